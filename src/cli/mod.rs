@@ -1,0 +1,44 @@
+//! The command lines. This module is public only so that the binaries can call it.
+
+mod logging;
+mod serve;
+mod signals;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+#[derive(Parser)]
+#[command(name = "parlor", version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the games over HTTP and MCP
+    Serve(serve::Serve),
+    /// Serve the MCP tools over standard input and output
+    Mcp(serve::Stdio),
+}
+
+/// Runs `parlor` with the process's arguments.
+pub fn parlor() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Serve(serve) => block_on(serve.run()),
+        Command::Mcp(stdio) => block_on(stdio.run()),
+    };
+    outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(work);
+    // A read of standard input cannot be cancelled, and waiting for it would hang the exit.
+    runtime.shutdown_background();
+    outcome
+}

@@ -1,0 +1,273 @@
+//! Undo, retry, next and giving up, written once around any [`Game`].
+
+use std::sync::Arc;
+
+use super::action::{self, Action};
+use super::deal::MAX_LEVEL;
+use super::play::{Fields, Said};
+use super::words::either;
+use super::{
+    About, Applied, Control, Deal, Event, Game, Illegal, MoveInput, Play, Refusal, RefusalCode, Search,
+    Setup, Status, Step, Terms, Undo,
+};
+
+/// Undo replays the moves since a checkpoint, so a position is kept this often.
+const CHECKPOINT_EVERY: usize = 64;
+/// How many legal moves a refusal offers.
+const SUGGESTIONS: usize = 4;
+
+pub struct Attempt<G: Game> {
+    deal: Arc<Deal<G::Board>>,
+    terms: Terms,
+    state: G::State,
+    /// The board moves that stand, aids included.
+    standing: Vec<G::Move>,
+    checkpoint: Arc<Checkpoint<G::State>>,
+    moves: u32,
+    undos_used: u32,
+    gave_up: bool,
+}
+
+struct Checkpoint<S> {
+    state: S,
+    /// How many standing moves led here.
+    depth: usize,
+    earlier: Option<Arc<Self>>,
+}
+
+impl<G: Game> Attempt<G> {
+    pub fn of_stored(deal: &Deal, terms: Terms, previous: Option<&G::State>) -> serde_json::Result<Self> {
+        let board = serde_json::from_str(deal.board.get())?;
+        Ok(Self::new(Arc::new(deal.with_board(board)), terms, previous))
+    }
+
+    fn new(deal: Arc<Deal<G::Board>>, terms: Terms, previous: Option<&G::State>) -> Self {
+        let state = G::start(&deal, previous);
+        let checkpoint = Arc::new(Checkpoint { state: state.clone(), depth: 0, earlier: None });
+        Self { deal, terms, state, standing: Vec::new(), checkpoint, moves: 0, undos_used: 0, gave_up: false }
+    }
+
+    fn duplicate(&self) -> Self {
+        Self {
+            deal: self.deal.clone(),
+            state: self.state.clone(),
+            standing: self.standing.clone(),
+            checkpoint: self.checkpoint.clone(),
+            ..*self
+        }
+    }
+
+    fn board_status(&self) -> Status {
+        if self.gave_up { Status::Lost } else { G::status(&self.state) }
+    }
+
+    /// Why the board takes no more moves, if it does not.
+    fn ending(&self) -> Option<&'static str> {
+        match self.board_status() {
+            Status::Playing | Status::Stuck => None,
+            Status::Won => Some("this level is already won"),
+            Status::Lost => Some("this attempt is over"),
+        }
+    }
+
+    /// Why `control` is not allowed now, if it is not.
+    fn objection(&self, control: Control) -> Option<&'static str> {
+        match control {
+            Control::GiveUp => self.ending(),
+            _ if self.terms.single_attempt => Some("this is a single attempt, without undo, retry or next"),
+            Control::Retry => None,
+            Control::Next if self.deal.level.is_none_or(|level| level == MAX_LEVEL) => {
+                Some("no level follows this board")
+            }
+            Control::Next => (self.board_status() != Status::Won).then_some("next comes only after a win"),
+            Control::Undo => match G::undo(&self.deal) {
+                Undo::Never => Some("this game has no undo"),
+                Undo::Rationed(ration) if self.undos_used >= ration => Some("no undo is left on this level"),
+                _ if self.moves == 0 => Some("there is no move to undo"),
+                Undo::Rationed(_) => self.ending(),
+            },
+        }
+    }
+
+    fn allows(&self, mv: G::Move) -> bool {
+        !self.terms.single_attempt || G::cost(mv) > 0
+    }
+
+    fn legal_actions(&self) -> Vec<Action<G::Move>> {
+        let board = if self.ending().is_none() { G::legal_moves(&self.state) } else { Vec::new() };
+        let controls = [Control::Undo, Control::Next, Control::Retry];
+        let controls = controls.into_iter().filter(|&control| self.objection(control).is_none());
+        let board = board.into_iter().filter(|&mv| self.allows(mv));
+        board.map(Action::Board).chain(controls.map(Action::Control)).collect()
+    }
+
+    fn play(&mut self, mv: G::Move) -> Result<Applied, Illegal> {
+        if let Some(ending) = self.ending() {
+            return Err(Illegal(ending.to_owned()));
+        }
+        if !self.allows(mv) {
+            return Err(Illegal(format!("this is a single attempt, without {mv}")));
+        }
+        let detail = Box::new(G::play(&mut self.state, mv)?);
+        self.moves += G::cost(mv);
+        self.standing.push(mv);
+        if self.standing.len() >= self.checkpoint.depth + CHECKPOINT_EVERY
+            && G::undo(&self.deal) != Undo::Never
+        {
+            let earlier = Some(self.checkpoint.clone());
+            self.checkpoint =
+                Arc::new(Checkpoint { state: self.state.clone(), depth: self.standing.len(), earlier });
+        }
+        Ok(Applied { control: None, event: Event { text: mv.to_string(), detail } })
+    }
+
+    fn control(&mut self, control: Control) -> Result<Step, Illegal> {
+        if let Some(objection) = self.objection(control) {
+            return Err(Illegal(objection.to_owned()));
+        }
+        let sentence = match control {
+            Control::Next => {
+                let level = self.deal.level.map(|level| level + 1);
+                return Ok(Step::NeedsDeal(
+                    control,
+                    Setup { level, seed: self.deal.seed, ..Setup::default() },
+                ));
+            }
+            Control::Retry => {
+                *self = Self::new(self.deal.clone(), self.terms, Some(&self.state));
+                self.opening_words()
+            }
+            Control::Undo => {
+                self.undos_used += 1;
+                self.take_back(1).map(|mv| format!("Took back {mv}.")).unwrap_or_default()
+            }
+            Control::GiveUp => {
+                self.gave_up = true;
+                "You gave up.".to_owned()
+            }
+        };
+        Ok(Step::Done(announce(control, sentence)))
+    }
+
+    fn opening_words(&self) -> String {
+        self.deal
+            .level
+            .map_or_else(|| "The game begins.".to_owned(), |level| format!("Level {level} begins."))
+    }
+
+    /// Removes the last `steps` moves that count, rebuilds the position, and returns the earliest of them.
+    fn take_back(&mut self, steps: usize) -> Option<G::Move> {
+        let mut taken = None;
+        for _ in 0..steps {
+            let index = self.standing.iter().rposition(|&mv| G::cost(mv) > 0)?;
+            self.moves -= G::cost(*taken.insert(self.standing.remove(index)));
+            while self.checkpoint.depth > index {
+                self.checkpoint = self.checkpoint.earlier.clone()?;
+            }
+        }
+        self.state = self.checkpoint.state.clone();
+        for &mv in &self.standing[self.checkpoint.depth..] {
+            G::play(&mut self.state, mv)
+                .expect("a standing move is legal, and an aid is legal a move earlier");
+        }
+        taken
+    }
+
+    fn refusal(&self, Illegal(reason): Illegal) -> Refusal {
+        let legal = self.legal_actions();
+        let error = match legal.len() {
+            0 => reason,
+            1..=SUGGESTIONS => format!("{reason}; you can play {}", either(&legal)),
+            _ => format!("{reason}; you can play, for example, {}", either(&legal[..SUGGESTIONS])),
+        };
+        Refusal { error, code: RefusalCode::IllegalMove }
+    }
+}
+
+fn announce(control: Control, sentence: String) -> Applied {
+    let event = Event { text: control.word().to_owned(), detail: Box::new(Said { sentence }) };
+    Applied { control: Some(control), event }
+}
+
+impl<G: Game> Play for Attempt<G> {
+    fn about(&self) -> &'static About {
+        G::ABOUT
+    }
+
+    fn boxed_clone(&self) -> Box<dyn Play> {
+        Box::new(self.duplicate())
+    }
+
+    fn deal(&self) -> Deal<()> {
+        self.deal.with_board(())
+    }
+
+    fn status(&self) -> Status {
+        match self.board_status() {
+            // Where undos are rationed they are part of the game, so having one is having a move.
+            Status::Stuck if self.undos_left().is_some() && self.objection(Control::Undo).is_none() => {
+                Status::Playing
+            }
+            status => status,
+        }
+    }
+
+    fn moves(&self) -> u32 {
+        self.moves
+    }
+
+    fn undos_left(&self) -> Option<u32> {
+        match G::undo(&self.deal) {
+            Undo::Rationed(_) if self.terms.single_attempt => Some(0),
+            Undo::Rationed(ration) => Some(ration - self.undos_used),
+            Undo::Never => None,
+        }
+    }
+
+    fn text(&self) -> String {
+        G::text(&self.state)
+    }
+
+    fn fields(&self) -> Fields<'_> {
+        Box::new(G::fields(&self.state, self.terms))
+    }
+
+    fn legal_moves(&self) -> Fields<'_> {
+        Box::new(self.legal_actions())
+    }
+
+    fn legal_move_texts(&self) -> Vec<String> {
+        self.legal_actions().iter().map(ToString::to_string).collect()
+    }
+
+    fn read(&self, input: &MoveInput) -> Result<String, Refusal> {
+        action::read::<G>(input).map(|action| action.to_string())
+    }
+
+    fn spell_out(&self, text: &str) -> Option<MoveInput> {
+        serde_json::to_value(action::read::<G>(&text.into()).ok()?).ok().map(MoveInput)
+    }
+
+    fn apply(&mut self, input: &MoveInput) -> Result<Step, Refusal> {
+        let step = match action::read::<G>(input)? {
+            Action::Board(mv) => self.play(mv).map(Step::Done),
+            Action::Control(control) => self.control(control),
+        };
+        step.map_err(|illegal| self.refusal(illegal))
+    }
+
+    fn redeal(&mut self, control: Control, deal: &Deal) -> serde_json::Result<Applied> {
+        *self = Self::of_stored(deal, self.terms, Some(&self.state))?;
+        Ok(announce(control, self.opening_words()))
+    }
+
+    fn search(&self, budget: u64) -> Search<String> {
+        G::search(&self.state, budget).map(|mv| mv.to_string())
+    }
+
+    fn earlier(&self, steps: usize) -> Option<Box<dyn Play>> {
+        let mut earlier = self.duplicate();
+        earlier.take_back(steps)?;
+        Some(Box::new(earlier))
+    }
+}

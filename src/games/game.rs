@@ -1,0 +1,141 @@
+//! What a game must say about itself.
+
+use std::fmt::{Debug, Display};
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Deal, DealError, Means, Setup, Terms};
+
+/// The rules of one game. It knows board moves only: undo, retry, next and giving up are added around it.
+///
+/// Chance lives in `State` as a seeded generator, so a deal and its moves always replay to the same position.
+pub trait Game: Send + Sync + 'static {
+    /// What a deal stores. Its JSON is part of the database format.
+    type Board: Serialize + DeserializeOwned + Send + Sync;
+    type State: Clone + Send + Sync;
+    /// Agents send its text or its JSON, and the log keeps the text. Both are read in lower case.
+    type Move: Copy + Eq + Debug + Display + FromStr + Serialize + DeserializeOwned + Send + Sync;
+    /// What a move did: a sentence for the player, and fields for programs.
+    type Event: Display + Serialize + Send + Sync;
+
+    const ABOUT: &'static About;
+
+    /// Makes the board that `setup` asks for. This may search.
+    fn deal(&self, setup: &Setup, means: Means) -> Result<Deal<Self::Board>, DealError>;
+
+    /// The opening position. `previous` is where the session's last attempt stopped, for whatever
+    /// outlasts an attempt.
+    fn start(deal: &Deal<Self::Board>, previous: Option<&Self::State>) -> Self::State;
+
+    /// In a stable order. Asked only while the game is `Playing` or `Stuck`.
+    fn legal_moves(state: &Self::State) -> Vec<Self::Move>;
+
+    /// Leaves `state` as it was if the move is illegal. Asked only while `Playing` or `Stuck`.
+    fn play(state: &mut Self::State, mv: Self::Move) -> Result<Self::Event, Illegal>;
+
+    fn status(state: &Self::State) -> Status;
+
+    /// The board as plain text, enough to play from. The first line says how to read the rest.
+    fn text(state: &Self::State) -> String;
+
+    /// The game's own fields of a state on the wire: a struct, whose fields join the common ones.
+    fn fields(state: &Self::State, terms: Terms) -> impl Serialize;
+
+    fn undo(_deal: &Deal<Self::Board>) -> Undo {
+        Undo::Never
+    }
+
+    /// How many moves this one counts as. One that counts as none is an aid: undo leaves it standing, and
+    /// a single attempt forbids it.
+    fn cost(_mv: Self::Move) -> u32 {
+        1
+    }
+
+    /// How far this position is from a win, looking at no more than `budget` states.
+    fn search(_state: &Self::State, _budget: u64) -> Search<Self::Move> {
+        Search { outlook: Outlook::Unknown, states: 0 }
+    }
+}
+
+/// The one description of a game, which every front quotes.
+#[derive(Debug)]
+pub struct About {
+    pub id: &'static str,
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// The fewest words that one can play from.
+    pub brief: &'static str,
+    pub rules: &'static str,
+    /// Every board move, as its short text and its JSON. The first is legal in the game that `example` starts.
+    pub moves: &'static [(&'static str, &'static str)],
+    /// A body for `new`.
+    pub example: &'static str,
+    /// The fields of [`Setup`] that this game takes.
+    pub options: &'static [&'static str],
+}
+
+/// Where an attempt stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// There are moves to make.
+    Playing,
+    /// The level is solved.
+    Won,
+    /// No move is left on the board.
+    Stuck,
+    /// The attempt is over without a win.
+    Lost,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Undo {
+    Never,
+    /// So many per attempt, and none after a win.
+    Rationed(u32),
+}
+
+/// Why the rules refuse a move, as one clause. Moves that would work are added to it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Illegal(pub String);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Search<M> {
+    pub outlook: Outlook<M>,
+    pub states: u64,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Outlook<M> {
+    /// A shortest win, in moves that count one each.
+    Win(Vec<M>),
+    /// Proven: no sequence of moves wins.
+    Lost,
+    /// The budget ran out first.
+    Unknown,
+}
+
+impl<M> Search<M> {
+    pub fn map<N>(self, convert: impl Fn(M) -> N) -> Search<N> {
+        let outlook = match self.outlook {
+            Outlook::Win(path) => Outlook::Win(path.into_iter().map(convert).collect()),
+            Outlook::Lost => Outlook::Lost,
+            Outlook::Unknown => Outlook::Unknown,
+        };
+        Search { outlook, states: self.states }
+    }
+}
+
+impl<M> Outlook<M> {
+    /// The proven number of moves to a win.
+    pub fn distance(&self) -> Option<u32> {
+        match self {
+            Self::Win(path) => Some(path.len() as u32),
+            _ => None,
+        }
+    }
+}

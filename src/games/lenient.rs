@@ -1,0 +1,69 @@
+//! Whole numbers as clients really send them: `5`, `5.0` and `"5"` are the same.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use super::words::excerpt;
+
+/// Past this, a float no longer holds every whole number.
+const EXACT_FLOAT_LIMIT: f64 = (1u64 << 53) as f64;
+
+pub fn whole<'de, D: Deserializer<'de>, N: TryFrom<u64>>(deserializer: D) -> Result<N, D::Error> {
+    convert(&Value::deserialize(deserializer)?).map_err(D::Error::custom)
+}
+
+pub fn optional_whole<'de, D: Deserializer<'de>, N: TryFrom<u64>>(
+    deserializer: D,
+) -> Result<Option<N>, D::Error> {
+    let value = Option::<Value>::deserialize(deserializer)?;
+    value.as_ref().map(convert).transpose().map_err(D::Error::custom)
+}
+
+fn convert<N: TryFrom<u64>>(value: &Value) -> Result<N, String> {
+    let (exact, float) = match value {
+        Value::Number(number) => (number.as_u64(), number.as_f64()),
+        Value::String(text) => (text.trim().parse().ok(), text.trim().parse().ok()),
+        _ => (None, None),
+    };
+    let fault = match (exact, float) {
+        (Some(number), _) => match N::try_from(number) {
+            Ok(number) => return Ok(number),
+            Err(_) => "is too large",
+        },
+        (_, Some(float)) if float < 0.0 => "is negative",
+        (_, Some(float)) if float >= EXACT_FLOAT_LIMIT => "is too large",
+        (_, Some(float)) if float.fract() == 0.0 => return convert(&Value::from(float as u64)),
+        _ => "is not a whole number",
+    };
+    Err(format!("{} {fault}", excerpt(&value.to_string())))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn spellings_of_five_agree() {
+        for five in [json!(5), json!(5.0), json!("5"), json!(" 5.0 ")] {
+            assert_eq!(convert::<u32>(&five), Ok(5));
+        }
+        assert_eq!(convert::<u64>(&json!(u64::MAX.to_string())), Ok(u64::MAX));
+    }
+
+    #[test]
+    fn refusals_name_the_value_and_the_cause() {
+        for (value, message) in [
+            (json!(5.5), "5.5 is not a whole number"),
+            (json!(-1), "-1 is negative"),
+            (json!(5_000_000_000u64), "5000000000 is too large"),
+            (json!(1e30), "1e+30 is too large"),
+            (json!("NaN"), "\"NaN\" is not a whole number"),
+            (json!(true), "true is not a whole number"),
+        ] {
+            assert_eq!(convert::<u32>(&value), Err(message.to_owned()));
+        }
+    }
+}

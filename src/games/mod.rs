@@ -1,0 +1,23 @@
+//! Pure rules, solvers and generators: no clock, no I/O, no async.
+//!
+//! A game implements the typed [`Game`] trait. The [`Catalog`] erases it once, and everything above
+//! works with [`Play`].
+
+mod action;
+mod attempt;
+mod catalog;
+mod chance;
+#[cfg(test)]
+mod conformance;
+mod deal;
+mod game;
+pub mod lenient;
+mod play;
+mod sort;
+pub mod words;
+
+pub use action::{Control, MoveInput, Refusal, RefusalCode};
+pub use catalog::{AnyGame, Catalog, UnknownGame};
+pub use deal::{Deal, DealError, Means, Setup};
+pub use game::{About, Game, Illegal, Outlook, Search, Status, Undo};
+pub use play::{Applied, Event, Fields, Play, Step, Terms, WireEvent};

@@ -1,0 +1,191 @@
+//! The rules that the sort games share, in each game's own words and numbering.
+
+use std::fmt::{self, Display, Write};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::board::{Board, top_run};
+use super::solver::{self, Rules, Verdict};
+use crate::games::words::plural;
+use crate::games::{Illegal, Outlook, Search, Status, lenient};
+
+pub struct Variant {
+    pub rules: Rules,
+    /// What a stack is called.
+    pub stack: &'static str,
+    /// What it holds.
+    pub item: &'static str,
+    /// The number of the first stack.
+    pub first: u32,
+}
+
+/// A move between two stacks, numbered as the player sees them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Transfer {
+    #[serde(deserialize_with = "lenient::whole")]
+    pub from: u16,
+    #[serde(deserialize_with = "lenient::whole")]
+    pub to: u16,
+}
+
+impl Display for Transfer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}-{}", self.from, self.to)
+    }
+}
+
+impl FromStr for Transfer {
+    type Err = ();
+
+    /// `0-3`, and what people type for it: `0 3`, `0->3`, `move 0 to 3`.
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let text = ["move", "pour"].iter().find_map(|verb| text.strip_prefix(verb)).unwrap_or(text);
+        let joints = ["->", "=>", "-", "–", "→", ">", ",", "to", " "];
+        let (from, to) = joints.iter().find_map(|joint| text.trim().split_once(joint)).ok_or(())?;
+        Ok(Self { from: from.trim().parse().map_err(drop)?, to: to.trim().parse().map_err(drop)? })
+    }
+}
+
+/// What a transfer did.
+#[derive(Debug, Serialize)]
+pub struct Moved {
+    #[serde(flatten)]
+    transfer: Transfer,
+    color: String,
+    count: usize,
+    #[serde(skip)]
+    words: (&'static str, &'static str),
+}
+
+impl Display for Moved {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { transfer: Transfer { from, to }, color, count, words: (stack, item) } = self;
+        write!(f, "Moved {count} {color} {item}{} from {stack} {from} to {stack} {to}.", plural(*count))
+    }
+}
+
+enum Obstacle {
+    SameStack,
+    EmptySource,
+    FullTarget,
+    Mismatch { held: u8, top: u8 },
+}
+
+/// How many items may go from one stack to another.
+fn movable(source: &[u8], target: &[u8], capacity: usize) -> Result<usize, Obstacle> {
+    match (source.last(), target.last()) {
+        _ if std::ptr::eq(source, target) => Err(Obstacle::SameStack),
+        (None, _) => Err(Obstacle::EmptySource),
+        _ if target.len() == capacity => Err(Obstacle::FullTarget),
+        (Some(&held), Some(&top)) if held != top => Err(Obstacle::Mismatch { held, top }),
+        _ => Ok(top_run(source).min(capacity - target.len())),
+    }
+}
+
+impl Variant {
+    fn transfer(&self, from: usize, to: usize) -> Transfer {
+        let number = |index: usize| (index as u32 + self.first) as u16;
+        Transfer { from: number(from), to: number(to) }
+    }
+
+    fn index(&self, board: &Board, number: u16) -> Result<usize, Illegal> {
+        let (Self { stack, first, .. }, count) = (self, board.stack_count());
+        let index = u32::from(number).checked_sub(*first).map(|index| index as usize);
+        index.filter(|&index| index < count).ok_or_else(|| {
+            let last = *first as usize + count - 1;
+            Illegal(format!("there is no {stack} {number}, as {stack}s count from {first} to {last}"))
+        })
+    }
+
+    pub fn legal_moves(&self, board: &Board) -> Vec<Transfer> {
+        let stacks: Vec<&[u8]> = board.stacks().collect();
+        let mut moves = Vec::with_capacity(2 * stacks.len());
+        for (from, source) in stacks.iter().enumerate() {
+            for (to, target) in stacks.iter().enumerate() {
+                if movable(source, target, board.capacity()).is_ok() {
+                    moves.push(self.transfer(from, to));
+                }
+            }
+        }
+        moves
+    }
+
+    pub fn play(&self, board: &mut Board, transfer: Transfer) -> Result<Moved, Illegal> {
+        let (from, to) = (self.index(board, transfer.from)?, self.index(board, transfer.to)?);
+        let source = board.stack(from);
+        let count = movable(source, board.stack(to), board.capacity())
+            .map_err(|obstacle| self.explain(board, transfer, obstacle))?;
+        let color = board.name(source[source.len() - 1]).to_owned();
+        board.shift(from, to, count);
+        Ok(Moved { transfer, color, count, words: (self.stack, self.item) })
+    }
+
+    fn explain(&self, board: &Board, Transfer { from, to }: Transfer, obstacle: Obstacle) -> Illegal {
+        let stack = self.stack;
+        Illegal(match obstacle {
+            Obstacle::SameStack => format!("a move needs two different {stack}s, not {stack} {from} twice"),
+            Obstacle::EmptySource => format!("{stack} {from} is empty"),
+            Obstacle::FullTarget => format!("{stack} {to} is full"),
+            Obstacle::Mismatch { held, top } => {
+                let (held, top) = (board.name(held), board.name(top));
+                format!("{stack} {to} shows {top}, and {held} goes only onto {held} or an empty {stack}")
+            }
+        })
+    }
+
+    pub fn is_won(&self, board: &Board) -> bool {
+        board.stacks().all(|stack| stack.is_empty() || top_run(stack) == board.capacity())
+    }
+
+    pub fn status(&self, board: &Board) -> Status {
+        let can_leave =
+            |source| board.stacks().any(|target| movable(source, target, board.capacity()).is_ok());
+        if self.is_won(board) {
+            Status::Won
+        } else if board.stacks().any(can_leave) {
+            Status::Playing
+        } else {
+            Status::Stuck
+        }
+    }
+
+    pub fn text(&self, board: &Board) -> String {
+        let (Self { stack, item, first, .. }, capacity) = (self, board.capacity());
+        let mut text = String::with_capacity(100 + 8 * capacity * board.stack_count());
+        // Writing to a `String` cannot fail.
+        let _ = write!(
+            text,
+            "The {stack}s count from {first}; the rightmost {item} is the top; capacity {capacity}."
+        );
+        for (number, colors) in (*first..).zip(board.stacks()) {
+            let _ = write!(text, "\n{number}: [");
+            for (height, &color) in colors.iter().enumerate() {
+                if height > 0 {
+                    text.push(' ');
+                }
+                text.push_str(board.name(color));
+            }
+            text.push(']');
+        }
+        text
+    }
+
+    pub fn search(&self, board: &Board, budget: u64) -> Search<Transfer> {
+        // The solver sees through some boards without spending a state, and no budget means no answer.
+        if budget == 0 {
+            return Search { outlook: Outlook::Unknown, states: 0 };
+        }
+        let stacks: Vec<&[u8]> = board.stacks().collect();
+        let solver::Search { verdict, states } = solver::solve(self.rules, board.capacity(), &stacks, budget);
+        let outlook = match verdict {
+            Verdict::Solved(path) => Outlook::Win(
+                path.into_iter().map(|(from, to)| self.transfer(from.into(), to.into())).collect(),
+            ),
+            Verdict::Unsolvable => Outlook::Lost,
+            Verdict::Unknown => Outlook::Unknown,
+        };
+        Search { outlook, states }
+    }
+}

@@ -1,0 +1,66 @@
+//! Every failure over HTTP has one shape.
+
+use axum::Json;
+use axum::http::header::RETRY_AFTER;
+use axum::http::{Method, StatusCode};
+use axum::response::{IntoResponse, Response};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::games::DealError;
+use crate::sessions::Error;
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Failure {
+    #[serde(skip)]
+    status: StatusCode,
+    /// Always false
+    ok: bool,
+    /// What went wrong, and what to do
+    pub error: String,
+    /// A stable name for the cause
+    code: &'static str,
+}
+
+impl Failure {
+    pub fn new(status: StatusCode, code: &'static str, error: impl Into<String>) -> Self {
+        Self { status, ok: false, error: error.into(), code }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let status = match error {
+            Error::Invalid(_) | Error::Deal(DealError::Invalid(_)) => StatusCode::BAD_REQUEST,
+            Error::Deal(DealError::Unsolvable) => StatusCode::UNPROCESSABLE_ENTITY,
+            Error::UnknownGame(_) | Error::UnknownSession | Error::WrongGame { .. } => StatusCode::NOT_FOUND,
+            Error::SessionFull => StatusCode::CONFLICT,
+            Error::TooManyNames => StatusCode::FORBIDDEN,
+            Error::Busy(_) | Error::Store(_) => StatusCode::SERVICE_UNAVAILABLE,
+            Error::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        Self::new(status, error.code(), error.to_string())
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let is_passing =
+            matches!(self.status, StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS);
+        (self.status, is_passing.then_some([(RETRY_AFTER, "1")]), Json(self)).into_response()
+    }
+}
+
+pub async fn unknown_route() -> Failure {
+    let error = "there is no such route; a game starts with POST /{game}/new, and /llms.txt lists the rest";
+    Failure::new(StatusCode::NOT_FOUND, "unknown_route", error)
+}
+
+pub async fn wrong_method(method: Method) -> Failure {
+    let other = if method == Method::GET { "POST" } else { "the method in the Allow header" };
+    Failure::new(
+        StatusCode::METHOD_NOT_ALLOWED,
+        "wrong_method",
+        format!("this route takes no {method}; use {other}"),
+    )
+}

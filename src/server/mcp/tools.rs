@@ -1,0 +1,95 @@
+//! The tool definitions. Every client pays tokens for them in every conversation, so they stay small.
+
+use rmcp::model::{JsonObject, Tool, ToolAnnotations};
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
+use serde_json::{Value, json};
+
+use crate::games::{Catalog, Setup};
+use crate::sessions::{MoveAnswer, MoveRequest, SessionAnswer};
+
+pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
+    let game = ("game", json!({ "type": "string", "enum": catalog.ids() }));
+    let session = ("session", json!({ "type": "string" }));
+    let mut setup = fields::<Setup>();
+    setup.insert("agent".to_owned(), json!({ "type": "string", "description": "Your name in the stats" }));
+    vec![
+        tool("list_games", "List games", "List the puzzle games.", input(None, JsonObject::new())),
+        tool("get_rules", "Read rules", "A game's full rules.", input(Some(&game), JsonObject::new())),
+        changing(tool(
+            "new_game",
+            "Start a game",
+            "Start a puzzle. Returns the rules in brief, the board and the session for make_move.",
+            input(Some(&game), setup),
+        ))
+        .with_raw_output_schema(output::<SessionAnswer>().into()),
+        tool("get_state", "Show the board", "A session's board and legal moves.", input(Some(&session), JsonObject::new()))
+            .with_raw_output_schema(output::<SessionAnswer>().into()),
+        changing(tool(
+            "make_move",
+            "Make moves",
+            "Play one move, or several short moves at once (moves: [\"0-3\",\"1-4\"]). Returns the new board. \
+             An illegal move changes nothing and says why.",
+            input(Some(&session), fields::<MoveRequest>()),
+        ))
+        .with_raw_output_schema(output::<MoveAnswer>().into()),
+    ]
+}
+
+/// A tool that only reads. Without these hints, clients ask the user before each call.
+fn tool(name: &'static str, title: &str, description: &'static str, input: JsonObject) -> Tool {
+    let hints = ToolAnnotations::new().read_only(true).destructive(false).open_world(false);
+    Tool::new(name, description, input).with_title(title).with_annotations(hints)
+}
+
+fn changing(mut tool: Tool) -> Tool {
+    tool.annotations = tool.annotations.map(|hints| hints.read_only(false));
+    tool
+}
+
+fn input(required: Option<&(&str, Value)>, optional: JsonObject) -> JsonObject {
+    let first = required.map(|(name, schema)| ((*name).to_owned(), schema.clone()));
+    let mut schema = object(first.into_iter().chain(optional).collect());
+    schema.extend(required.map(|(name, _)| ("required".to_owned(), json!([name]))));
+    schema
+}
+
+/// Only the outline of an answer, with nothing required, so that a refusal and an error fit it too.
+fn output<T: JsonSchema>() -> JsonObject {
+    object(
+        fields::<T>().into_iter().map(|(name, schema)| (name, json!({ "type": schema["type"] }))).collect(),
+    )
+}
+
+fn object(properties: JsonObject) -> JsonObject {
+    JsonObject::from_iter([
+        ("type".to_owned(), "object".into()),
+        ("properties".to_owned(), properties.into()),
+    ])
+}
+
+/// The fields of a wire type, in the plain JSON Schema that every client accepts.
+fn fields<T: JsonSchema>() -> JsonObject {
+    let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+    let schema =
+        settings.with_transform(RecursiveTransform(simplify)).into_generator().into_root_schema_for::<T>();
+    schema.get("properties").and_then(Value::as_object).cloned().unwrap_or_default()
+}
+
+/// Drops what some client rejects. Leaving an argument out says the same as null.
+fn simplify(schema: &mut Schema) {
+    for noise in ["format", "default", "maximum"] {
+        schema.remove(noise);
+    }
+    if let Some(Value::Array(types)) = schema.get("type") {
+        let plain = types[0].clone();
+        schema.insert("type".to_owned(), plain);
+    }
+    if let Some(Value::Array(choices)) = schema.get("anyOf")
+        && let [Value::Object(only), null] = &choices[..]
+        && null["type"] == "null"
+    {
+        *schema = only.clone().into();
+    }
+}

@@ -1,0 +1,49 @@
+//! The HTTP fronts. Each parses a request, calls one method of `sessions`, and formats the answer.
+
+mod body;
+mod failure;
+mod guard;
+mod identity;
+mod listen;
+mod llms;
+pub mod mcp;
+mod origins;
+mod rest;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::FromRef;
+use tower_http::catch_panic::CatchPanicLayer;
+
+pub use listen::serve;
+pub use origins::Site;
+
+use crate::sessions::{Error, Parlor};
+use failure::Failure;
+
+#[derive(Clone)]
+pub struct App {
+    pub parlor: Parlor,
+    pub site: Arc<Site>,
+}
+
+impl FromRef<App> for Parlor {
+    fn from_ref(app: &App) -> Self {
+        app.parlor.clone()
+    }
+}
+
+fn router(app: App) -> Router {
+    use axum::response::IntoResponse;
+
+    rest::routes()
+        .merge(mcp::routes(&app.parlor))
+        .fallback(failure::unknown_route)
+        .method_not_allowed_fallback(failure::wrong_method)
+        .layer(CatchPanicLayer::custom(|_| {
+            Failure::from(Error::internal("a request panicked")).into_response()
+        }))
+        .layer(axum::middleware::from_fn_with_state(app.clone(), guard::guard))
+        .with_state(app)
+}

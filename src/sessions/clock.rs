@@ -1,0 +1,37 @@
+use std::time::{Duration, SystemTime};
+
+use crate::store::Millis;
+
+/// The wall clock, or in tests one that moves only when told to.
+#[derive(Clone, Default)]
+pub enum Clock {
+    #[default]
+    System,
+    #[cfg(test)]
+    Manual(std::sync::Arc<std::sync::atomic::AtomicI64>),
+}
+
+impl Clock {
+    pub fn now(&self) -> Millis {
+        match self {
+            Self::System => millis(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()),
+            #[cfg(test)]
+            Self::Manual(now) => now.load(std::sync::atomic::Ordering::Relaxed),
+        }
+    }
+
+    /// The moment `duration` before now.
+    pub fn ago(&self, duration: Duration) -> Millis {
+        self.now().saturating_sub(millis(duration))
+    }
+
+    #[cfg(test)]
+    pub fn advance(&self, by: Duration) {
+        let Self::Manual(now) = self else { panic!("the system clock cannot be moved") };
+        now.fetch_add(millis(by), std::sync::atomic::Ordering::Relaxed);
+    }
+}
+
+fn millis(duration: Duration) -> Millis {
+    duration.as_millis().try_into().unwrap_or(Millis::MAX)
+}

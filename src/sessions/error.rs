@@ -1,0 +1,55 @@
+use super::limits;
+use crate::games::{DealError, UnknownGame};
+use crate::store::StoreError;
+
+/// Why a request failed. A refused move is no failure: it is an answer with `ok: false`.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Invalid(String),
+    #[error(transparent)]
+    Deal(#[from] DealError),
+    #[error(transparent)]
+    UnknownGame(#[from] UnknownGame),
+    #[error("there is no such session, or it lay idle for too long and expired; start a new game")]
+    UnknownSession,
+    #[error("this session is a game of {actual}, not {asked}; put {actual} in the path")]
+    WrongGame { actual: &'static str, asked: &'static str },
+    #[error(
+        "this session has taken its {} actions; start a new game at this level",
+        limits::ACTIONS_PER_SESSION
+    )]
+    SessionFull,
+    #[error("this server holds all the agent names it may; play under a name it knows, or without one")]
+    TooManyNames,
+    #[error("the server has too many {0} right now; try again in a moment")]
+    Busy(&'static str),
+    #[error("the database is not available, so nothing was changed; try again in a moment")]
+    Store(#[from] StoreError),
+    #[error("the server met a fault of its own, and has logged it")]
+    Internal,
+}
+
+impl Error {
+    /// A stable name for programs to match on.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Invalid(_) | Self::Deal(DealError::Invalid(_)) => "bad_request",
+            Self::Deal(DealError::Unsolvable) => "unsolvable",
+            Self::UnknownGame(_) => "unknown_game",
+            Self::UnknownSession => "unknown_session",
+            Self::WrongGame { .. } => "wrong_game",
+            Self::SessionFull => "session_full",
+            Self::TooManyNames => "too_many_names",
+            Self::Busy(_) => "busy",
+            Self::Store(_) => "database_unavailable",
+            Self::Internal => "internal",
+        }
+    }
+
+    /// Logs a cause that the player can do nothing about.
+    pub fn internal(cause: impl std::fmt::Display) -> Self {
+        tracing::error!(%cause, "internal fault");
+        Self::Internal
+    }
+}

@@ -1,0 +1,13 @@
+//! The limits that have no flag. Each is far above real use; `docs/deployment.md` lists them.
+
+pub const MOVES_PER_LIST: usize = 1_000;
+/// Accepted and refused moves, hints and forks together.
+pub const ACTIONS_PER_SESSION: u32 = 20_000;
+pub const NAME_LENGTH: usize = 64;
+pub const AGENTS_PER_PAGE: usize = 1_000;
+/// Hints, solves and custom boards that may wait for a search thread.
+pub const WAITING_SEARCHES: usize = 64;
+/// New levels that may wait for a dealing thread.
+pub const WAITING_DEALS: usize = 1_024;
+pub const CACHED_DEALS: usize = 4_096;
+pub const CACHED_NAMES: usize = 4_096;

@@ -1,0 +1,229 @@
+//! The map of live sessions: finding, locking, storing and expiring them.
+//!
+//! Where the store keeps logs, the map is a cache. Other processes may be ahead of it, so a read first
+//! catches up, and a write that is outrun is planned again.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use dashmap::DashMap;
+use tokio::sync::{Mutex, OwnedMutexGuard};
+
+use super::progress::{Draft, Progress};
+use super::{Error, Parlor, Result, limits};
+use crate::store::{Count, Head, Keep, Key, Millis, SessionId, Tail, Tally, Write, Written};
+
+/// A log grows by this many bytes at a time: doubling would waste more than most sessions use.
+const LOG_GROWTH: usize = 64;
+
+/// How a player names a session.
+#[derive(Clone, Copy)]
+pub struct Seat<'a> {
+    pub session: &'a str,
+    /// The game that the request expects, if it names one.
+    pub game: Option<&'a str>,
+}
+
+pub(super) struct Session {
+    pub head: Head,
+    pub log: String,
+    pub progress: Progress,
+    seen: Millis,
+    /// The `seen` that the store knows.
+    stored_seen: Millis,
+}
+
+/// Holding it makes moves on one session apply one at a time.
+pub(super) type Locked = OwnedMutexGuard<Session>;
+
+#[derive(Default)]
+pub(super) struct Live {
+    sessions: DashMap<SessionId, Arc<Mutex<Session>>>,
+}
+
+impl Live {
+    /// Keeps the copy that is there already, if two requests loaded one session at once.
+    fn insert(&self, session: Session) -> Arc<Mutex<Session>> {
+        self.sessions.entry(session.head.session).or_insert_with(|| Arc::new(Mutex::new(session))).clone()
+    }
+}
+
+impl Parlor {
+    pub fn live_sessions(&self) -> usize {
+        self.live.sessions.len()
+    }
+
+    pub(super) fn check_room(&self) -> Result<()> {
+        if self.live_sessions() < self.config.max_sessions {
+            Ok(())
+        } else {
+            Err(Error::Busy("live sessions"))
+        }
+    }
+
+    /// Stores a new session whose whole log is `draft`.
+    pub(super) async fn create(&self, head: Head, draft: Draft) -> Result<()> {
+        let Draft { progress, lines: mut log, tally } = draft;
+        let (replay, seen, count) = (head.replay, head.created, count(&head, &progress, tally));
+        let write = Write { replay, head: Some(head.clone()), at: 0, lines: log.clone(), seen: None, count };
+        if self.store.write(write).await? == Written::Outrun {
+            return Err(Error::internal("a random id was drawn twice"));
+        }
+        log.shrink_to_fit();
+        self.live.insert(Session { head, log, progress, seen, stored_seen: seen });
+        Ok(())
+    }
+
+    /// Locks a session for its player, which keeps it alive. It may be behind the store.
+    pub(super) async fn lock(&self, seat: Seat<'_>) -> Result<Locked> {
+        let asked = seat.game.map(|game| self.catalog.find(game)).transpose()?;
+        let id = seat.session.parse().map_err(|_| Error::UnknownSession)?;
+        let cached = self.live.sessions.get(&id).map(|slot| slot.clone());
+        let slot = match cached {
+            Some(slot) => slot,
+            None => self.revive(id).await?,
+        };
+        let mut session = slot.lock_owned().await;
+        if self.has_expired(&session) {
+            // Another process may have kept it alive.
+            self.catch_up(&mut session).await?;
+            if self.has_expired(&session) {
+                return Err(Error::UnknownSession);
+            }
+        }
+        let actual = session.progress.play.about().id;
+        if let Some(asked) = asked.map(|game| game.about().id).filter(|&asked| asked != actual) {
+            return Err(Error::WrongGame { actual, asked });
+        }
+        session.seen = self.config.clock.now();
+        Ok(session)
+    }
+
+    /// Locks a session that is as new as the store's.
+    pub(super) async fn lock_fresh(&self, seat: Seat<'_>) -> Result<Locked> {
+        let mut session = self.lock(seat).await?;
+        self.catch_up(&mut session).await?;
+        if let seen @ Some(_) = self.seen_to_store(&session) {
+            let write = Write {
+                replay: session.head.replay,
+                head: None,
+                at: 0,
+                lines: String::new(),
+                seen,
+                count: None,
+            };
+            // A full disk should not keep a player from looking at the board.
+            if self.store.write(write).await.is_ok() {
+                session.stored_seen = session.seen;
+            }
+        }
+        Ok(session)
+    }
+
+    async fn revive(&self, id: SessionId) -> Result<Arc<Mutex<Session>>> {
+        let session = self.load(Key::Session(id)).await?.filter(|session| !self.has_expired(session));
+        let session = session.ok_or(Error::UnknownSession)?;
+        // A full map only costs speed: the store decides races between uncached copies too.
+        Ok(if self.check_room().is_ok() { self.live.insert(session) } else { Arc::new(Mutex::new(session)) })
+    }
+
+    async fn load(&self, key: Key) -> Result<Option<Session>> {
+        let Some((head, Tail { lines: log, seen })) = self.store.load(key).await? else { return Ok(None) };
+        let (start, lines) = Progress::start_of(&self.catalog, &log)?;
+        let progress = start.follow_all(lines)?;
+        Ok(Some(Session { head, log, progress, seen, stored_seen: seen }))
+    }
+
+    /// Follows whatever other processes have added to the log.
+    pub(super) async fn catch_up(&self, session: &mut Session) -> Result<()> {
+        let Some(tail) = self.store.tail(session.head.replay, session.log.len()).await? else {
+            self.live.sessions.remove(&session.head.session);
+            return Err(Error::UnknownSession);
+        };
+        if !tail.lines.is_empty() {
+            session.progress = session.progress.clone().follow_all(tail.lines.lines())?;
+            session.log.push_str(&tail.lines);
+        }
+        session.stored_seen = session.stored_seen.max(tail.seen);
+        session.seen = session.seen.max(tail.seen);
+        Ok(())
+    }
+
+    /// Stores `draft` and then adopts it. If it was outrun, the session catches up instead.
+    ///
+    /// A caller who hangs up in between leaves the map behind the store, which the next use repairs.
+    pub(super) async fn commit(&self, session: &mut Session, draft: Draft) -> Result<Written> {
+        if draft.progress.entries > limits::ACTIONS_PER_SESSION {
+            return Err(Error::SessionFull);
+        }
+        let Draft { progress, lines, tally } = draft;
+        let (at, seen, count) =
+            (session.log.len(), self.seen_to_store(session), count(&session.head, &progress, tally));
+        let write = Write { replay: session.head.replay, head: None, at, lines: lines.clone(), seen, count };
+        let written = self.store.write(write).await?;
+        match written {
+            Written::Stored => {
+                if at + lines.len() > session.log.capacity() {
+                    session.log.reserve_exact(lines.len().max(LOG_GROWTH).max(at / 8));
+                }
+                session.log.push_str(&lines);
+                session.progress = progress;
+                session.stored_seen = seen.unwrap_or(session.stored_seen);
+            }
+            Written::Outrun => self.catch_up(session).await?,
+        }
+        Ok(written)
+    }
+
+    fn has_expired(&self, session: &Session) -> bool {
+        session.head.keep != Keep::Local && session.seen < self.config.clock.ago(self.config.idle_timeout)
+    }
+
+    /// How far the store's time of last use may lag, and how often the sweeper runs.
+    fn tick(&self) -> Duration {
+        (self.config.idle_timeout / 10).clamp(Duration::from_millis(10), Duration::from_secs(60))
+    }
+
+    fn seen_to_store(&self, session: &Session) -> Option<Millis> {
+        (session.seen - session.stored_seen >= self.tick().as_millis() as Millis).then_some(session.seen)
+    }
+
+    /// Drops idle sessions from the map.
+    pub(super) fn evict_idle(&self) {
+        let idle_since = self.config.clock.ago(self.config.idle_timeout);
+        self.live
+            .sessions
+            .retain(|_, slot| slot.try_lock().map_or(true, |session| session.seen >= idle_since));
+    }
+
+    /// Deletes from the store what is no longer to be kept.
+    pub(super) async fn purge(&self) -> Result<()> {
+        let expired = self.config.idle_timeout.saturating_add(self.tick());
+        for (keep, age) in
+            [(Keep::Anonymous, expired), (Keep::Named, expired.saturating_add(self.config.retain))]
+        {
+            self.store.purge(keep, self.config.clock.ago(age)).await?;
+        }
+        Ok(())
+    }
+
+    /// Evicts and purges until it is dropped.
+    pub async fn sweep(self) {
+        loop {
+            tokio::time::sleep(self.tick()).await;
+            let parlor = self.clone();
+            // A million sessions take long enough to walk that moves should not wait behind it.
+            let _ = tokio::task::spawn_blocking(move || parlor.evict_idle()).await;
+            // The store has logged a failure, and the next round tries again.
+            let _ = self.purge().await;
+        }
+    }
+}
+
+fn count(head: &Head, progress: &Progress, tally: Tally) -> Option<Count> {
+    (tally != Tally::default()).then(|| Count {
+        agent: head.agent.clone(),
+        game: progress.play.about().id.into(),
+        tally,
+    })
+}

@@ -1,0 +1,116 @@
+//! A session's log: one line per entry. The same text is held in memory and stored, so it is part of the
+//! database format.
+//!
+//! ```text
+//! open {"game":"fix-bolto","deal":{"level":1,"par":10,"board":…}}
+//! 0-3
+//! !refused
+//! next {"level":2,"par":10,"board":…}
+//! ```
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::games::{Control, Deal, Terms};
+
+/// The first line.
+#[derive(Serialize, Deserialize)]
+pub struct Opening {
+    pub game: Cow<'static, str>,
+    pub deal: Deal,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub terms: Terms,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Opening {
+    pub fn line(&self) -> String {
+        format!("open {}\n", json(self))
+    }
+
+    /// The opening of `log`, and the lines after it.
+    pub fn read(log: &str) -> Result<(Self, &str), Damaged> {
+        let (first, rest) =
+            log.strip_prefix("open ").and_then(|log| log.split_once('\n')).ok_or(Damaged::Opening)?;
+        Ok((serde_json::from_str(first)?, rest))
+    }
+}
+
+/// Every later line.
+pub enum Entry<'a> {
+    /// An accepted move, as its short text.
+    Move(&'a str),
+    /// An accepted move that brought a new board.
+    Redeal(Control, Deal),
+    Note(Note),
+}
+
+/// Something that happened without changing the board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Note {
+    Refused,
+    Hinted,
+    /// A copy of this session was made.
+    Forked,
+    /// This session is such a copy, from here on.
+    Copied,
+}
+
+const NOTES: [(Note, &str); 4] = [
+    (Note::Refused, "!refused"),
+    (Note::Hinted, "!hinted"),
+    (Note::Forked, "!forked"),
+    (Note::Copied, "!copied"),
+];
+
+impl<'a> Entry<'a> {
+    pub fn read(line: &'a str) -> Result<Self, Damaged> {
+        if let Some(&(note, _)) = NOTES.iter().find(|(_, word)| *word == line) {
+            return Ok(Self::Note(note));
+        }
+        for control in [Control::Next, Control::Retry] {
+            if let Some(deal) = line.strip_prefix(control.word()).filter(|deal| deal.starts_with(" {")) {
+                return Ok(Self::Redeal(control, serde_json::from_str(deal)?));
+            }
+        }
+        Ok(Self::Move(line))
+    }
+
+    pub fn write(&self, log: &mut String) {
+        match self {
+            Self::Move(text) => log.push_str(text),
+            Self::Redeal(control, deal) => log.extend([control.word(), " ", &json(deal)]),
+            Self::Note(note) => {
+                log.extend(NOTES.iter().filter(|(known, _)| known == note).map(|(_, word)| *word))
+            }
+        }
+        log.push('\n');
+    }
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("a log entry is plain data")
+}
+
+/// A stored log that this version cannot replay.
+#[derive(Debug, thiserror::Error)]
+pub enum Damaged {
+    #[error("a log has no opening line")]
+    Opening,
+    #[error("a log has an unreadable line: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error("a log is of an unknown game: {0}")]
+    Game(#[from] crate::games::UnknownGame),
+    #[error("a log has a move that the rules refuse: {0}")]
+    Move(String),
+}
+
+impl From<Damaged> for super::Error {
+    fn from(damaged: Damaged) -> Self {
+        Self::internal(damaged)
+    }
+}

@@ -1,0 +1,82 @@
+//! Games in progress. Every front calls the methods of [`Parlor`], so all share its sessions and limits.
+
+mod agent;
+mod clock;
+mod config;
+mod error;
+mod lanes;
+pub mod limits;
+mod live;
+mod log;
+mod moves;
+mod opening;
+mod progress;
+mod solving;
+mod stats;
+#[cfg(test)]
+mod tests;
+mod wire;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+pub use agent::Caller;
+pub use clock::Clock;
+pub use config::Config;
+pub use error::Error;
+pub use live::Seat;
+pub use moves::MoveRequest;
+pub use solving::{Hint, Solved};
+pub use stats::{Stats, StatsQuery};
+pub use wire::{GameList, MoveAnswer, MoveOutcome, Rules, SessionAnswer, State};
+
+use crate::games::{Catalog, Deal};
+use crate::store::Store;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A cheap handle to everything that a process shares.
+#[derive(Clone)]
+pub struct Parlor(Arc<Shared>);
+
+pub struct Shared {
+    pub catalog: Catalog,
+    pub config: Config,
+    store: Arc<dyn Store>,
+    live: live::Live,
+    lanes: lanes::Lanes,
+    /// Deals that never vary, so that a popular level is searched once.
+    deals: quick_cache::sync::Cache<opening::DealKey, Deal>,
+    /// Names that the store has admitted.
+    names: quick_cache::sync::Cache<Arc<str>, ()>,
+}
+
+impl Parlor {
+    pub fn new(catalog: Catalog, store: Arc<dyn Store>, config: Config) -> Self {
+        Self(Arc::new(Shared {
+            catalog,
+            store,
+            live: live::Live::default(),
+            lanes: lanes::Lanes::new(config.search_threads),
+            deals: quick_cache::sync::Cache::new(limits::CACHED_DEALS),
+            names: quick_cache::sync::Cache::new(limits::CACHED_NAMES),
+            config,
+        }))
+    }
+
+    pub fn games(&self) -> GameList {
+        GameList::of(&self.catalog)
+    }
+
+    pub fn rules(&self, game: &str) -> Result<Rules> {
+        Ok(Rules::of(self.catalog.find(game)?.about()))
+    }
+}
+
+impl Deref for Parlor {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}

@@ -1,0 +1,136 @@
+//! Making moves: all of a list or none, and each at most once.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use super::live::Session;
+use super::log::{Entry, Note};
+use super::progress::{Draft, Progress};
+use super::{Error, MoveAnswer, MoveOutcome, Parlor, Result, Seat, limits};
+use crate::games::{Event, MoveInput, Refusal, RefusalCode, Step, lenient};
+use crate::store::Written;
+
+/// One move, or a list that applies whole or not at all.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct MoveRequest {
+    pub r#move: Option<MoveInput>,
+    /// Moves in order; all apply or none
+    #[serde(deserialize_with = "move_list")]
+    #[schemars(with = "Option<Vec<MoveInput>>")]
+    pub moves: Option<Vec<MoveInput>>,
+    /// The state's turn; makes a resend safe
+    #[serde(deserialize_with = "lenient::optional_whole")]
+    pub turn: Option<u32>,
+}
+
+/// A list, a string that holds one, or short texts split by commas.
+fn move_list<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> std::result::Result<Option<Vec<MoveInput>>, D::Error> {
+    let list = match Value::deserialize(deserializer)? {
+        Value::String(text) if text.trim_start().starts_with('[') => serde_json::from_str(&text),
+        Value::String(text) => Ok(Some(
+            text.split([',', ';', '\n']).filter(|mv| !mv.trim().is_empty()).map(Into::into).collect(),
+        )),
+        other => serde_json::from_value(other),
+    };
+    list.map_err(serde::de::Error::custom)
+}
+
+impl MoveRequest {
+    fn inputs(&self) -> Result<&[MoveInput]> {
+        let fault = match (&self.r#move, self.moves.as_deref().unwrap_or_default()) {
+            (Some(single), []) => return Ok(std::slice::from_ref(single)),
+            (Some(_), _) => "send `move` or `moves`, not both".to_owned(),
+            (None, []) => {
+                "send `move` with one of the state's `legal_moves`, or `moves` with a list".to_owned()
+            }
+            (None, list) if list.len() <= limits::MOVES_PER_LIST => return Ok(list),
+            (None, _) => format!("a list holds at most {} moves; send it in parts", limits::MOVES_PER_LIST),
+        };
+        Err(Error::Invalid(fault))
+    }
+}
+
+impl Parlor {
+    pub async fn make_move(&self, seat: Seat<'_>, request: &MoveRequest) -> Result<MoveAnswer> {
+        let inputs = request.inputs()?;
+        let mut session = self.lock(seat).await?;
+        if request.turn.is_some_and(|turn| turn != session.progress.turn) {
+            self.catch_up(&mut session).await?;
+        }
+        // Each further round means that another process moved, and a session's moves are limited.
+        loop {
+            if let Some(turn) = request.turn.filter(|&turn| turn != session.progress.turn) {
+                return self.answer_again(&session, turn, inputs);
+            }
+            let (draft, outcome) = self.plan(&session.progress, inputs).await?;
+            if self.commit(&mut session, draft).await? == Written::Stored {
+                return Ok(MoveAnswer::of(&session.head, outcome, &session.progress));
+            }
+        }
+    }
+
+    async fn plan(&self, progress: &Progress, inputs: &[MoveInput]) -> Result<(Draft, MoveOutcome)> {
+        let mut draft = Draft::after(progress);
+        let mut last = None;
+        for (position, input) in (1..).zip(inputs) {
+            match self.play(&mut draft, input).await? {
+                Ok(event) => last = Some(event),
+                Err(mut refusal) => {
+                    let position = (inputs.len() > 1).then_some(position);
+                    if let Some(position) = position {
+                        let (count, reason) = (inputs.len(), refusal.error);
+                        refusal.error =
+                            format!("no move was made, because at move {position} of {count} {reason}");
+                    }
+                    let draft = Draft::after(progress).with(Note::Refused);
+                    return Ok((draft, MoveOutcome::Refused { refusal, position }));
+                }
+            }
+        }
+        Ok((draft, MoveOutcome::Made { event: last.expect("a request holds a move") }))
+    }
+
+    async fn play(
+        &self,
+        draft: &mut Draft,
+        input: &MoveInput,
+    ) -> Result<std::result::Result<Event, Refusal>> {
+        let applied = match draft.progress.play.apply(input) {
+            Err(refusal) => return Ok(Err(refusal)),
+            Ok(Step::Done(applied)) => {
+                draft.record(&Entry::Move(&applied.event.text), &applied);
+                applied
+            }
+            Ok(Step::NeedsDeal(control, setup)) => {
+                let deal = Box::pin(self.deal(draft.progress.play.about().id, setup)).await?;
+                let applied = draft.progress.play.redeal(control, &deal).map_err(Error::internal)?;
+                draft.record(&Entry::Redeal(control, deal), &applied);
+                applied
+            }
+        };
+        Ok(Ok(applied.event))
+    }
+
+    /// Answers moves sent for another turn: as the first time if they were made then, else as stale.
+    fn answer_again(&self, session: &Session, turn: u32, inputs: &[MoveInput]) -> Result<MoveAnswer> {
+        let (mut then, lines) = Progress::start_of(&self.catalog, &session.log)?;
+        for line in lines {
+            let Some(event) = then.follow(line)?.filter(|_| then.turn > turn) else { continue };
+            let made = (then.turn - turn) as usize;
+            if then.play.read(&inputs[made - 1]).ok().as_ref() != Some(&event.text) {
+                break;
+            }
+            if made == inputs.len() {
+                return Ok(MoveAnswer::of(&session.head, MoveOutcome::Made { event }, &then));
+            }
+        }
+        let now = session.progress.turn;
+        let error = format!("the game is at turn {now}, not {turn}; look at this state and send turn {now}");
+        let refusal = Refusal { error, code: RefusalCode::StaleTurn };
+        Ok(MoveAnswer::of(&session.head, MoveOutcome::Refused { refusal, position: None }, &session.progress))
+    }
+}

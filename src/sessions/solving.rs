@@ -1,0 +1,100 @@
+//! Hints and solutions.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::log::Note;
+use super::{Error, Parlor, Result, Seat};
+use crate::games::words::plural;
+use crate::games::{Means, MoveInput, Outlook, Play, Setup, Status, Terms};
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Hint {
+    /// A best move, ready to send
+    pub r#move: Option<MoveInput>,
+    /// The fewest moves that win from here, that one included
+    pub moves_to_win: Option<u32>,
+    /// Where no win is left: how many moves to take back to have one again
+    pub go_back: Option<usize>,
+    /// The search gave up, which proves nothing
+    pub unknown: bool,
+    pub message: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Solved {
+    pub solvable: bool,
+    /// The search gave up, so `solvable: false` proves nothing
+    pub unknown: bool,
+    /// The fewest moves
+    pub moves: Option<u32>,
+    /// A shortest win, as short texts
+    pub path: Option<Vec<String>>,
+}
+
+impl From<Outlook<String>> for Solved {
+    fn from(outlook: Outlook<String>) -> Self {
+        let (moves, is_lost) = (outlook.distance(), outlook == Outlook::Lost);
+        let path = if let Outlook::Win(path) = outlook { Some(path) } else { None };
+        Self { solvable: path.is_some(), unknown: path.is_none() && !is_lost, moves, path }
+    }
+}
+
+impl Parlor {
+    pub async fn hint(&self, seat: Seat<'_>) -> Result<Hint> {
+        let play = self.lock_fresh(seat).await?.progress.play.clone();
+        let hint = self.lanes.slow.run(move || hint_for(&*play)).await?;
+        // Only help that is given counts, and the session is not held while a search waits its turn.
+        if hint.r#move.is_some() || hint.go_back.is_some() {
+            self.mark_assisted(&mut *self.lock_fresh(seat).await?, Note::Hinted).await?;
+        }
+        Ok(hint)
+    }
+
+    pub async fn solve(&self, game: &str, setup: Setup) -> Result<Solved> {
+        let (parlor, game) = (self.clone(), self.catalog.find(game)?.about().id);
+        let search = move || {
+            let game = parlor.catalog.find(game)?;
+            // No budget for the deal: the search that follows is the one that matters.
+            let deal = game.deal(&setup, Means::without_search())?;
+            let play = game.begin(&deal, Terms::default()).map_err(Error::internal)?;
+            Ok(play.search(Means::BUDGET).outlook.into())
+        };
+        self.lanes.slow.run(search).await?
+    }
+}
+
+fn hint_for(play: &dyn Play) -> Hint {
+    let say = |message: &str| Hint { message: message.to_owned(), ..Hint::default() };
+    match play.status() {
+        Status::Won => return Hint { moves_to_win: Some(0), ..say("This level is won.") },
+        Status::Lost => return say("This attempt is over; retry to start again."),
+        Status::Playing | Status::Stuck => {}
+    }
+    match play.search(Means::BUDGET).outlook {
+        Outlook::Win(path) => Hint {
+            r#move: play.spell_out(&path[0]),
+            moves_to_win: Some(path.len() as u32),
+            ..say(&format!("Play {}; the win is {} move{} away.", path[0], path.len(), plural(path.len())))
+        },
+        Outlook::Unknown => Hint { unknown: true, ..say("This position is too large to search.") },
+        Outlook::Lost => match steps_back_to_a_win(play) {
+            Some(steps) => Hint {
+                go_back: Some(steps),
+                ..say(&format!("No win is left from here; there was one {steps} move{} ago.", plural(steps)))
+            },
+            None => say("No win is left from here, and none was found by going back."),
+        },
+    }
+}
+
+/// Whatever led to a winnable position was winnable too, so the boundary can be found by halving.
+fn steps_back_to_a_win(play: &dyn Play) -> Option<usize> {
+    // A share of the budget each, so that all the probes together cost no more than one search.
+    let budget = Means::BUDGET / u64::from(play.moves().max(1).ilog2() + 2);
+    let is_winnable = |earlier: Box<dyn Play>| earlier.search(budget).outlook.distance().is_some();
+    let candidates: Vec<usize> = (1..=play.moves() as usize).collect();
+    let lost =
+        candidates.partition_point(|&steps| play.earlier(steps).is_some_and(|earlier| !is_winnable(earlier)));
+    play.earlier(lost + 1).map(|_| lost + 1)
+}

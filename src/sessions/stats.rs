@@ -1,0 +1,72 @@
+//! Games and wins per agent name.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Parlor, Result, limits};
+use crate::store::{Count, Tally};
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct StatsQuery {
+    /// Start at this name; `next` of the page before
+    pub from: String,
+    /// Agents per page; default 100
+    #[schemars(range(min = 1, max = limits::AGENTS_PER_PAGE))]
+    pub limit: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Stats {
+    /// In order of name
+    pub agents: Vec<AgentStats>,
+    /// The `from` of the next page
+    pub next: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct AgentStats {
+    pub name: String,
+    #[serde(flatten)]
+    pub overall: Figures,
+    pub by_game: BTreeMap<String, Figures>,
+}
+
+/// Over first, unassisted attempts at dealt levels.
+#[derive(Serialize, JsonSchema)]
+pub struct Figures {
+    pub games: i64,
+    pub wins: i64,
+}
+
+impl From<Tally> for Figures {
+    fn from(tally: Tally) -> Self {
+        Self { games: tally.games, wins: tally.wins }
+    }
+}
+
+impl Parlor {
+    pub async fn stats(&self, query: &StatsQuery) -> Result<Stats> {
+        let limit = query.limit.unwrap_or(100);
+        if !(1..=limits::AGENTS_PER_PAGE).contains(&limit) {
+            return Err(Error::Invalid(format!("`limit` must be from 1 to {}", limits::AGENTS_PER_PAGE)));
+        }
+        let counts = self.store.tallies(&super::agent::tidy(&query.from)?, limit + 1).await?;
+        let mut agents = counts.chunk_by(|a, b| a.agent == b.agent).map(AgentStats::of);
+        Ok(Stats {
+            agents: agents.by_ref().take(limit).collect(),
+            next: agents.next().map(|agent| agent.name),
+        })
+    }
+}
+
+impl AgentStats {
+    fn of(counts: &[Count]) -> Self {
+        let mut overall = Tally::default();
+        counts.iter().for_each(|count| overall += count.tally);
+        let by_game = counts.iter().map(|count| (count.game.to_string(), count.tally.into())).collect();
+        Self { name: counts[0].agent.to_string(), overall: overall.into(), by_game }
+    }
+}

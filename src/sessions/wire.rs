@@ -1,0 +1,200 @@
+//! The answers that all fronts share. Their doc comments are the descriptions in OpenAPI.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value};
+
+use super::progress::Progress;
+use crate::games::{About, Catalog, Event, Fields, Play, Refusal, Status, WireEvent};
+use crate::store::{Head, ReplayId, SessionId};
+
+/// A position at one moment. It is rendered when it is sent, outside the session's lock.
+#[derive(Clone)]
+pub struct State(Progress);
+
+impl State {
+    pub fn play(&self) -> &dyn Play {
+        &*self.0.play
+    }
+}
+
+/// A position. Each game adds fields of its own, such as `bolts`.
+#[derive(Serialize, JsonSchema)]
+struct WireState<'a> {
+    game: &'static str,
+    /// Null for a custom board, and in a game without levels
+    level: Option<u32>,
+    status: Status,
+    /// Accepted actions in this session. It only grows
+    turn: u32,
+    /// Moves that stand on this level. Undo lowers it
+    moves: u32,
+    /// The proven fewest moves from the level's start. Never an estimate
+    solver_moves: Option<u32>,
+    /// In a game that rations undos
+    #[serde(skip_serializing_if = "Option::is_none")]
+    undos_left: Option<u32>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    fields: Fields<'a>,
+    /// The board as plain text, enough to play from
+    text: String,
+    /// Each can be sent back as it is
+    #[schemars(with = "Vec<Map<String, Value>>")]
+    legal_moves: Fields<'a>,
+}
+
+impl Serialize for State {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (play, deal) = (self.play(), self.play().deal());
+        WireState {
+            game: play.about().id,
+            level: deal.level,
+            status: play.status(),
+            turn: self.0.turn,
+            moves: play.moves(),
+            solver_moves: deal.par,
+            undos_left: play.undos_left(),
+            fields: play.fields(),
+            text: play.text(),
+            legal_moves: play.legal_moves(),
+        }
+        .serialize(serializer)
+    }
+}
+
+impl JsonSchema for State {
+    fn schema_name() -> Cow<'static, str> {
+        "State".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        WireState::json_schema(generator)
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct SessionAnswer {
+    /// Lets its holder play; keep it to yourself
+    #[schemars(with = "String")]
+    pub session: SessionId,
+    /// The game's public id, from which nobody can play
+    #[schemars(with = "String")]
+    pub replay: ReplayId,
+    /// The rules in brief, when a game starts
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules: Option<&'static str>,
+    pub state: State,
+}
+
+impl SessionAnswer {
+    pub(super) fn of(head: &Head, progress: &Progress) -> Self {
+        Self { session: head.session, replay: head.replay, rules: None, state: State(progress.clone()) }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct MoveAnswer {
+    /// False if a move was refused
+    pub ok: bool,
+    #[serde(flatten)]
+    pub outcome: MoveOutcome,
+    #[schemars(with = "String")]
+    pub session: SessionId,
+    pub state: State,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum MoveOutcome {
+    Made {
+        /// Of the last move
+        #[schemars(with = "WireEvent")]
+        event: Event,
+    },
+    Refused {
+        #[serde(flatten)]
+        refusal: Refusal,
+        /// Which move of a list it was, from 1
+        #[serde(skip_serializing_if = "Option::is_none")]
+        position: Option<usize>,
+    },
+}
+
+impl MoveAnswer {
+    pub(super) fn of(head: &Head, outcome: MoveOutcome, progress: &Progress) -> Self {
+        let ok = matches!(outcome, MoveOutcome::Made { .. });
+        Self { ok, outcome, session: head.session, state: State(progress.clone()) }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct GameList {
+    pub games: Vec<GameSummary>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct GameSummary {
+    pub id: &'static str,
+    pub name: &'static str,
+    pub summary: &'static str,
+}
+
+impl GameList {
+    pub(super) fn of(catalog: &Catalog) -> Self {
+        Self { games: catalog.games().map(|game| GameSummary::of(game.about())).collect() }
+    }
+}
+
+impl GameSummary {
+    fn of(&About { id, name, summary, .. }: &About) -> Self {
+        Self { id, name, summary }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Rules {
+    #[serde(flatten)]
+    pub game: GameSummary,
+    pub rules: &'static str,
+    /// The two forms of each move on the board; either is accepted
+    pub move_format: Vec<MoveForms>,
+    /// The fields that `new` takes
+    pub options: &'static [&'static str],
+    pub example: Example,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct MoveForms {
+    pub text: &'static str,
+    pub json: Value,
+}
+
+/// Two request bodies that work, one after the other.
+#[derive(Serialize, JsonSchema)]
+pub struct Example {
+    pub new: Value,
+    pub r#move: Value,
+}
+
+impl Rules {
+    pub(super) fn of(about: &About) -> Self {
+        let json = |text| serde_json::from_str::<Value>(text).expect("a game's examples are JSON");
+        Self {
+            game: GameSummary::of(about),
+            rules: about.rules.trim_end(),
+            move_format: about
+                .moves
+                .iter()
+                .map(|&(text, object)| MoveForms { text, json: json(object) })
+                .collect(),
+            options: about.options,
+            example: Example {
+                new: json(about.example),
+                r#move: serde_json::json!({ "move": json(about.moves[0].1) }),
+            },
+        }
+    }
+}

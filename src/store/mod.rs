@@ -1,0 +1,40 @@
+//! Where logs and counts are kept. A log is opaque text here; `sessions` gives it meaning.
+
+mod ids;
+mod memory;
+mod records;
+
+use async_trait::async_trait;
+
+pub use ids::{ReplayId, SessionId};
+pub use memory::Memory;
+pub use records::*;
+
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{0}")]
+pub struct StoreError(String);
+
+pub type Result<T> = std::result::Result<T, StoreError>;
+
+#[async_trait]
+pub trait Store: Send + Sync {
+    /// Whether logs outlive the live map, and other processes may add to them.
+    fn keeps_logs(&self) -> bool;
+
+    /// Stores all of `write` or none of it.
+    async fn write(&self, write: Write) -> Result<Written>;
+
+    async fn load(&self, key: Key) -> Result<Option<(Head, Tail)>>;
+
+    /// The log from byte `at` on, or `None` if the session has been deleted.
+    async fn tail(&self, replay: ReplayId, at: usize) -> Result<Option<Tail>>;
+
+    /// Deletes the sessions kept as `keep` that were last seen before `before`.
+    async fn purge(&self, keep: Keep, before: Millis) -> Result<()>;
+
+    /// Records a name, unless it is new and `limit` names exist already.
+    async fn admit_name(&self, name: &str, limit: usize) -> Result<bool>;
+
+    /// The counts of up to `limit` agents, by name from `from` on, and then by game.
+    async fn tallies(&self, from: &str, limit: usize) -> Result<Vec<Count>>;
+}

@@ -1,0 +1,90 @@
+//! What goes into a store and what comes out.
+
+use std::ops::AddAssign;
+use std::sync::Arc;
+
+use super::{ReplayId, SessionId};
+
+/// Milliseconds since the Unix epoch. Wall-clock time, because deadlines must outlive a restart.
+pub type Millis = i64;
+
+#[derive(Clone, Copy)]
+pub enum Key {
+    Session(SessionId),
+    Replay(ReplayId),
+}
+
+/// The facts of a session that never change.
+#[derive(Clone)]
+pub struct Head {
+    pub session: SessionId,
+    pub replay: ReplayId,
+    pub agent: Arc<str>,
+    pub keep: Keep,
+    pub created: Millis,
+}
+
+/// What becomes of a session that lies idle. The numbers are stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    /// It expires and is deleted.
+    Anonymous = 0,
+    /// It expires and stays a while as a replay.
+    Named = 1,
+    /// It can be played for ever.
+    Local = 2,
+}
+
+/// The end of a log, and when its session was last used.
+pub struct Tail {
+    pub lines: String,
+    pub seen: Millis,
+}
+
+pub struct Write {
+    pub replay: ReplayId,
+    /// Set on a session's first write.
+    pub head: Option<Head>,
+    /// The length of the log that `lines` continue. Of two writes at one place, only one is stored.
+    pub at: usize,
+    pub lines: String,
+    /// A new time of last use.
+    pub seen: Option<Millis>,
+    pub count: Option<Count>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[must_use]
+pub enum Written {
+    Stored,
+    /// Another process wrote there first, or deleted the session.
+    Outrun,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Count {
+    pub agent: Arc<str>,
+    pub game: std::borrow::Cow<'static, str>,
+    pub tally: Tally,
+}
+
+/// Sums over the attempts that count for `/stats`.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Tally {
+    pub games: i64,
+    pub wins: i64,
+    /// The sum of par ÷ moves over the wins.
+    pub efficiency: f64,
+    pub accepted: i64,
+    pub refused: i64,
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.games += other.games;
+        self.wins += other.wins;
+        self.efficiency += other.efficiency;
+        self.accepted += other.accepted;
+        self.refused += other.refused;
+    }
+}
