@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 
-use super::Handler;
+use super::{Handler, without_null_arguments};
 use crate::server::{App, Failure, body};
 use crate::sessions::Parlor;
 
@@ -31,7 +31,7 @@ pub fn routes(parlor: &Parlor) -> Router<App> {
 
 async fn handle(service: &Service, request: Request) -> Result<Response, Failure> {
     let (mut parts, body) = request.into_parts();
-    let body = http_body_util::Full::new(body::read(body).await?);
+    let body = http_body_util::Full::new(without_null_arguments(body::read(body).await?));
     // rmcp insists on headers that real clients leave out, though the answer is plain JSON either way.
     parts.headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
     parts.headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));

@@ -3,15 +3,18 @@
 mod calls;
 mod http;
 mod prose;
+mod stdio;
 mod tools;
 
 use std::sync::Arc;
 
+use axum::body::Bytes;
 use rmcp::model::*;
 use rmcp::service::RequestContext;
-use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 pub use http::routes;
+pub use stdio::serve_stdio;
 
 use crate::sessions::Parlor;
 
@@ -35,14 +38,16 @@ impl Handler {
     }
 }
 
-/// Serves one client on standard input and output, until it leaves.
-pub async fn serve_stdio(parlor: &Parlor) -> anyhow::Result<()> {
-    match Handler::new(parlor).serve(rmcp::transport::stdio()).await {
-        Ok(running) => drop(running.waiting().await?),
-        Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => {}
-        Err(error) => return Err(error.into()),
-    }
-    Ok(())
+/// Some clients send `"arguments": null`, which rmcp refuses before any handler sees it.
+fn without_null_arguments(message: Bytes) -> Bytes {
+    let mend = || {
+        str::from_utf8(&message).ok().filter(|text| text.contains("null"))?;
+        let mut json: serde_json::Value = serde_json::from_slice(&message).ok()?;
+        *json.pointer_mut("/params/arguments").filter(|arguments| arguments.is_null())? =
+            serde_json::json!({});
+        Some(json.to_string().into())
+    };
+    mend().unwrap_or(message)
 }
 
 impl ServerHandler for Handler {

@@ -135,32 +135,27 @@ fn the_extra_bolt_outlasts_undo_but_not_retry() {
     assert!(table.refusal("extra_bolt").starts_with("an extra bolt costs 20 coins and you have 0"));
 }
 
-#[test]
-fn stuck_needs_no_undo_left_and_the_extra_bolt_rescues_it() {
-    let board = json!([["a", "b", "c"], ["c", "a", "b"], ["b", "c", "a"], []]);
-    let mut table = Table::new("fix-bolto", json!({ "board": board }));
-    table.run("0-3,1-0,2-1");
-    table.run("undo,2-1,undo,2-1");
-    assert_eq!(table.play.status(), Status::Playing);
-
-    let board = json!([["c", "c", "a"], ["a", "a", "b"], ["b", "b", "c", "c"], ["a", "b"]]);
-    let mut table = Table::new("fix-bolto", json!({ "board": board }));
-    table.run("1-3,0-1,undo,0-1,undo,0-1");
-    assert_eq!(table.play.undos_left(), Some(1));
-
-    let board =
-        json!([["a", "b"], ["c", "a"], ["b", "c"], ["d", "e", "d"], ["e", "d", "e"], ["a", "b", "c"]]);
-    let mut table = Table::new("fix-bolto", json!({ "board": board }));
-    table.run("5-2");
-    table.run("undo,5-2");
-    assert_eq!(table.play.status(), Status::Playing);
+fn letters(stacks: &str) -> Value {
+    let stack = |word: &str| word.chars().filter(|&c| c != '-').map(String::from).collect::<Vec<_>>();
+    json!({ "board": stacks.split(' ').map(stack).collect::<Vec<_>>() })
 }
 
 #[test]
-fn a_board_that_even_the_extra_bolt_cannot_save_is_refused() {
-    let board =
-        json!([["a", "a", "b", "c"], ["b", "b", "c", "a"], ["c", "c", "a", "b"], ["d", "d", "d", "d"]]);
-    assert!(Table::try_new("fix-bolto", json!({ "board": board }), Terms::default()).is_ok());
-    let board = json!([["a", "b", "c", "a"], ["b", "c", "a", "b"], ["c", "a", "b", "c"]]);
-    let _ = (board, DealError::Unsolvable);
+fn stuck_needs_no_undo_left_and_the_extra_bolt_rescues_it() {
+    let mut table = Table::new("fix-bolto", letters("dcdc abda babb dcac -"));
+    table.run("1-4");
+    assert_eq!(table.play.status(), Status::Playing);
+    table.run("undo,1-4,undo,1-4,undo,1-4");
+    assert_eq!(table.play.status(), Status::Stuck);
+    assert_eq!(table.play.legal_move_texts(), ["extra_bolt", "retry"]);
+    table.run("extra_bolt");
+    table.win();
+    assert_eq!(table.play.status(), Status::Won);
+}
+
+#[test]
+fn a_custom_board_is_refused_only_if_the_extra_bolt_cannot_save_it() {
+    assert_eq!(Table::new("fix-bolto", letters("dcdc abda babb dcac")).play.deal().par, None);
+    let hopeless = Table::try_new("fix-bolto", letters("acad bbac bcda ddcb"), Terms::default());
+    assert_eq!(hopeless.err(), Some(DealError::Unsolvable));
 }
