@@ -1,100 +1,93 @@
 //! The exact solver of the sort puzzles: the fewest moves, or a proof that there is no way.
+//!
+//! A move concerns one colour, and colours affect each other in only two ways: one uncovers another, and
+//! they share the empty tubes. So a position is stored as one small number per colour, the rules run once for
+//! each way that a colour can lie, and one A* search for both rule sets mostly follows links between numbers.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `bound` | The textbook lower bound |
+//! | `tube` | A tube in four bytes, and the starting board |
+//! | `spread` | How one colour lies, and what the rule sets share |
+//! | `pour`, `ball` | A colour's steps that are worth trying, and why the others are not |
+//! | `graph` | Numbers the spreads and remembers where their steps lead |
+//! | `queue`, `index` | The open and the closed set |
+//! | `search` | A* |
 
-use foldhash::{HashMap, HashMapExt};
+mod ball;
+mod bound;
+mod graph;
+mod index;
+mod pour;
+mod queue;
+mod search;
+mod spread;
+#[cfg(test)]
+mod tests;
+mod tube;
+
+pub use bound::lower_bound;
+use search::AStar;
+use tube::Layout;
 
 /// What a move carries, and when a board is won.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Rules {
     /// A move pours as much of the top run as fits. Won when each tube is empty or full of one colour.
     Pour,
-    /// A move carries one ball. Won when no tube is mixed.
+    /// A move carries one ball. Won when no tube is mixed, even if a colour lies in two tubes.
     Ball,
 }
 
 /// 24 and one extra.
 pub const MAX_TUBES: usize = 25;
+/// The most that a tube holds.
 pub const MAX_CAPACITY: usize = 16;
+/// Colours are ids below this, not necessarily dense.
 pub const MAX_COLORS: usize = 24;
 
+/// What a search proved.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Verdict {
-    /// A shortest win as (from, to), counted from 0 in the caller's tube order.
+    /// A shortest win as (from, to), counted from 0 in the caller's tube order. For balls, one ball each.
     Solved(Vec<(u8, u8)>),
+    /// No sequence of moves wins.
     Unsolvable,
     /// The budget ran out first.
     Unknown,
 }
 
+/// A verdict and what it cost.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Search {
     pub verdict: Verdict,
-    /// How much of the budget was used.
+    /// The positions queued, plus the spreads and steps remembered. Any budget of at least this many gives
+    /// the same verdict, and it never exceeds the budget.
     pub states: u64,
 }
 
-/// Finds a shortest win. Tubes are listed bottom first.
+/// Finds a shortest win. Tubes are listed bottom first, and the same input always gives the same answer.
+///
+/// The search gives up once it has used `budget` states, or 2³⁰, where its numbers run out. A state costs at
+/// most 256 bytes, and growing vectors may reserve as much again; about 50 is usual. All is freed on return.
+///
+/// For pours, each colour's count must be a multiple of the capacity.
+///
+/// # Panics
+///
+/// If the board exceeds [`MAX_TUBES`], [`MAX_CAPACITY`] or [`MAX_COLORS`], or a tube is overfull.
 pub fn solve(rules: Rules, capacity: usize, tubes: &[&[u8]], budget: u64) -> Search {
-    let bound = |board: &[Vec<u8>]| {
-        lower_bound(rules, capacity, &board.iter().map(Vec::as_slice).collect::<Vec<_>>()) as usize
-    };
-    let start: Vec<Vec<u8>> = tubes.iter().map(|tube| tube.to_vec()).collect();
-    let mut open = vec![Vec::new(); bound(&start) + 1];
-    open[bound(&start)].push((start, Vec::new()));
-    let mut seen = HashMap::new();
-    let mut cost = 0;
-    while cost < open.len() {
-        let Some((board, path)) = open[cost].pop() else {
-            cost += 1;
-            continue;
-        };
-        let states = seen.len() as u64;
-        if path.len() == cost {
-            return Search { verdict: Verdict::Solved(path), states };
-        }
-        if states >= budget {
-            return Search { verdict: Verdict::Unknown, states };
-        }
-        let mut key = board.clone();
-        key.sort_unstable();
-        if seen.insert(key, ()).is_some() {
-            continue;
-        }
-        for (from, source) in board.iter().enumerate() {
-            let Some(&color) = source.last() else { continue };
-            for (to, target) in board.iter().enumerate() {
-                if from == to || target.len() == capacity || target.last().is_some_and(|&top| top != color) {
-                    continue;
-                }
-                let run = source.iter().rev().take_while(|&&cell| cell == color).count();
-                let count = if rules == Rules::Ball { 1 } else { run.min(capacity - target.len()) };
-                let (mut next, mut path) = (board.clone(), path.clone());
-                next[from].truncate(source.len() - count);
-                next[to].resize(target.len() + count, color);
-                path.push((from as u8, to as u8));
-                let estimate = path.len() + bound(&next);
-                open.resize(open.len().max(estimate + 1), Vec::new());
-                open[estimate].push((next, path));
-            }
-        }
+    assert!(tubes.len() <= MAX_TUBES && (1..=MAX_CAPACITY).contains(&capacity), "the board is too large");
+    assert!(tubes.iter().all(|tube| tube.len() <= capacity), "a tube is overfull");
+    let bound = lower_bound(rules, capacity, tubes) as u16;
+    if bound == 0 {
+        return Search { verdict: Verdict::Solved(Vec::new()), states: 0 };
     }
-    Search { verdict: Verdict::Unsolvable, states: seen.len() as u64 }
-}
-
-/// The textbook bound on the moves left. It never changes, because a baseline player minimises it.
-pub fn lower_bound(rules: Rules, capacity: usize, tubes: &[&[u8]]) -> u32 {
-    let bound: usize = match rules {
-        Rules::Ball => {
-            tubes.iter().map(|tube| tube.iter().skip_while(|&&ball| ball == tube[0]).count()).sum()
-        }
-        Rules::Pour => {
-            let (mut cells, mut bottoms) = ([0usize; MAX_COLORS], [0usize; MAX_COLORS]);
-            tubes.iter().copied().flatten().for_each(|&color| cells[usize::from(color)] += 1);
-            tubes.iter().filter_map(|tube| tube.first()).for_each(|&color| bottoms[usize::from(color)] += 1);
-            let boundaries = tubes.iter().flat_map(|tube| tube.windows(2)).filter(|w| w[0] != w[1]).count();
-            let surplus =
-                bottoms.iter().zip(cells).map(|(tubes, cells)| tubes.saturating_sub(cells / capacity));
-            boundaries + surplus.sum::<usize>()
-        }
-    };
-    bound as u32
+    let layout = Layout::new(capacity as u8, tubes);
+    // A position has a lane per colour, and a narrow one is quicker to copy and compare.
+    match layout.tubes_needed.len() {
+        0..=12 => AStar::<12>::new(rules, &layout, bound).run(budget),
+        13..=16 => AStar::<16>::new(rules, &layout, bound).run(budget),
+        _ => AStar::<MAX_COLORS>::new(rules, &layout, bound).run(budget),
+    }
 }

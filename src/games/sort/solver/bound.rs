@@ -1,0 +1,37 @@
+//! The textbook lower bound on the moves left. No move lowers it by more than one, and it is zero exactly
+//! when the board is won.
+
+use super::{MAX_COLORS, Rules};
+
+/// A lower bound on the moves left. It must never change, because a baseline player minimises it.
+///
+/// For pours: the colour boundaries, plus for each colour the tubes it is at the bottom of beyond those it
+/// must fill. For balls: the balls above each tube's bottom run.
+pub fn lower_bound(rules: Rules, capacity: usize, tubes: &[&[u8]]) -> u32 {
+    let bound = match rules {
+        Rules::Pour => {
+            tubes.iter().map(|tube| boundaries(tube)).sum::<usize>() + surplus_bottoms(capacity, tubes)
+        }
+        Rules::Ball => tubes.iter().map(|tube| above_bottom_run(tube)).sum(),
+    };
+    bound as u32
+}
+
+fn boundaries(tube: &[u8]) -> usize {
+    tube.windows(2).filter(|pair| pair[0] != pair[1]).count()
+}
+
+fn above_bottom_run(tube: &[u8]) -> usize {
+    tube.iter().skip_while(|&&ball| ball == tube[0]).count()
+}
+
+fn surplus_bottoms(capacity: usize, tubes: &[&[u8]]) -> usize {
+    let (mut cells, mut bottoms) = ([0_usize; MAX_COLORS], [0_usize; MAX_COLORS]);
+    for &color in tubes.iter().copied().flatten() {
+        cells[usize::from(color)] += 1;
+    }
+    for &color in tubes.iter().filter_map(|tube| tube.first()) {
+        bottoms[usize::from(color)] += 1;
+    }
+    bottoms.iter().zip(cells).map(|(bottoms, cells)| bottoms.saturating_sub(cells.div_ceil(capacity))).sum()
+}
