@@ -23,7 +23,7 @@ pub fn crowding_change(facts: Facts, step: Step) -> i8 {
 /// A step that some shortest win starts with, if one is known.
 pub fn forced(spread: Spread) -> Option<Step> {
     // If a longer bottom run may yet show, it could be cheaper to gather the colour there.
-    let home = spread.home().filter(|home| home.run >= spread.facts.longest_covered_bottom)?;
+    let home = spread.home().filter(|home| home.run() >= spread.facts.longest_covered_bottom)?;
     // Pure tubes are left alone, since a win need not merge them.
     let &source = spread.by_purity().0.first()?;
     Some(Step::homeward(source, home))
@@ -38,26 +38,26 @@ pub fn steps(spread: Spread, vacancy: Vacancy, mut offer: impl FnMut(Step)) {
         let worth_clearing = match vacancy {
             Vacancy::NoEmptyTube => spread.can_absorb(source),
             Vacancy::EmptyTube => !source.is_pure(),
-            Vacancy::JustEmptied => !source.is_pure() && pure_room < source.run.into(),
+            Vacancy::JustEmptied => !source.is_pure() && pure_room < source.run().into(),
         };
         if !worth_clearing || spread.facts.unfinished.is_some_and(|unfinished| unfinished != source) {
             continue;
         }
         if has_empty && pure_room == 0 {
-            offer(Step { source, target: None, count: source.run, detour: 0 });
+            offer(Step { source, target: None, count: source.run(), detour: 0 });
         }
         // A run that is shared out visits its targets in order, so the later ones must hold what is left.
-        let mut left_over = if has_empty { 0 } else { source.run };
+        let mut left_over = if has_empty { 0 } else { source.run() };
         for (to, &target) in spread.tubes.iter().enumerate().rev() {
-            if to == from || target.room == 0 {
+            if to == from || target.room() == 0 {
                 continue;
             }
-            let most = source.run.min(target.room);
+            let most = source.run().min(target.room());
             let least = if target.is_pure() { most } else { left_over.max(1) };
-            left_over = left_over.saturating_sub(target.room);
+            left_over = left_over.saturating_sub(target.room());
             // Of two pure tubes that merge, moving the emptier one is cheaper and gives the same position.
             let may_finish = vacancy != Vacancy::JustEmptied && !(source.is_pure() && from < to);
-            for count in (least..most + 1).filter(|&count| may_finish || count < source.run) {
+            for count in (least..most + 1).filter(|&count| may_finish || count < source.run()) {
                 offer(carry(source, target, count));
             }
         }

@@ -179,7 +179,7 @@ impl<'a> Graph<'a> {
         let tube = self.layout.layer(layer).tube;
         let (draft, mut facts) = self.draft(from);
         self.pool.push(tube);
-        facts.covered_room -= if tube.is_pure() { 0 } else { tube.room.into() };
+        facts.covered_room -= if tube.is_pure() { 0 } else { tube.room().into() };
         let next = self.intern(draft, facts);
         self.vertices[from.number()].uncovered[usize::from(layer) % UNCOVERED_SLOTS] = (layer, next);
         next

@@ -68,8 +68,9 @@ pub struct Search {
 
 /// Finds a shortest win. Tubes are listed bottom first, and the same input always gives the same answer.
 ///
-/// The search gives up once it has used `budget` states, or 2³⁰, where its numbers run out. A state costs at
-/// most 256 bytes, and growing vectors may reserve as much again; about 50 is usual. All is freed on return.
+/// The search gives up once it has used `budget` states, or about 2³⁰, where its numbers run out. A state
+/// costs at most 320 bytes, and growing vectors may reserve as much again; about 50 is usual.
+/// All of it is freed on return.
 ///
 /// For pours, each colour's count must be a multiple of the capacity.
 ///
@@ -88,6 +89,7 @@ pub fn solve(rules: Rules, capacity: usize, tubes: &[&[u8]], budget: u64) -> Sea
     match layout.tubes_needed.len() {
         0..=12 => AStar::<12>::new(rules, &layout, bound).run(budget),
         13..=16 => AStar::<16>::new(rules, &layout, bound).run(budget),
+        17..=20 => AStar::<20>::new(rules, &layout, bound).run(budget),
         _ => AStar::<MAX_COLORS>::new(rules, &layout, bound).run(budget),
     }
 }

@@ -20,15 +20,15 @@ pub fn steps(spread: Spread, vacancy: Vacancy, mut offer: impl FnMut(Step)) {
     for (from, &source) in tubes.iter().enumerate() {
         // A pure tube poured into an empty one is the same position.
         if has_empty && !source.is_pure() {
-            offer(Step { source, target: None, count: source.run, detour: u8::from(facts.surplus >= 0) });
+            offer(Step { source, target: None, count: source.run(), detour: u8::from(facts.surplus >= 0) });
         }
         for (to, &target) in tubes.iter().enumerate() {
-            let whole = source.run <= target.room;
+            let whole = source.run() <= target.room();
             // Two pure tubes merge into the same position either way round.
             let mirrored = source.is_pure() && from < to;
-            if to != from && if whole { !mirrored } else { partial_may_help && target.room > 0 } {
+            if to != from && if whole { !mirrored } else { partial_may_help && target.room() > 0 } {
                 let gains = whole && (!source.is_pure() || facts.surplus > 0);
-                let count = source.run.min(target.room);
+                let count = source.run().min(target.room());
                 offer(Step { source, target: Some(target), count, detour: u8::from(!gains) });
             }
         }

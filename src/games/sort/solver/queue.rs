@@ -8,6 +8,8 @@ use super::graph::LinkId;
 pub struct Edge {
     pub parent: u32,
     pub link: LinkId,
+    /// The moves from the start, this step included.
+    pub moves: u16,
 }
 
 /// The longest detour is a whole tube of balls, each moved twice more than the bound expects.
@@ -43,17 +45,16 @@ impl Queue {
         self.bucket(detour).push(edge);
     }
 
-    /// Within one estimate the search goes depth first, starting from the parents with the greatest `depth`:
-    /// they are the closest to a win.
+    /// Within one estimate the search goes depth first, starting from the steps that are closest to a win.
     #[inline]
-    pub fn pop(&mut self, depth: impl Fn(&Edge) -> u16) -> Option<Edge> {
+    pub fn pop(&mut self) -> Option<Edge> {
         if self.popped == self.pushed {
             return None;
         }
         while self.bucket(0).is_empty() {
             self.bucket(0).shrink_to_fit();
             self.estimate += 1;
-            self.bucket(0).sort_by_key(&depth);
+            self.bucket(0).sort_by_key(|edge| edge.moves);
         }
         self.popped += 1;
         self.bucket(0).pop()

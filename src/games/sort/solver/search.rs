@@ -32,7 +32,6 @@ struct Summary {
     hash: u32,
     can_move: Colors,
     forced: Colors,
-    moves: u16,
     empty_tubes: i8,
     crowding: i8,
     vacancy: Vacancy,
@@ -63,8 +62,7 @@ impl<'a, const N: usize> AStar<'a, N> {
         let crowding = if rules == Rules::Ball { ball::crowding(layout, &colors) } else { 0 };
         let empty_tubes = layout.tops.iter().filter(|top| top.is_none()).count() as i8;
         let vacancy = if empty_tubes == 0 { Vacancy::NoEmptyTube } else { Vacancy::EmptyTube };
-        let mut summary =
-            Summary { hash: 0, can_move: 0, forced: 0, moves: 0, empty_tubes, crowding, vacancy };
+        let mut summary = Summary { hash: 0, can_move: 0, forced: 0, empty_tubes, crowding, vacancy };
         let mut spreads = [SpreadId::default(); N];
         for (spread, facts) in spreads.iter_mut().zip(colors) {
             *spread = graph.start(facts);
@@ -88,7 +86,7 @@ impl<'a, const N: usize> AStar<'a, N> {
             if won {
                 return Search { verdict: Verdict::Solved(self.path()), states };
             }
-            let Some(edge) = self.queue.pop(|edge| self.nodes[edge.parent as usize].summary.moves) else {
+            let Some(edge) = self.queue.pop() else {
                 return Search { verdict: Verdict::Unsolvable, states };
             };
             won = self.visit(edge);
@@ -108,7 +106,6 @@ impl<'a, const N: usize> AStar<'a, N> {
             let next = self.graph.uncover(*uncovered, layer);
             summary.swap(color, std::mem::replace(uncovered, next), next);
         }
-        summary.moves += u16::from(link.moves);
         summary.empty_tubes += link.empties;
         summary.crowding += link.crowding;
         summary.vacancy = match summary.empty_tubes {
@@ -117,27 +114,30 @@ impl<'a, const N: usize> AStar<'a, N> {
             _ => Vacancy::EmptyTube,
         };
 
-        let won = summary.moves == self.queue.estimate();
-        let colors = if link.step.clears_run() { self.colors_to_try(&summary) } else { 1 << link.color };
-        // A position with a forced step is not worth looking up: a repeat is caught where the steps lead.
-        let is_wanted = won
-            || colors != 0
-                && (summary.forced != 0 && link.step.clears_run() || {
-                    let is_equal = |known: u32| {
-                        let known = &self.nodes[known as usize];
-                        known
-                            .spreads
-                            .iter()
-                            .zip(&spreads)
-                            .fold(known.summary.vacancy == summary.vacancy, |same, (a, b)| same & (a == b))
-                    };
-                    self.seen.find_or_insert(summary.hash, self.nodes.len() as u32, is_equal).is_none()
-                });
-        if is_wanted {
+        let won = via.moves == self.queue.estimate();
+        let (colors, is_forced) = if link.step.clears_run() {
+            (self.colors_to_try(&summary), summary.forced != 0)
+        } else {
+            (1 << link.color, false)
+        };
+        // Dead ends are not stored. Forced positions are not looked up: a repeat is caught where they lead.
+        if won || is_forced || colors != 0 && self.is_new(&spreads, &summary) {
             self.nodes.push(Node { spreads, summary, via });
             self.expand(colors);
         }
         won
+    }
+
+    /// If the position is new, it is filed as the next node.
+    #[inline(always)]
+    fn is_new(&mut self, spreads: &[SpreadId; N], summary: &Summary) -> bool {
+        let is_equal = |known: u32| {
+            let known = &self.nodes[known as usize];
+            // No early exit, so that this compiles to a few vector instructions.
+            let same_spreads = known.spreads.iter().zip(spreads).fold(true, |same, (a, b)| same & (a == b));
+            same_spreads && known.summary.vacancy == summary.vacancy
+        };
+        self.seen.find_or_insert(summary.hash, self.nodes.len() as u32, is_equal).is_none()
     }
 
     fn colors_to_try(&self, summary: &Summary) -> Colors {
@@ -154,13 +154,16 @@ impl<'a, const N: usize> AStar<'a, N> {
     #[inline(always)]
     fn expand(&mut self, mut colors: Colors) {
         let parent = self.nodes.len() - 1;
-        let Node { ref spreads, summary: Summary { vacancy, crowding, .. }, .. } = self.nodes[parent];
+        let Node { ref spreads, summary: Summary { vacancy, crowding, .. }, via } = self.nodes[parent];
         while colors != 0 {
             for id in self.graph.links(spreads[colors.trailing_zeros() as usize], vacancy) {
                 let link = self.graph.link(id);
                 let more_crowded = (crowding + link.crowding).max(0) - crowding.max(0);
                 let detour = link.step.detour.wrapping_add_signed(more_crowded);
-                self.queue.push(detour, Edge { parent: parent as u32, link: id });
+                self.queue.push(
+                    detour,
+                    Edge { parent: parent as u32, link: id, moves: via.moves + u16::from(link.moves) },
+                );
             }
             colors &= colors - 1;
         }

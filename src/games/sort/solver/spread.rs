@@ -45,9 +45,9 @@ impl Facts {
                 let facts = &mut all[usize::from(color)];
                 if tube.is_pure() {
                     facts.surplus += 1;
-                    facts.longest_covered_bottom = facts.longest_covered_bottom.max(tube.run);
+                    facts.longest_covered_bottom = facts.longest_covered_bottom.max(tube.run());
                 } else {
-                    facts.covered_room += u16::from(tube.room);
+                    facts.covered_room += u16::from(tube.room());
                 }
             }
         }
@@ -86,11 +86,11 @@ pub struct Step {
 impl Step {
     /// The whole run goes to the pure tube where it will stay.
     pub fn homeward(source: Tube, home: Tube) -> Self {
-        Self { source, target: Some(home), count: source.run, detour: 0 }
+        Self { source, target: Some(home), count: source.run(), detour: 0 }
     }
 
     pub fn clears_run(self) -> bool {
-        self.count == self.source.run
+        self.count == self.source.run()
     }
 
     /// The change in the number of empty tubes.
@@ -112,7 +112,7 @@ impl<'a> Spread<'a> {
     /// which moves each run once and leaves the other colours at least as many empty tubes.
     pub fn home(self) -> Option<Tube> {
         let (mixed, pure) = self.by_purity();
-        let pure_cells: u16 = pure.iter().map(|tube| u16::from(tube.run)).sum();
+        let pure_cells: u16 = pure.iter().map(|tube| u16::from(tube.run())).sum();
         let settled = self.facts.fits_one_tube && pure_cells > self.facts.covered_room + room(mixed);
         settled.then(|| pure[0])
     }
@@ -124,11 +124,11 @@ impl<'a> Spread<'a> {
 
     /// Whether the other tubes that show the colour have room for the whole top run of `source`.
     pub fn can_absorb(self, source: Tube) -> bool {
-        u16::from(source.run + source.room) <= room(self.tubes)
+        u16::from(source.run() + source.room()) <= room(self.tubes)
     }
 }
 
 /// The free cells of all these tubes.
 pub fn room(tubes: &[Tube]) -> u16 {
-    tubes.iter().map(|tube| u16::from(tube.room)).sum()
+    tubes.iter().map(|tube| u16::from(tube.room())).sum()
 }

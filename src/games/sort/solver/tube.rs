@@ -11,45 +11,53 @@ pub type LayerId = u16;
 ///
 /// Mixed tubes sort before pure ones, and pure ones from fullest to emptiest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(align(4))]
-pub struct Tube {
-    beneath: LayerId,
-    /// The free cells above the top run.
-    pub room: u8,
-    /// The length of the top run.
-    pub run: u8,
-}
+pub struct Tube(u32);
 
 impl Tube {
     const FLOOR: LayerId = LayerId::MAX;
 
-    pub fn pure(run: u8, capacity: u8) -> Self {
-        Self { beneath: Self::FLOOR, room: capacity - run, run }
+    fn new(beneath: LayerId, room: u8, run: u8) -> Self {
+        Self(u32::from(beneath) << 16 | u32::from(room) << 8 | u32::from(run))
     }
 
-    /// Whether the tube holds one colour only.
-    pub fn is_pure(self) -> bool {
-        self.beneath == Self::FLOOR
+    pub fn pure(run: u8, capacity: u8) -> Self {
+        Self::new(Self::FLOOR, capacity - run, run)
+    }
+
+    /// The length of the top run.
+    pub fn run(self) -> u8 {
+        self.0 as u8
+    }
+
+    /// The free cells above the top run.
+    pub fn room(self) -> u8 {
+        (self.0 >> 8) as u8
     }
 
     /// What shows once the top run is gone.
     pub fn beneath(self) -> Option<LayerId> {
-        (!self.is_pure()).then_some(self.beneath)
+        Some((self.0 >> 16) as LayerId).filter(|&layer| layer != Self::FLOOR)
+    }
+
+    /// Whether the tube holds one colour only.
+    pub fn is_pure(self) -> bool {
+        self.beneath().is_none()
     }
 
     /// The tube with a longer top run.
     pub fn plus(self, count: u8) -> Self {
-        Self { room: self.room - count, run: self.run + count, ..self }
+        Self::new((self.0 >> 16) as LayerId, self.room() - count, self.run() + count)
     }
 
     /// The tube with a shorter top run, unless that takes the whole run.
     pub fn minus(self, count: u8) -> Option<Self> {
-        (count < self.run).then(|| Self { room: self.room + count, run: self.run - count, ..self })
+        (count < self.run())
+            .then(|| Self::new((self.0 >> 16) as LayerId, self.room() + count, self.run() - count))
     }
 
     /// All of the tube in one word, for hashing.
     pub fn bits(self) -> u32 {
-        u32::from(self.beneath) | u32::from(self.room) << 16 | u32::from(self.run) << 24
+        self.0
     }
 }
 
@@ -88,10 +96,7 @@ impl Layout {
                 layers.push(covered);
                 layers.len() - 1
             });
-            Some(Layer {
-                color,
-                tube: Tube { beneath: beneath as LayerId, room: covered.tube.room - run, run },
-            })
+            Some(Layer { color, tube: Tube::new(beneath as LayerId, covered.tube.room() - run, run) })
         };
         let tops = tubes.iter().map(|tube| tube.chunk_by(|a, b| a == b).fold(None, &mut stack)).collect();
         let tubes_needed = cells.iter().map(|cells| cells.div_ceil(capacity.into()) as u8).collect();
