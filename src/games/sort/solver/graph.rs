@@ -63,7 +63,7 @@ struct Vertex {
     facts: Facts,
     /// For each [`Vacancy`].
     links: [Option<Range<LinkId>>; 3],
-    /// What the spread becomes when a layer comes to light. Layers may evict each other, which keeps this small.
+    /// What the spread becomes when a layer comes to light. Layers may evict each other.
     uncovered: [(LayerId, SpreadId); UNCOVERED_SLOTS],
 }
 

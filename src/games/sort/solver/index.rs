@@ -1,4 +1,4 @@
-//! Finds items that are stored elsewhere by their hash. The owner compares them, so a collision loses nothing.
+//! Finds items that are stored elsewhere by hash. The owner compares them, so a collision loses nothing.
 
 /// A linear-probing table of item numbers. Each slot keeps its hash, so growing never visits an item.
 pub struct Index {

@@ -15,7 +15,7 @@ pub fn forced(spread: Spread) -> Option<Step> {
 pub fn steps(spread: Spread, vacancy: Vacancy, mut offer: impl FnMut(Step)) {
     let Spread { tubes, facts } = spread;
     let has_empty = vacancy != Vacancy::NoEmptyTube;
-    // Partial pours must lead up to clearing a run, and between two tubes alone they change nothing about that.
+    // Partial pours must lead up to clearing a run, and between two tubes alone they cannot help with that.
     let partial_may_help = has_empty || tubes.len() > 2 && tubes.iter().any(|&tube| spread.can_absorb(tube));
     for (from, &source) in tubes.iter().enumerate() {
         // A pure tube poured into an empty one is the same position.

@@ -1,7 +1,7 @@
 //! A* over positions of `N` spreads.
 //!
-//! The estimate is the textbook bound, plus [`ball::crowding`] for balls. It is never computed after the start:
-//! each step says how much it adds. No step lowers it, so the first way to a position is a shortest one.
+//! The estimate is the textbook bound, plus [`ball::crowding`] for balls. It is never computed again: each
+//! step says how much it adds. No step lowers it, so the first way to a position is a shortest one.
 
 use std::iter;
 
