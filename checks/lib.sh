@@ -76,6 +76,19 @@ install_npm() {
   (cd "$TOOLS/npm" && npm ci --ignore-scripts --no-audit --no-fund)
 }
 
+# Exports PARLOR_TEST_POSTGRES, the folder of initdb and pg_ctl. Each test starts a cluster of its own.
+need_postgres() {
+  local pattern='/usr/lib/postgresql/*/bin/initdb'
+  if ! compgen -G "$pattern" >/dev/null; then apt_install postgresql; fi
+  PARLOR_TEST_POSTGRES=$(dirname "$(compgen -G "$pattern" | sort --version-sort | tail -n 1)")
+  export PARLOR_TEST_POSTGRES
+}
+
+apt_install() {
+  apt-get update --quiet=2
+  DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet=2 --no-install-recommends "$@"
+}
+
 # Exports PARLOR_BIN. Unless the caller chose a binary, it is the debug build, brought up to date.
 need_parlor() {
   if [[ -z ${PARLOR_BIN:-} ]]; then cargo build --locked; fi

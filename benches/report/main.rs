@@ -2,12 +2,15 @@
 //!
 //! `cargo bench` runs every section, and `cargo bench -- NAME…` the named ones.
 
+mod client;
 mod deal;
+mod process;
+mod rest;
 mod yardstick;
 
 type Section = (&'static str, fn() -> anyhow::Result<Vec<Row>>);
 
-const SECTIONS: &[Section] = &[("deal", deal::run)];
+const SECTIONS: &[Section] = &[("deal", deal::run), ("rest", rest::moves), ("memory", rest::memory)];
 
 pub struct Row {
     pub work: String,

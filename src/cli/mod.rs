@@ -2,6 +2,7 @@
 
 mod logging;
 mod serve;
+mod shared;
 mod signals;
 
 use std::process::ExitCode;
@@ -18,7 +19,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Serve the games over HTTP and MCP
-    Serve(serve::Serve),
+    Serve(Box<serve::Serve>),
     /// Serve the MCP tools over standard input and output
     Mcp(serve::Stdio),
 }

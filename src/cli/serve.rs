@@ -1,20 +1,26 @@
 //! `parlor serve` and `parlor mcp`.
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
+use clap::builder::{BoolishValueParser, RangedU64ValueParser};
 use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
-use super::{logging, signals};
-use crate::games::Catalog;
-use crate::server::{self, App, Site};
-use crate::sessions::{Config, Parlor};
-use crate::store::Memory;
+use super::logging::{self, LogFormat};
+use super::shared::{Storage, duration, read_text};
+use super::signals;
+use crate::server::{self, App, Site, Throttle};
+use crate::sessions::{Config, Keys};
+use crate::store::Location;
+
+/// Requests a second per client, on an address that others can reach.
+const PUBLIC_RATE: u32 = 100;
 
 #[derive(Args)]
 pub struct Serve {
@@ -32,6 +38,27 @@ pub struct Serve {
     allow_origin: Vec<Url>,
     #[command(flatten)]
     sessions: Sessions,
+    /// How long an expired game with an agent name stays as a replay
+    #[arg(long, env = "PARLOR_RETAIN", default_value = "30d", value_name = "TIME", value_parser = duration)]
+    retain: Duration,
+    /// The most distinct agent names
+    #[arg(long, env = "PARLOR_MAX_NAMES", default_value_t = Config::default().max_names, value_name = "N")]
+    max_names: usize,
+    /// Threads for hints and solves [default: half the cores, at most 8]
+    #[arg(long, env = "PARLOR_SEARCH_THREADS", value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=256))]
+    search_threads: Option<usize>,
+    /// Requests a second per client; 0 is off [default: off on loopback, else 100]
+    #[arg(long, env = "PARLOR_RATE_LIMIT", value_name = "N")]
+    rate_limit: Option<u32>,
+    /// How many of your own proxies stand in front; clients are then told apart by X-Forwarded-For
+    #[arg(long, env = "PARLOR_TRUSTED_PROXIES", default_value_t = 0, value_name = "N")]
+    trusted_proxies: usize,
+    /// Reserve agent names: a file with a name and its bearer token on each line
+    #[arg(long, env = "PARLOR_KEYS", value_name = "FILE")]
+    keys: Option<PathBuf>,
+    /// Give no hints or solutions, and no par for custom boards
+    #[arg(long, env = "PARLOR_NO_SOLVER", value_parser = BoolishValueParser::new())]
+    no_solver: bool,
 }
 
 #[derive(Args)]
@@ -42,61 +69,107 @@ pub struct Stdio {
 
 #[derive(Args)]
 struct Sessions {
+    #[command(flatten)]
+    storage: Storage,
     /// How long a session may lie idle
-    #[arg(long, env = "PARLOR_IDLE_TIMEOUT", default_value = "6h", value_parser = humantime::parse_duration)]
+    #[arg(long, env = "PARLOR_IDLE_TIMEOUT", default_value = "6h", value_name = "TIME", value_parser = duration)]
     idle_timeout: Duration,
     /// The most sessions alive at once
-    #[arg(long, env = "PARLOR_MAX_SESSIONS", default_value_t = Config::default().max_sessions)]
+    #[arg(long, env = "PARLOR_MAX_SESSIONS", default_value_t = Config::default().max_sessions, value_name = "N")]
     max_sessions: usize,
+    /// How log lines are written; RUST_LOG=debug adds one per request
+    #[arg(
+        long,
+        env = "PARLOR_LOG_FORMAT",
+        default_value = "text",
+        value_name = "FORMAT",
+        ignore_case = true
+    )]
+    log_format: LogFormat,
 }
 
 impl Sessions {
-    fn open(&self) -> Parlor {
-        let config =
-            Config { idle_timeout: self.idle_timeout, max_sessions: self.max_sessions, ..Config::default() };
-        Parlor::new(Catalog::default(), Arc::new(Memory::default()), config)
+    fn config(&self) -> Result<Config> {
+        anyhow::ensure!(
+            !self.idle_timeout.is_zero(),
+            "--idle-timeout 0 would end each game at once; try 100years"
+        );
+        Ok(Config { idle_timeout: self.idle_timeout, max_sessions: self.max_sessions, ..Config::default() })
     }
 }
 
 impl Serve {
-    pub async fn run(self) -> anyhow::Result<()> {
-        logging::start();
-        let stop = signals::stop_token()?;
+    pub async fn run(self) -> Result<()> {
+        logging::start(self.sessions.log_format);
+        let config = self.config()?;
+        let listener = self.listen().await?;
+        let parlor = self.sessions.storage.open(config).await?;
+        let address = listener.local_addr()?;
+        let rate = self.rate_limit.unwrap_or(if address.ip().is_loopback() { 0 } else { PUBLIC_RATE });
+        let app = App {
+            parlor: parlor.clone(),
+            site: Arc::new(Site { address, public_url: self.public_url, guests: self.allow_origin }),
+            throttle: Arc::new(Throttle::new(rate, self.trusted_proxies)),
+            metrics: server::install_metrics()?,
+            stop: signals::stop_token()?,
+        };
+        // Nobody may be reading, and that is no reason to stop serving.
+        let _ = std::io::stdout().write_all(banner(&app.site, &self.sessions.storage.location()?).as_bytes());
+        tracing::info!(version = env!("CARGO_PKG_VERSION"), port = address.port(), "serving");
+        server::serve(listener, app).await;
+        parlor.close().await;
+        Ok(())
+    }
+
+    fn config(&self) -> Result<Config> {
+        let read_keys = |path: &PathBuf| {
+            read_text(path)?
+                .parse::<Keys>()
+                .map_err(|fault| anyhow!("cannot use {}: {fault}", path.display()))
+        };
+        let base = self.sessions.config()?;
+        Ok(Config {
+            retain: self.retain,
+            max_names: self.max_names,
+            search_threads: self.search_threads.unwrap_or(base.search_threads),
+            keys: self.keys.as_ref().map(read_keys).transpose()?.unwrap_or_default(),
+            solver: !self.no_solver,
+            ..base
+        })
+    }
+
+    async fn listen(&self) -> Result<TcpListener> {
         let port = match (self.port, std::env::var("PORT")) {
             (Some(port), _) => port,
             (None, Ok(port)) => port.parse().context("PORT must be a number up to 65535")?,
             (None, Err(_)) => 8080,
         };
         let listener = TcpListener::bind((&*self.host, port)).await;
-        let listener =
-            listener.with_context(|| format!("cannot listen on {}:{port}; try another --port", self.host))?;
-        let site =
-            Site { address: listener.local_addr()?, public_url: self.public_url, guests: self.allow_origin };
-        let parlor = self.sessions.open();
-        // Nobody may be reading, and that is no reason to stop serving.
-        let _ = std::io::stdout().write_all(banner(&site).as_bytes());
-        let _sweeper = AbortOnDropHandle::new(tokio::spawn(parlor.clone().sweep()));
-        server::serve(listener, App { parlor, site: Arc::new(site) }, stop).await;
-        Ok(())
+        listener
+            .with_context(|| format!("cannot listen on {}:{port}; try another --port or --host", self.host))
     }
 }
 
 impl Stdio {
-    pub async fn run(self) -> anyhow::Result<()> {
-        logging::start();
-        let parlor = self.sessions.open();
-        let _sweeper = AbortOnDropHandle::new(tokio::spawn(parlor.clone().sweep()));
-        signals::stop_token()?.run_until_cancelled(server::mcp::serve_stdio(&parlor)).await.unwrap_or(Ok(()))
+    pub async fn run(self) -> Result<()> {
+        logging::start(self.sessions.log_format);
+        let parlor = self.sessions.storage.open(self.sessions.config()?).await?;
+        // Deleting is left to `serve`, whose operator may have chosen to keep games for longer.
+        let _sweeper = AbortOnDropHandle::new(tokio::spawn(parlor.clone().sweep(false)));
+        let outcome = signals::stop_token()?.run_until_cancelled(server::mcp::serve_stdio(&parlor)).await;
+        parlor.close().await;
+        outcome.unwrap_or(Ok(()))
     }
 }
 
-fn banner(site: &Site) -> String {
+fn banner(site: &Site, database: &Location) -> String {
     let (address, base) = (site.address, site.base_url());
     format!(
         "Parlor is listening on http://{address}
 
   Guide for agents  {base}/llms.txt
   OpenAPI           {base}/openapi.json
+  Database          {database}
 
 Connect an agent:
 

@@ -96,7 +96,9 @@ pub fn read<G: Game>(input: &MoveInput) -> Result<Action<G::Move>, Refusal> {
         let texts = either(G::ABOUT.moves.iter().map(|(text, _)| format!("\"{text}\"")));
         let cause = clipped(&cause, 160);
         Refusal {
-            error: format!("that is not a move ({cause}); send one like {texts}, or one of `legal_moves`"),
+            error: format!(
+                "that is not a move ({cause}); send one like {texts}, or several as a list in `moves`"
+            ),
             code: RefusalCode::UnreadableMove,
         }
     })

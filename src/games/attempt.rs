@@ -177,8 +177,8 @@ impl<G: Game> Attempt<G> {
         let legal = self.legal_actions();
         let error = match legal.len() {
             0 => reason,
-            1..=SUGGESTIONS => format!("{reason}; you can play {}", either(&legal)),
-            _ => format!("{reason}; you can play, for example, {}", either(&legal[..SUGGESTIONS])),
+            1..=SUGGESTIONS => format!("{reason}; {} would work", either(&legal)),
+            _ => format!("{reason}; {} would work, among others", either(&legal[..SUGGESTIONS])),
         };
         Refusal { error, code: RefusalCode::IllegalMove }
     }

@@ -8,6 +8,7 @@ use super::chance::Dice;
 use super::*;
 
 const MEANS: Means = Means { budget: 1_000_000 };
+const SINGLE_ATTEMPT: Terms = Terms { single_attempt: true };
 
 /// A game played without a session, for tests.
 #[derive(Clone)]
@@ -150,7 +151,7 @@ fn undo_restores_the_board_and_the_count() {
 
 #[test]
 fn a_single_attempt_lists_board_moves_exactly_while_playing() {
-    walk(Terms { single_attempt: true, ..Terms::default() }, |table| {
+    walk(SINGLE_ATTEMPT, |table| {
         assert_eq!(table.play.legal_move_texts().is_empty(), table.play.status() != Status::Playing);
         for control in ["undo", "retry", "next"] {
             assert!(table.clone().send(control).is_err());
@@ -160,7 +161,7 @@ fn a_single_attempt_lists_board_moves_exactly_while_playing() {
 
 #[test]
 fn a_found_win_wins_and_no_move_brings_it_more_than_one_nearer() {
-    walk(Terms { single_attempt: true, ..Terms::default() }, |table| {
+    walk(SINGLE_ATTEMPT, |table| {
         let Some(distance @ 1..) = table.play.search(MEANS.budget).outlook.distance() else { return };
         let mut winner = table.clone();
         winner.win();

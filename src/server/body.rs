@@ -45,7 +45,7 @@ pub async fn read(body: Body) -> Result<Bytes, Failure> {
 
 fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
     let bad_json = |cause: String| {
-        let error = format!(r#"the body is not a JSON object ({cause}); send one such as {{"level":1}}"#);
+        let error = format!(r#"the body is not a JSON object ({cause}); write it as {{"field":"value"}}"#);
         Failure::new(StatusCode::BAD_REQUEST, "bad_json", error)
     };
     let bytes = match bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii() {
@@ -72,8 +72,10 @@ pub fn typed<'de, T: DeserializeOwned>(source: impl serde::Deserializer<'de>) ->
     serde_path_to_error::deserialize(source).map_err(|error| {
         let (field, cause) = (error.path().to_string(), error.inner().to_string());
         let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+        let cause = cause
+            .replace("`agent`, expected", "`agent` (the name goes in the X-Agent-Name header), expected");
         let is_named = field == "." || cause.starts_with("unknown field");
-        Error::Invalid(clipped(&if is_named { cause.to_owned() } else { format!("`{field}`: {cause}") }, 300))
+        Error::Invalid(clipped(&if is_named { cause } else { format!("`{field}`: {cause}") }, 300))
     })
 }
 
@@ -96,5 +98,22 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
         let query = axum::extract::Query::try_from_uri(&parts.uri);
         Ok(Self(query.map_err(|rejection| Error::Invalid(clipped(&rejection.body_text(), 300)))?.0))
+    }
+}
+
+/// Refuses options in the URL, such as `new?level=5`, which would otherwise be ignored.
+pub struct NoQuery;
+
+impl<S: Sync> FromRequestParts<S> for NoQuery {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        match parts.uri.query() {
+            None | Some("") => Ok(Self),
+            Some(_) => {
+                Err(Error::Invalid(r#"options go in the body, not the URL: -d '{"level":5}'"#.to_owned())
+                    .into())
+            }
+        }
     }
 }

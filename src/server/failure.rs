@@ -1,7 +1,7 @@
 //! Every failure over HTTP has one shape.
 
 use axum::Json;
-use axum::http::header::RETRY_AFTER;
+use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use schemars::JsonSchema;
@@ -35,8 +35,9 @@ impl From<Error> for Failure {
             Error::Deal(DealError::Unsolvable) => StatusCode::UNPROCESSABLE_ENTITY,
             Error::UnknownGame(_) | Error::UnknownSession | Error::WrongGame { .. } => StatusCode::NOT_FOUND,
             Error::SessionFull => StatusCode::CONFLICT,
-            Error::TooManyNames => StatusCode::FORBIDDEN,
-            Error::Busy(_) | Error::Store(_) => StatusCode::SERVICE_UNAVAILABLE,
+            Error::Unauthorized(_) => StatusCode::UNAUTHORIZED,
+            Error::TooManyNames | Error::SolverOff => StatusCode::FORBIDDEN,
+            Error::Busy(_) | Error::Store => StatusCode::SERVICE_UNAVAILABLE,
             Error::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         };
         Self::new(status, error.code(), error.to_string())
@@ -45,14 +46,18 @@ impl From<Error> for Failure {
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        let is_passing =
-            matches!(self.status, StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS);
-        (self.status, is_passing.then_some([(RETRY_AFTER, "1")]), Json(self)).into_response()
+        let advice = match self.status {
+            StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS => Some([(RETRY_AFTER, "1")]),
+            StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
+            _ => None,
+        };
+        (self.status, advice, Json(self)).into_response()
     }
 }
 
 pub async fn unknown_route() -> Failure {
-    let error = "there is no such route; a game starts with POST /{game}/new, and /llms.txt lists the rest";
+    let error = "there is no such route; POST /{game}/new starts a game, every move (undo too) goes to \
+        /{game}/s/{session}/move, and /llms.txt has examples";
     Failure::new(StatusCode::NOT_FOUND, "unknown_route", error)
 }
 

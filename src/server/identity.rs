@@ -2,6 +2,7 @@
 
 use axum::extract::FromRequestParts;
 use axum::http::HeaderMap;
+use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 
 use super::Failure;
@@ -12,7 +13,14 @@ pub const AGENT_HEADER: &str = "x-agent-name";
 pub fn caller(headers: &HeaderMap) -> Result<Caller, Error> {
     let name = headers.get(AGENT_HEADER).map(|name| str::from_utf8(name.as_bytes())).transpose();
     let name = name.map_err(|_| Error::Invalid("X-Agent-Name must be UTF-8 text".to_owned()))?;
-    Ok(Caller { name: name.filter(|name| !name.trim().is_empty()).map(str::to_owned) })
+    let credentials = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+    Ok(Caller {
+        name: name.filter(|name| !name.trim().is_empty()).map(str::to_owned),
+        token: credentials
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .map(|(_, t)| t.trim().to_owned()),
+        client: None,
+    })
 }
 
 impl<S: Sync> FromRequestParts<S> for Caller {

@@ -4,31 +4,49 @@ use std::time::Duration;
 
 use axum::Router;
 use hyper::server::conn::http1;
+use hyper::service::Service;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
+use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 
-use super::App;
+use super::throttle::Client;
+use super::{App, telemetry};
 
-/// How long a connection may take to send a request's head, the quiet time before it included.
-const HEAD_TIMEOUT: Duration = Duration::from_secs(75);
+const MAX_CONNECTIONS: usize = 20_000;
+const MAX_HEAD: usize = 64 * 1024;
+/// How long a connection may take to send a request's head, the quiet time before it included. A client
+/// that stops reading gets as long.
+const QUIET_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long requests under way may take to finish at the end.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(8);
 
-/// Serves until `stop` is cancelled, and then lets the requests under way finish.
-pub async fn serve(listener: TcpListener, app: App, stop: CancellationToken) {
-    let (router, connections) = (super::router(app), TaskTracker::new());
-    while let Some(accepted) = stop.run_until_cancelled(listener.accept()).await {
-        match accepted {
-            Ok((stream, _)) => drop(connections.spawn(converse(stream, router.clone(), stop.child_token()))),
-            Err(error) => {
-                // Most often the process is out of file handles, and trying at once would spin.
-                tracing::warn!(%error, "cannot accept a connection");
-                tokio::time::sleep(Duration::from_millis(100)).await;
-            }
-        }
+/// Serves until `app.stop` is cancelled, and then lets the requests under way finish.
+pub async fn serve(listener: TcpListener, app: App) {
+    let _chores = [
+        tokio::spawn(app.parlor.clone().sweep(true)),
+        tokio::spawn(app.throttle.clone().forget_quiet_clients()),
+        tokio::spawn(telemetry::keep_up(app.metrics.clone())),
+    ]
+    .map(AbortOnDropHandle::new);
+    let (router, connections, room) = (super::router(app.clone()), TaskTracker::new(), connection_room());
+    while let Some(accepted) = app.stop.run_until_cancelled(listener.accept()).await {
+        let Ok((stream, peer)) = accepted.inspect_err(|error| tracing::warn!(%error, "cannot accept")) else {
+            // Most often the system is out of file handles, and trying at once would spin.
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            continue;
+        };
+        let peer = Client::from(peer.ip());
+        let Some(admission) = app.throttle.admit(peer).filter(|_| connections.len() < room) else {
+            metrics::counter!("parlor_refused_connections_total").increment(1);
+            continue;
+        };
+        let conversation = converse(stream, peer, router.clone(), app.stop.child_token());
+        connections.spawn(async move {
+            conversation.await;
+            drop(admission);
+        });
     }
     drop(listener);
     connections.close();
@@ -37,12 +55,34 @@ pub async fn serve(listener: TcpListener, app: App, stop: CancellationToken) {
     }
 }
 
-async fn converse(stream: TcpStream, router: Router, stop: CancellationToken) {
+/// How many connections fit, with file handles to spare for the database.
+fn connection_room() -> usize {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+        if let Some(handles) = getrlimit(Resource::Nofile).current {
+            return MAX_CONNECTIONS.min(handles as usize * 3 / 4);
+        }
+    }
+    MAX_CONNECTIONS
+}
+
+async fn converse(stream: TcpStream, peer: Client, router: Router, stop: CancellationToken) {
     let _ = stream.set_nodelay(true);
+    #[cfg(target_os = "linux")]
+    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(QUIET_TIMEOUT));
+    let router = TowerToHyperService::new(router);
+    let service = hyper::service::service_fn(move |mut request: hyper::Request<_>| {
+        request.extensions_mut().insert(peer);
+        router.call(request)
+    });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(HEAD_TIMEOUT)
-        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router))
+        .header_read_timeout(QUIET_TIMEOUT)
+        .max_buf_size(MAX_HEAD)
+        .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
     let mut connection = std::pin::pin!(connection);
     // An error here is a client that went away or spoke no HTTP.

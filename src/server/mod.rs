@@ -9,15 +9,21 @@ mod llms;
 pub mod mcp;
 mod origins;
 mod rest;
+mod telemetry;
+mod throttle;
 
 use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::FromRef;
+use metrics_exporter_prometheus::PrometheusHandle;
+use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
 
 pub use listen::serve;
 pub use origins::Site;
+pub use telemetry::install as install_metrics;
+pub use throttle::Throttle;
 
 use crate::sessions::{Error, Parlor};
 use failure::Failure;
@@ -26,6 +32,10 @@ use failure::Failure;
 pub struct App {
     pub parlor: Parlor,
     pub site: Arc<Site>,
+    pub throttle: Arc<Throttle>,
+    pub metrics: PrometheusHandle,
+    /// Cancelled when the server is to drain.
+    pub stop: CancellationToken,
 }
 
 impl FromRef<App> for Parlor {
@@ -39,6 +49,7 @@ fn router(app: App) -> Router {
 
     rest::routes()
         .merge(mcp::routes(&app.parlor))
+        .route("/metrics", axum::routing::get(telemetry::render))
         .fallback(failure::unknown_route)
         .method_not_allowed_fallback(failure::wrong_method)
         .layer(CatchPanicLayer::custom(|_| {

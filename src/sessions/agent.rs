@@ -6,12 +6,15 @@ use super::{Error, Parlor, Result, limits};
 use crate::games::words::is_invisible;
 use crate::store::Keep;
 
-const ANONYMOUS: &str = "anonymous";
+pub(super) const ANONYMOUS: &str = "anonymous";
 
 /// What a request says about its sender.
 #[derive(Clone, Default)]
 pub struct Caller {
     pub name: Option<String>,
+    pub token: Option<String>,
+    /// What the sender's software calls itself, for want of a name.
+    pub client: Option<String>,
 }
 
 /// A name that may play, and what becomes of its games.
@@ -22,17 +25,31 @@ pub(super) struct Player {
 
 impl Parlor {
     pub(super) async fn player(&self, caller: &Caller) -> Result<Player> {
-        let name = tidy(caller.name.as_deref().unwrap_or_default())?;
-        if name.is_empty() || name.eq_ignore_ascii_case(ANONYMOUS) {
-            return Ok(Player { name: self.admit(ANONYMOUS, usize::MAX).await?, keep: Keep::Anonymous });
+        let (keys, asked) = (&self.config.keys, tidy(caller.name.as_deref().unwrap_or_default())?);
+        // Without keys, a token is some proxy's business.
+        if let Some(token) = caller.token.as_deref().filter(|_| !keys.is_empty()) {
+            let name =
+                keys.name_of(token).ok_or(Error::Unauthorized("this server does not know that token"))?;
+            if !asked.is_empty() && asked.to_lowercase() != name.to_lowercase() {
+                return Err(Error::Unauthorized("that token belongs to another name"));
+            }
+            return Ok(Player { name: name.into(), keep: Keep::Named });
         }
-        Ok(Player { name: self.admit(&name, self.config.max_names).await?, keep: Keep::Named })
+        if keys.reserves(&asked) {
+            return Err(Error::Unauthorized("that agent name is reserved"));
+        }
+        let client = || tidy(caller.client.as_deref()?).ok().filter(|name| !keys.reserves(name));
+        let name = if asked.is_empty() { client().unwrap_or_default() } else { asked };
+        if name.is_empty() || name.eq_ignore_ascii_case(ANONYMOUS) {
+            return Ok(Player { name: ANONYMOUS.into(), keep: Keep::Anonymous });
+        }
+        Ok(Player { name: self.admit(&name).await?, keep: Keep::Named })
     }
 
-    async fn admit(&self, name: &str, limit: usize) -> Result<Arc<str>> {
+    async fn admit(&self, name: &str) -> Result<Arc<str>> {
         let name = Arc::from(name);
         if self.names.get(&name).is_none() {
-            if !self.store.admit_name(&name, limit).await? {
+            if !self.store.admit_name(&name, self.config.max_names).await? {
                 return Err(Error::TooManyNames);
             }
             self.names.insert(name.clone(), ());

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::Clock;
+use super::{Clock, Keys};
 
 /// What an operator may choose about sessions.
 pub struct Config {
@@ -10,6 +10,9 @@ pub struct Config {
     pub max_sessions: usize,
     pub max_names: usize,
     pub search_threads: usize,
+    pub keys: Keys,
+    /// Whether players may ask what the solver knows.
+    pub solver: bool,
     pub clock: Clock,
 }
 
@@ -22,6 +25,8 @@ impl Default for Config {
             max_names: 100_000,
             // Half the cores stay free for moves, and the cap bounds the memory of searches.
             search_threads: std::thread::available_parallelism().map_or(1, |n| (n.get() / 2).clamp(1, 8)),
+            keys: Keys::default(),
+            solver: true,
             clock: Clock::default(),
         }
     }

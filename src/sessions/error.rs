@@ -1,4 +1,6 @@
-use super::limits;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use super::{Clock, limits};
 use crate::games::{DealError, UnknownGame};
 use crate::store::StoreError;
 
@@ -20,12 +22,18 @@ pub enum Error {
         limits::ACTIONS_PER_SESSION
     )]
     SessionFull,
-    #[error("this server holds all the agent names it may; play under a name it knows, or without one")]
+    #[error("this server holds all the agent names it may; play under a name it knows, or as anonymous")]
     TooManyNames,
+    #[error(
+        "{0}; send the name's token as `Authorization: Bearer TOKEN`, or play under another name without one"
+    )]
+    Unauthorized(&'static str),
+    #[error("this server runs with --no-solver, so it gives no hints or solutions")]
+    SolverOff,
     #[error("the server has too many {0} right now; try again in a moment")]
     Busy(&'static str),
-    #[error("the database is not available, so nothing was changed; try again in a moment")]
-    Store(#[from] StoreError),
+    #[error("the database is not available; try again in a moment, and send a move with its `turn`")]
+    Store,
     #[error("the server met a fault of its own, and has logged it")]
     Internal,
 }
@@ -42,7 +50,9 @@ impl Error {
             Self::SessionFull => "session_full",
             Self::TooManyNames => "too_many_names",
             Self::Busy(_) => "busy",
-            Self::Store(_) => "database_unavailable",
+            Self::Unauthorized(_) => "unauthorized",
+            Self::SolverOff => "solver_off",
+            Self::Store => "database_unavailable",
             Self::Internal => "internal",
         }
     }
@@ -51,5 +61,18 @@ impl Error {
     pub fn internal(cause: impl std::fmt::Display) -> Self {
         tracing::error!(%cause, "internal fault");
         Self::Internal
+    }
+}
+
+impl From<StoreError> for Error {
+    /// An outage fails every request, so its cause is logged once a second.
+    fn from(cause: StoreError) -> Self {
+        static LOGGED_AT: AtomicI64 = AtomicI64::new(0);
+        let second = Clock::System.now() / 1000;
+        if LOGGED_AT.swap(second, Ordering::Relaxed) != second {
+            tracing::error!(%cause, "the database failed");
+        }
+        metrics::counter!("parlor_database_failures_total").increment(1);
+        Self::Store
     }
 }

@@ -207,15 +207,17 @@ impl Parlor {
         Ok(())
     }
 
-    /// Evicts and purges until it is dropped.
-    pub async fn sweep(self) {
+    /// Evicts idle sessions, and purges the store if told to, until it is dropped.
+    pub async fn sweep(self, purges: bool) {
         loop {
             tokio::time::sleep(self.tick()).await;
             let parlor = self.clone();
             // A million sessions take long enough to walk that moves should not wait behind it.
             let _ = tokio::task::spawn_blocking(move || parlor.evict_idle()).await;
-            // The store has logged a failure, and the next round tries again.
-            let _ = self.purge().await;
+            if purges {
+                // A failure has been logged, and the next round tries again.
+                let _ = self.purge().await;
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ mod agent;
 mod clock;
 mod config;
 mod error;
+mod keys;
 mod lanes;
 pub mod limits;
 mod live;
@@ -24,6 +25,7 @@ pub use agent::Caller;
 pub use clock::Clock;
 pub use config::Config;
 pub use error::Error;
+pub use keys::Keys;
 pub use live::Seat;
 pub use moves::MoveRequest;
 pub use solving::{Hint, Solved};
@@ -70,6 +72,15 @@ impl Parlor {
 
     pub fn rules(&self, game: &str) -> Result<Rules> {
         Ok(Rules::of(self.catalog.find(game)?.about()))
+    }
+
+    pub async fn ping(&self) -> Result<()> {
+        Ok(self.store.ping().await?)
+    }
+
+    pub async fn close(&self) {
+        // Closing waits for every connection, and one may hang on a database that is gone.
+        let _ = tokio::time::timeout(std::time::Duration::from_secs(2), self.store.close()).await;
     }
 }
 

@@ -8,7 +8,7 @@ use super::live::Session;
 use super::log::{Entry, Note};
 use super::progress::{Draft, Progress};
 use super::{Error, MoveAnswer, MoveOutcome, Parlor, Result, Seat, limits};
-use crate::games::{Event, MoveInput, Refusal, RefusalCode, Step, lenient};
+use crate::games::{Event, MoveInput, Refusal, RefusalCode, Status, Step, lenient};
 use crate::store::Written;
 
 /// One move, or a list that applies whole or not at all.
@@ -75,23 +75,24 @@ impl Parlor {
 
     async fn plan(&self, progress: &Progress, inputs: &[MoveInput]) -> Result<(Draft, MoveOutcome)> {
         let mut draft = Draft::after(progress);
-        let mut last = None;
+        let mut made = Made::default();
         for (position, input) in (1..).zip(inputs) {
             match self.play(&mut draft, input).await? {
-                Ok(event) => last = Some(event),
+                Ok(event) => made.push(event, &draft.progress),
                 Err(mut refusal) => {
                     let position = (inputs.len() > 1).then_some(position);
                     if let Some(position) = position {
                         let (count, reason) = (inputs.len(), refusal.error);
-                        refusal.error =
-                            format!("no move was made, because at move {position} of {count} {reason}");
+                        refusal.error = format!(
+                            "none of the {count} moves was made, as move {position} fails on the board it would meet: {reason}"
+                        );
                     }
                     let draft = Draft::after(progress).with(Note::Refused);
                     return Ok((draft, MoveOutcome::Refused { refusal, position }));
                 }
             }
         }
-        Ok((draft, MoveOutcome::Made { event: last.expect("a request holds a move") }))
+        Ok((draft, made.outcome()))
     }
 
     async fn play(
@@ -118,19 +119,43 @@ impl Parlor {
     /// Answers moves sent for another turn: as the first time if they were made then, else as stale.
     fn answer_again(&self, session: &Session, turn: u32, inputs: &[MoveInput]) -> Result<MoveAnswer> {
         let (mut then, lines) = Progress::start_of(&self.catalog, &session.log)?;
+        let mut made = Made::default();
         for line in lines {
             let Some(event) = then.follow(line)?.filter(|_| then.turn > turn) else { continue };
-            let made = (then.turn - turn) as usize;
-            if then.play.read(&inputs[made - 1]).ok().as_ref() != Some(&event.text) {
+            let count = (then.turn - turn) as usize;
+            if then.play.read(&inputs[count - 1]).ok().as_ref() != Some(&event.text) {
                 break;
             }
-            if made == inputs.len() {
-                return Ok(MoveAnswer::of(&session.head, MoveOutcome::Made { event }, &then));
+            made.push(event, &then);
+            if count == inputs.len() {
+                return Ok(MoveAnswer::of(&session.head, made.outcome(), &then));
             }
         }
         let now = session.progress.turn;
         let error = format!("the game is at turn {now}, not {turn}; look at this state and send turn {now}");
         let refusal = Refusal { error, code: RefusalCode::StaleTurn };
         Ok(MoveAnswer::of(&session.head, MoveOutcome::Refused { refusal, position: None }, &session.progress))
+    }
+}
+
+/// The events of a list that are worth telling: the last, and any win that it would hide.
+#[derive(Default)]
+struct Made {
+    last: Option<(Event, Status)>,
+    earlier_wins: Vec<Event>,
+}
+
+impl Made {
+    fn push(&mut self, event: Event, after: &Progress) {
+        if let Some((win, Status::Won)) = self.last.replace((event, after.play.status())) {
+            self.earlier_wins.push(win);
+        }
+    }
+
+    fn outcome(self) -> MoveOutcome {
+        MoveOutcome::Made {
+            event: self.last.expect("a request holds a move").0,
+            earlier_wins: self.earlier_wins,
+        }
     }
 }

@@ -18,6 +18,7 @@ impl Parlor {
         let player = self.player(caller).await?;
         let opening = Opening { game: about.id.into(), deal, terms: Terms::default() };
         let (progress, tally) = Progress::open(&self.catalog, &opening)?;
+        metrics::counter!("parlor_games_total", "game" => about.id).increment(1);
         let answer = self.start(player, Draft { progress, lines: opening.line(), tally }).await?;
         Ok(SessionAnswer { rules: Some(about.brief), ..answer })
     }
@@ -61,9 +62,10 @@ impl Parlor {
             return Ok(deal);
         }
         let lane = if setup.board.is_some() { &self.lanes.slow } else { &self.lanes.quick };
+        // The par of a pasted board would be a solver by another door.
+        let means = if self.config.solver { Means::default() } else { Means::without_search() };
         let parlor = self.clone();
-        let deal = lane
-            .run(move || -> Result<Deal> { Ok(parlor.catalog.find(game)?.deal(&setup, Means::default())?) });
+        let deal = lane.run(move || -> Result<Deal> { Ok(parlor.catalog.find(game)?.deal(&setup, means)?) });
         let deal = deal.await??;
         if let Some(key) = key {
             self.deals.insert(key, deal.clone());

@@ -41,7 +41,12 @@ impl From<Outlook<String>> for Solved {
 }
 
 impl Parlor {
+    fn check_solver(&self) -> Result<()> {
+        if self.config.solver { Ok(()) } else { Err(Error::SolverOff) }
+    }
+
     pub async fn hint(&self, seat: Seat<'_>) -> Result<Hint> {
+        self.check_solver()?;
         let play = self.lock_fresh(seat).await?.progress.play.clone();
         let hint = self.lanes.slow.run(move || hint_for(&*play)).await?;
         // Only help that is given counts, and the session is not held while a search waits its turn.
@@ -52,6 +57,7 @@ impl Parlor {
     }
 
     pub async fn solve(&self, game: &str, setup: Setup) -> Result<Solved> {
+        self.check_solver()?;
         let (parlor, game) = (self.clone(), self.catalog.find(game)?.about().id);
         let search = move || {
             let game = parlor.catalog.find(game)?;
@@ -78,13 +84,23 @@ fn hint_for(play: &dyn Play) -> Hint {
             ..say(&format!("Play {}; the win is {} move{} away.", path[0], path.len(), plural(path.len())))
         },
         Outlook::Unknown => Hint { unknown: true, ..say("This position is too large to search.") },
-        Outlook::Lost => match steps_back_to_a_win(play) {
-            Some(steps) => Hint {
-                go_back: Some(steps),
-                ..say(&format!("No win is left from here; there was one {steps} move{} ago.", plural(steps)))
-            },
-            None => say("No win is left from here, and none was found by going back."),
-        },
+        Outlook::Lost => {
+            let go_back = steps_back_to_a_win(play);
+            let can_undo = |steps| {
+                play.legal_move_texts().iter().any(|mv| mv == "undo")
+                    && play.undos_left().is_none_or(|left| left as usize >= steps)
+            };
+            let way_on = match go_back {
+                Some(steps) if can_undo(steps) => {
+                    format!("undo {steps} move{} to have one again", plural(steps))
+                }
+                Some(steps) => {
+                    format!("the last was {steps} move{} ago, too far to undo, so retry", plural(steps))
+                }
+                None => "going back finds none either".to_owned(),
+            };
+            Hint { go_back, ..say(&format!("This board, as it is, has no win left; {way_on}.")) }
+        }
     }
 }
 

@@ -113,6 +113,10 @@ pub enum MoveOutcome {
         /// Of the last move
         #[schemars(with = "WireEvent")]
         event: Event,
+        /// Of the moves in a list that won a level before its end
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        #[schemars(with = "Vec<WireEvent>")]
+        earlier_wins: Vec<Event>,
     },
     Refused {
         #[serde(flatten)]

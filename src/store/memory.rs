@@ -24,10 +24,6 @@ impl Memory {
 
 #[async_trait]
 impl Store for Memory {
-    fn keeps_logs(&self) -> bool {
-        false
-    }
-
     async fn write(&self, write: Write) -> Result<Written> {
         if let Some(Count { agent, game, tally }) = write.count {
             *self.agents().entry(agent).or_default().entry(game).or_default() += tally;

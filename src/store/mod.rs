@@ -1,12 +1,15 @@
 //! Where logs and counts are kept. A log is opaque text here; `sessions` gives it meaning.
 
 mod ids;
+mod location;
 mod memory;
 mod records;
+mod sql;
 
 use async_trait::async_trait;
 
 pub use ids::{ReplayId, SessionId};
+pub use location::Location;
 pub use memory::Memory;
 pub use records::*;
 
@@ -18,9 +21,6 @@ pub type Result<T> = std::result::Result<T, StoreError>;
 
 #[async_trait]
 pub trait Store: Send + Sync {
-    /// Whether logs outlive the live map, and other processes may add to them.
-    fn keeps_logs(&self) -> bool;
-
     /// Stores all of `write` or none of it.
     async fn write(&self, write: Write) -> Result<Written>;
 
@@ -37,4 +37,12 @@ pub trait Store: Send + Sync {
 
     /// The counts of up to `limit` agents, by name from `from` on, and then by game.
     async fn tallies(&self, from: &str, limit: usize) -> Result<Vec<Count>>;
+
+    /// Asks the database for a sign of life.
+    async fn ping(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Leaves the database tidy: for SQLite, as a single file.
+    async fn close(&self) {}
 }

@@ -11,7 +11,6 @@ pub type Millis = i64;
 #[derive(Clone, Copy)]
 pub enum Key {
     Session(SessionId),
-    Replay(ReplayId),
 }
 
 /// The facts of a session that never change.
@@ -33,6 +32,12 @@ pub enum Keep {
     Named = 1,
     /// It can be played for ever.
     Local = 2,
+}
+
+impl Keep {
+    pub(super) fn from_number(number: i64) -> Option<Self> {
+        [Self::Anonymous, Self::Named, Self::Local].into_iter().find(|&keep| keep as i64 == number)
+    }
 }
 
 /// The end of a log, and when its session was last used.

@@ -28,7 +28,7 @@ async fn a_bad_body_for_new_is_refused_with_its_cause() {
         fails(server.posting("/fix-bolto/new", body), 400, code, cause).await;
     }
     fails(server.posting("/fix-bolto/new", " ".repeat(300_000)), 413, "too_large", "at most 256 KiB").await;
-    fails(server.posting("/fix-bolto/new?level=5", ""), 400, "bad_request", "`level`").await;
+    fails(server.posting("/fix-bolto/new?level=5", ""), 400, "bad_request", "in the body").await;
     let long_name = server.posting("/fix-bolto/new", "").header("x-agent-name", "n".repeat(65));
     fails(long_name, 400, "bad_request", "at most 64").await;
     assert_eq!(server.get("/stats").await["agents"], json!([]));

@@ -119,7 +119,9 @@ impl Api {
     }
 
     pub async fn begin_as(&self, agent: &str, game: &str, setup: Value) -> String {
-        path_of(&ok(self.posting(&format!("/{game}/new"), setup).header("x-agent-name", agent)).await)
+        path_of(
+            &ok(self.posting(&format!("/{game}/new"), setup).header("x-agent-name", agent.as_bytes())).await,
+        )
     }
 
     pub async fn send(&self, session: &str, body: Value) -> Value {
@@ -176,4 +178,22 @@ pub async fn fails(request: RequestBuilder, status: u16, code: &str, cause: &str
 #[track_caller]
 pub fn assert_mentions(text: &Value, part: &str) {
     assert!(text.as_str().is_some_and(|text| text.contains(part)), "{text} does not mention {part}");
+}
+
+/// Waits for something that happens in the background.
+pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    for _ in 0..1200 {
+        if holds().await {
+            return;
+        }
+        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+    }
+    panic!("waited a minute until {what}");
+}
+
+/// Runs a command that must fail, and returns its message.
+pub fn complaint(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(!output.status.success());
+    String::from_utf8(output.stderr).unwrap()
 }

@@ -1,8 +1,11 @@
 //! The real binaries, through real sockets and real clients. One test program, so that it links once.
 
 mod bad_input;
+mod databases;
+mod guards;
 mod harness;
 mod layers;
 mod mcp;
 mod mcp_faults;
 mod rest;
+mod storage;

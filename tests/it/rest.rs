@@ -53,9 +53,20 @@ async fn a_list_applies_whole_or_not_at_all() {
         (&refused["ok"], &refused["code"], &refused["position"]),
         (&json!(false), &json!("illegal_move"), &json!(3))
     );
-    assert_mentions(&refused["error"], "at move 3 of 3 bolt 3 shows blue");
+    assert_mentions(&refused["error"], "move 3 fails on the board it would meet: bolt 3 shows blue");
     assert_eq!(refused["state"], before);
     assert_eq!(server.send(&session, json!({ "moves": "0-3, 2-3" })).await["state"]["turn"], 2);
+}
+
+#[tokio::test]
+async fn a_list_that_goes_on_after_a_win_still_tells_of_it() {
+    let server = Server::start();
+    let moves = [server.solution("fix-bolto", json!({})).await, vec!["next".into()]].concat();
+    let answer = server.send(&server.begin("fix-bolto", json!({})).await, json!({ "moves": moves })).await;
+    assert_eq!(
+        (&answer["state"]["level"], &answer["earlier_wins"][0]["reward"]["coins"]),
+        (&json!(2), &json!(20))
+    );
 }
 
 #[tokio::test]

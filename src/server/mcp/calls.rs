@@ -9,9 +9,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::prose::Prose;
-use crate::games::words::{clipped, excerpt};
+use crate::games::words::{either, excerpt};
 use crate::server::{Failure, body, identity};
-use crate::sessions::{Caller, Error, Parlor, Result, Seat, limits};
+use crate::sessions::{Caller, Error, Parlor, Result, Seat};
 
 pub async fn call(
     parlor: &Parlor,
@@ -34,7 +34,7 @@ pub async fn call(
 }
 
 fn get_rules(parlor: &Parlor, mut arguments: Arguments) -> Result<CallToolResult> {
-    let game = arguments.game()?;
+    let game = arguments.game(parlor)?;
     arguments.finish()?;
     answer(&parlor.rules(&game)?)
 }
@@ -44,7 +44,7 @@ async fn new_game(
     mut arguments: Arguments,
     context: &RequestContext<RoleServer>,
 ) -> Result<CallToolResult> {
-    let (game, caller) = (arguments.game()?, arguments.caller(context)?);
+    let (game, caller) = (arguments.game(parlor)?, arguments.caller(context)?);
     answer(&parlor.new_game(&game, arguments.rest()?, &caller).await?)
 }
 
@@ -94,16 +94,16 @@ impl Arguments {
         }
     }
 
-    fn required(&mut self, name: &str, source: &str) -> Result<String> {
-        self.text(name)?.ok_or_else(|| Error::Invalid(format!("`{name}` is missing; {source} gives it")))
+    fn required(&mut self, name: &str, advice: impl FnOnce() -> String) -> Result<String> {
+        self.text(name)?.ok_or_else(|| Error::Invalid(format!("`{name}` is missing; {}", advice())))
     }
 
-    fn game(&mut self) -> Result<String> {
-        self.required("game", "list_games")
+    fn game(&mut self, parlor: &Parlor) -> Result<String> {
+        self.required("game", || format!("choose {}", either(parlor.catalog.ids())))
     }
 
     fn session(&mut self) -> Result<String> {
-        self.required("session", "new_game")
+        self.required("session", || "new_game gives one".to_owned())
     }
 
     /// The header's name, else the argument's, else the client's own.
@@ -112,8 +112,8 @@ impl Arguments {
         let mut caller = http.map(|parts| identity::caller(&parts.headers)).transpose()?.unwrap_or_default();
         // Over HTTP only the request's own metadata is the client's; rmcp makes up a peer for the rest.
         let client = if http.is_some() { context.meta.client_info() } else { context.client_info() };
-        let client = client.map(|client| clipped(&client.name, limits::NAME_LENGTH - 1));
-        caller.name = caller.name.or(self.text("agent")?).or(client);
+        caller.client = client.map(|client| client.name);
+        caller.name = caller.name.or(self.text("agent")?);
         Ok(caller)
     }
 

@@ -31,7 +31,12 @@ impl Prose for SessionAnswer {
 impl Prose for MoveAnswer {
     fn prose(&self, json: &Value) -> String {
         let outcome = match &self.outcome {
-            MoveOutcome::Made { event } => event.detail.to_string(),
+            MoveOutcome::Made { event, earlier_wins } => earlier_wins
+                .iter()
+                .chain([event])
+                .map(|event| event.detail.to_string())
+                .collect::<Vec<_>>()
+                .join(" "),
             MoveOutcome::Refused { refusal, .. } => format!("Refused: {refusal}."),
         };
         format!("{outcome}\nsession: {}\n{}", self.session, board(&self.state, &json["state"]))

@@ -30,7 +30,7 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
             "make_move",
             "Make moves",
             "Play one move, or several short moves at once (moves: [\"0-3\",\"1-4\"]). Returns the new board. \
-             An illegal move changes nothing and says why.",
+             undo, retry, next and give_up are moves too. An illegal move changes nothing and says why.",
             input(Some(&session), fields::<MoveRequest>()),
         ))
         .with_raw_output_schema(output::<MoveAnswer>().into()),

@@ -36,6 +36,7 @@ pub fn routes() -> Router<App> {
         .route("/llms.txt", get(service::llms))
         .route("/openapi.json", get(service::openapi))
         .route("/health", get(service::health))
+        .route("/ready", get(service::ready))
         .route("/stats", get(service::stats))
         .route("/games", get(play::games))
         .route("/{game}", get(play::rules))

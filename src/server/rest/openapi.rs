@@ -22,6 +22,8 @@ pub fn document(catalog: &Catalog, base: &str) -> Value {
     api.add::<Solved>("post /{game}/solve", "solve", "A shortest solution, or proof of none").body::<Setup>();
     api.add::<Stats>("get /stats", "stats", "Figures per agent name").query::<StatsQuery>();
     api.add::<Health>("get /health", "health", "Whether the process is up");
+    api.add::<Health>("get /ready", "ready", "Whether the database answers");
+    api.add::<String>("get /metrics", "metrics", "Prometheus metrics").media("text/plain");
     api.add::<String>("get /llms.txt", "llms", "A guide for language models").media("text/plain");
     api.finish(base)
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::{Answer, Json};
 use crate::games::Setup;
-use crate::server::body::{JsonBody, Path, Query};
+use crate::server::body::{JsonBody, NoQuery, Path};
 use crate::sessions::{
     Caller, GameList, Hint, MoveAnswer, MoveRequest, Parlor, Rules, Seat, SessionAnswer, Solved,
 };
@@ -22,7 +22,7 @@ impl SessionPath {
     }
 }
 
-/// Stands where a client might put options that would be ignored, such as `new?level=5`.
+/// The body of a route that takes no options.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Nothing {}
@@ -38,7 +38,7 @@ pub async fn rules(State(parlor): State<Parlor>, Path(game): Path<String>) -> An
 pub async fn new_game(
     State(parlor): State<Parlor>,
     Path(game): Path<String>,
-    _: Query<Nothing>,
+    _: NoQuery,
     caller: Caller,
     JsonBody(setup): JsonBody<Setup>,
 ) -> Answer<SessionAnswer> {
@@ -76,7 +76,7 @@ pub async fn hint(
 pub async fn solve(
     State(parlor): State<Parlor>,
     Path(game): Path<String>,
-    _: Query<Nothing>,
+    _: NoQuery,
     JsonBody(setup): JsonBody<Setup>,
 ) -> Answer<Solved> {
     Ok(Json(parlor.solve(&game, setup).await?))

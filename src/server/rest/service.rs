@@ -21,6 +21,11 @@ pub async fn health() -> Json<Health> {
     Json(Health { ok: true, version: env!("CARGO_PKG_VERSION") })
 }
 
+pub async fn ready(State(parlor): State<Parlor>) -> Answer<Health> {
+    parlor.ping().await?;
+    Ok(health().await)
+}
+
 pub async fn stats(State(parlor): State<Parlor>, Query(query): Query<StatsQuery>) -> Answer<Stats> {
     Ok(Json(parlor.stats(&query).await?))
 }

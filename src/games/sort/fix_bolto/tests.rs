@@ -53,7 +53,7 @@ fn a_refusal_says_why_and_what_would_work() {
         ("0-3", "bolt 3 shows yellow, and blue goes only onto blue or an empty bolt"),
         ("next", "next comes only after a win"),
     ] {
-        assert_eq!(table.refusal(mv), format!("{reason}; you can play, for example, 0-4, 1-4, 2-4 or 3-4"));
+        assert_eq!(table.refusal(mv), format!("{reason}; 0-4, 1-4, 2-4 or 3-4 would work, among others"));
     }
 }
 

@@ -1,0 +1,78 @@
+//! Where a store is, as `--database` says it.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use url::Url;
+
+use super::sql::Sql;
+use super::{Memory, Result, Store, StoreError};
+
+/// It has no `Debug`, because a URL may hold a password.
+#[derive(Clone)]
+pub enum Location {
+    Memory,
+    Sqlite(PathBuf),
+    Postgres(Url),
+}
+
+impl Location {
+    /// The file that all commands share unless they are told otherwise.
+    pub fn in_data_directory() -> Result<Self> {
+        let folders = directories::ProjectDirs::from("", "", "parlor");
+        let folders =
+            folders.ok_or_else(|| StoreError("there is no home directory; give --database".into()))?;
+        Ok(Self::Sqlite(folders.data_local_dir().join("parlor.db")))
+    }
+
+    pub async fn open(&self) -> Result<Arc<dyn Store>> {
+        let opened = match self {
+            Self::Memory => return Ok(Arc::new(Memory::default())),
+            Self::Sqlite(path) => Sql::sqlite(path).await,
+            Self::Postgres(url) => Sql::postgres(url).await,
+        };
+        Ok(Arc::new(opened.map_err(|cause| StoreError(format!("cannot open the database {self}: {cause}")))?))
+    }
+}
+
+impl FromStr for Location {
+    type Err = StoreError;
+
+    /// No error repeats the text, which may hold a password.
+    fn from_str(text: &str) -> Result<Self> {
+        let fault = |fault: &str| StoreError(format!("--database {fault}"));
+        if text.eq_ignore_ascii_case("memory") || text == ":memory:" {
+            return Ok(Self::Memory);
+        }
+        let path = match text.split_once("://") {
+            Some(("postgres" | "postgresql", _)) => {
+                let url =
+                    Url::parse(text).ok().filter(|url| !url.path().contains('@') && url.fragment().is_none());
+                return url
+                    .map(Self::Postgres)
+                    .ok_or_else(|| fault("is no valid URL; percent-encode its password"));
+            }
+            Some(("sqlite", path)) => path,
+            None if !text.contains("password=") => text,
+            _ => return Err(fault("takes a file's path, a postgres:// URL, or the word memory")),
+        };
+        std::path::absolute(path).map(Self::Sqlite).map_err(|_| fault("is empty; give a file's path"))
+    }
+}
+
+impl Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Memory => f.write_str("memory (nothing is kept)"),
+            Self::Sqlite(path) => path.display().fmt(f),
+            Self::Postgres(url) => {
+                let mut url = url.clone();
+                let _ = url.set_password(None);
+                url.set_query(None);
+                url.fmt(f)
+            }
+        }
+    }
+}

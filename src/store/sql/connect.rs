@@ -1,0 +1,106 @@
+//! Opening SQLite and PostgreSQL. From here on, one body of SQL serves both.
+
+use std::path::Path;
+use std::time::Duration;
+
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use sqlx::any::AnyPoolOptions;
+use sqlx::{AnyConnection, AnyPool, Connection};
+use url::Url;
+
+use super::Sql;
+use super::schema::{self, POSTGRES, SQLITE};
+use crate::store::{Result, StoreError};
+
+/// How long a request waits for a database that is down, before it is answered 503.
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// With a write-ahead log, `NORMAL` hands each commit to the system and syncs at checkpoints: a crash
+/// of the process loses nothing, and a power cut only the commits since the last sync.
+const SQLITE_SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8192;
+    PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 67108864";
+
+/// A server that froze in a transaction must not hold up the others.
+const POSTGRES_SETTINGS: &str =
+    "SET statement_timeout = '10s'; SET idle_in_transaction_session_timeout = '10s'";
+
+impl Sql {
+    pub async fn sqlite(path: &Path) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        let name = path.to_str().ok_or_else(|| StoreError("its path is not UTF-8".to_owned()))?;
+        let url = format!("sqlite:{}", utf8_percent_encode(name, NON_ALPHANUMERIC));
+        create_private(path).map_err(|error| StoreError(error.to_string()))?;
+        refuse_foreign(path, &url).await?;
+        // SQLite takes one writer at a time, and queueing here is cheaper than its sleeping retries.
+        let writing = pool(1, SQLITE_SETTINGS).test_before_acquire(false).connect(&url).await?;
+        schema::migrate(&mut *writing.acquire().await?, &SQLITE).await?;
+        use_write_ahead_log(&writing).await?;
+        let reading = pool(4, SQLITE_SETTINGS).test_before_acquire(false).connect_lazy(&url)?;
+        Ok(Self::new(reading, writing))
+    }
+
+    pub async fn postgres(url: &Url) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        // A pool would retry until its timeout and then hide the cause.
+        let mut connection = super::in_time(AnyConnection::connect(url.as_str())).await?;
+        schema::migrate(&mut connection, &POSTGRES).await?;
+        connection.close().await?;
+        let open = |size| pool(size, POSTGRES_SETTINGS).connect_lazy(url.as_str());
+        Ok(Self::new(open(8)?, open(2)?))
+    }
+}
+
+fn pool(size: u32, settings: &'static str) -> AnyPoolOptions {
+    let options = AnyPoolOptions::new().max_connections(size).acquire_timeout(ACQUIRE_TIMEOUT);
+    options.after_connect(move |connection, _| {
+        Box::pin(async move { sqlx::raw_sql(settings).execute(connection).await.map(drop) })
+    })
+}
+
+/// The file holds session ids, so only its owner may read it. SQLite gives its side files the same rights.
+fn create_private(path: &Path) -> std::io::Result<()> {
+    if path.is_file() {
+        return Ok(());
+    }
+    path.parent().map(std::fs::create_dir_all).transpose()?;
+    let mut options = std::fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true).append(true).open(path).map(drop)
+}
+
+/// Looks through a read-only connection, so that a file which is refused stays untouched.
+async fn refuse_foreign(path: &Path, url: &str) -> Result<()> {
+    const NOT_A_DATABASE: &str = "26";
+    let foreign =
+        || StoreError("it is not a Parlor database, and was left untouched; give another --database".into());
+    // SQLite takes a file of one byte for an empty one.
+    if path.metadata().is_ok_and(|file| file.len() == 1) {
+        return Err(foreign());
+    }
+    let mut connection = AnyConnection::connect(&format!("{url}?mode=ro")).await?;
+    let tables = match sqlx::query_scalar::<_, i64>("SELECT count(*) FROM sqlite_schema")
+        .fetch_one(&mut connection)
+        .await
+    {
+        Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some(NOT_A_DATABASE) => {
+            return Err(foreign());
+        }
+        other => other?,
+    };
+    let format = schema::format(&mut connection, &SQLITE).await?;
+    connection.close().await?;
+    if format == 0 && tables > 0 { Err(foreign()) } else { Ok(()) }
+}
+
+/// SQLite does not wait for the lock that this switch needs, and two processes may start together.
+async fn use_write_ahead_log(pool: &AnyPool) -> Result<()> {
+    let switch = async || sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(pool).await.map(drop);
+    for _ in 0..50 {
+        if switch().await.is_ok() {
+            return Ok(());
+        }
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+    Ok(switch().await?)
+}

@@ -1,0 +1,124 @@
+//! The store on SQLite or PostgreSQL.
+
+mod connect;
+mod schema;
+mod writer;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use sqlx::AnyPool;
+
+use super::*;
+use writer::Writer;
+
+/// For a database that neither answers nor hangs up.
+const PATIENCE: Duration = Duration::from_secs(15);
+/// Sessions per `DELETE`, so that moves get their turn in between.
+const PURGE_STEP: i64 = 200;
+
+pub struct Sql {
+    reading: AnyPool,
+    writing: AnyPool,
+    writer: Writer,
+}
+
+impl Sql {
+    fn new(reading: AnyPool, writing: AnyPool) -> Self {
+        Self { reading, writer: Writer::start(writing.clone()), writing }
+    }
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
+async fn in_time<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
+    let late = |_| StoreError(format!("no answer within {} seconds", PATIENCE.as_secs()));
+    Ok(tokio::time::timeout(PATIENCE, work).await.map_err(late)??)
+}
+
+#[async_trait]
+impl Store for Sql {
+    async fn write(&self, write: Write) -> Result<Written> {
+        self.writer.write(write).await
+    }
+
+    async fn load(&self, key: Key) -> Result<Option<(Head, Tail)>> {
+        let query = match key {
+            Key::Session(id) => sqlx::query_as(
+                "SELECT replay, session, agent, keep, created FROM sessions WHERE session = $1",
+            )
+            .bind(id.to_string()),
+        };
+        let row: Option<(i64, String, String, i64, i64)> =
+            in_time(query.fetch_optional(&self.reading)).await?;
+        let Some((replay, session, agent, keep, created)) = row else { return Ok(None) };
+        let head = session.parse().ok().zip(Keep::from_number(keep)).map(|(session, keep)| Head {
+            session,
+            replay: ReplayId(replay),
+            agent: agent.into(),
+            keep,
+            created,
+        });
+        let head = head.ok_or_else(|| StoreError(format!("the row of {} is damaged", ReplayId(replay))))?;
+        Ok(self.tail(head.replay, 0).await?.map(|tail| (head, tail)))
+    }
+
+    async fn tail(&self, replay: ReplayId, at: usize) -> Result<Option<Tail>> {
+        let sql = "SELECT seen, coalesce(lines, '') FROM sessions
+            LEFT JOIN log ON log.replay = sessions.replay AND at >= $2 WHERE sessions.replay = $1 ORDER BY at";
+        let query = sqlx::query_as::<_, (i64, String)>(sql).bind(replay.0).bind(at as i64);
+        let rows = in_time(query.fetch_all(&self.reading)).await?;
+        Ok(rows
+            .first()
+            .map(|&(seen, _)| Tail { seen, lines: rows.iter().map(|(_, lines)| &**lines).collect() }))
+    }
+
+    async fn purge(&self, keep: Keep, before: Millis) -> Result<()> {
+        // The age is asked twice, because PostgreSQL rechecks only the outer condition on a row just used.
+        let sql = "DELETE FROM sessions WHERE seen < $2
+            AND replay IN (SELECT replay FROM sessions WHERE keep = $1 AND seen < $2 LIMIT $3)";
+        loop {
+            let query = sqlx::query(sql).bind(keep as i64).bind(before).bind(PURGE_STEP);
+            if in_time(query.execute(&self.writing)).await?.rows_affected() < PURGE_STEP as u64 {
+                return Ok(());
+            }
+        }
+    }
+
+    async fn admit_name(&self, name: &str, limit: usize) -> Result<bool> {
+        let sql = "INSERT INTO names (name, number)
+            SELECT $1, taken + 1 FROM (SELECT coalesce(max(number), 0) AS taken FROM names) AS so_far
+            WHERE taken < $2 ON CONFLICT DO NOTHING";
+        let query = sqlx::query(sql).bind(name).bind(i64::try_from(limit).unwrap_or(i64::MAX));
+        in_time(query.execute(&self.writing)).await?;
+        let query = sqlx::query("SELECT number FROM names WHERE name = $1").bind(name);
+        Ok(in_time(query.fetch_optional(&self.reading)).await?.is_some())
+    }
+
+    async fn tallies(&self, from: &str, limit: usize) -> Result<Vec<Count>> {
+        let sql = "SELECT agent, game, games, wins, efficiency, accepted, refused FROM tallies
+            WHERE agent IN (SELECT DISTINCT agent FROM tallies WHERE agent >= $1 ORDER BY agent LIMIT $2)
+            ORDER BY agent, game";
+        let query = sqlx::query_as::<_, (String, String, _, _, _, _, _)>(sql).bind(from).bind(limit as i64);
+        let rows = in_time(query.fetch_all(&self.reading)).await?.into_iter();
+        let counts = rows.map(|(agent, game, games, wins, efficiency, accepted, refused)| Count {
+            agent: agent.into(),
+            game: game.into(),
+            tally: Tally { games, wins, efficiency, accepted, refused },
+        });
+        Ok(counts.collect())
+    }
+
+    async fn ping(&self) -> Result<()> {
+        in_time(sqlx::query("SELECT version FROM parlor_format").fetch_one(&self.reading)).await.map(drop)
+    }
+
+    async fn close(&self) {
+        self.reading.close().await;
+        self.writing.close().await;
+    }
+}
