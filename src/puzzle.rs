@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use crate::games::{AnyGame, Catalog, Means, Outlook, Play, Setup, Status, Step, Terms};
+use crate::games::{AnyGame, Catalog, Means, Outlook, Play, Setup, Status, Step};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 
@@ -61,8 +61,8 @@ impl Puzzle {
     /// If the game is unknown, does not take the setup, or proves the board unsolvable.
     pub fn new(game: &str, setup: &Setup) -> Result<Self, Error> {
         let game = CATALOG.find(game).map_err(refused)?;
-        let deal = game.deal(setup, Means::default()).map_err(refused)?;
-        Ok(Self { game, play: game.begin(&deal, Terms::default()).map_err(refused)? })
+        let deal = game.deal(setup, Means::new(rand::random())).map_err(refused)?;
+        Ok(Self { game, play: game.begin(&deal, setup.terms()).map_err(refused)? })
     }
 
     /// Starts a numbered level.
@@ -83,7 +83,7 @@ impl Puzzle {
         let applied = match self.play.apply(&mv.into()).map_err(refused)? {
             Step::Done(applied) => applied,
             Step::NeedsDeal(control, setup) => {
-                let deal = self.game.deal(&setup, Means::default()).map_err(refused)?;
+                let deal = self.game.deal(&setup, Means::new(rand::random())).map_err(refused)?;
                 self.play.redeal(control, &deal).map_err(refused)?
             }
         };
@@ -115,7 +115,7 @@ impl Puzzle {
         match self.play.search(budget).outlook {
             Outlook::Win(path) => Solution::Shortest(path),
             Outlook::Lost => Solution::Unsolvable,
-            Outlook::Unknown => Solution::Unknown,
+            Outlook::Estimate(_) | Outlook::Unknown => Solution::Unknown,
         }
     }
 }

@@ -6,11 +6,13 @@ mod client;
 mod deal;
 mod process;
 mod rest;
+mod solver;
 mod yardstick;
 
 type Section = (&'static str, fn() -> anyhow::Result<Vec<Row>>);
 
-const SECTIONS: &[Section] = &[("deal", deal::run), ("rest", rest::moves), ("memory", rest::memory)];
+const SECTIONS: &[Section] =
+    &[("solver", solver::run), ("deal", deal::run), ("rest", rest::moves), ("memory", rest::memory)];
 
 pub struct Row {
     pub work: String,

@@ -1,9 +1,12 @@
 //! The command lines. This module is public only so that the binaries can call it.
 
+mod generate;
 mod logging;
+mod progress;
 mod serve;
 mod shared;
 mod signals;
+mod solve;
 
 use std::process::ExitCode;
 
@@ -22,6 +25,10 @@ enum Command {
     Serve(Box<serve::Serve>),
     /// Serve the MCP tools over standard input and output
     Mcp(serve::Stdio),
+    /// Find the shortest solution of a typed board, or of each level in a file
+    Solve(solve::Solve),
+    /// Write proven levels as a level file
+    Generate(generate::Generate),
 }
 
 /// Runs `parlor` with the process's arguments.
@@ -29,8 +36,17 @@ pub fn parlor() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Serve(serve) => block_on(serve.run()),
         Command::Mcp(stdio) => block_on(stdio.run()),
+        Command::Solve(solve) => solve.run(),
+        Command::Generate(generate) => generate.run(),
     };
     outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
+        // A reader such as `head` has seen enough.
+        if error
+            .downcast_ref::<std::io::Error>()
+            .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })

@@ -1,9 +1,9 @@
 //! The flags that every command with sessions takes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
 use crate::games::Catalog;
@@ -16,6 +16,9 @@ pub struct Storage {
     // It stays text here, because clap would repeat a value that it cannot parse, password and all.
     #[arg(long, env = "PARLOR_DATABASE", hide_env_values = true, value_name = "WHERE")]
     pub database: Option<String>,
+    /// Replace a game's built-in levels with a level file (repeatable)
+    #[arg(long, env = "PARLOR_LEVELS", value_name = "FILE", value_delimiter = ',')]
+    pub levels: Vec<PathBuf>,
 }
 
 impl Storage {
@@ -24,7 +27,21 @@ impl Storage {
     }
 
     pub async fn open(&self, config: Config) -> Result<Parlor> {
-        Ok(Parlor::new(Catalog::default(), self.location()?.open().await?, config))
+        Ok(Parlor::new(self.catalog()?, self.location()?.open().await?, config))
+    }
+
+    fn catalog(&self) -> Result<Catalog> {
+        let (mut catalog, mut loaded) = (Catalog::default(), Vec::new());
+        for path in &self.levels {
+            let game = catalog.load_levels(&read_text(path)?);
+            let game = game.map_err(|fault| anyhow!("cannot use {}: {fault}", path.display()))?;
+            anyhow::ensure!(
+                !loaded.contains(&game),
+                "two level files are for {game}; join them, or leave one out"
+            );
+            loaded.push(game);
+        }
+        Ok(catalog)
     }
 }
 

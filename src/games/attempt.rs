@@ -22,7 +22,9 @@ pub struct Attempt<G: Game> {
     state: G::State,
     /// The board moves that stand, aids included.
     standing: Vec<G::Move>,
-    checkpoint: Arc<Checkpoint<G::State>>,
+    /// Where the attempt before this one stopped, from which its start can be made again.
+    previous: Option<Arc<G::State>>,
+    checkpoint: Option<Arc<Checkpoint<G::State>>>,
     moves: u32,
     undos_used: u32,
     gave_up: bool,
@@ -43,15 +45,35 @@ impl<G: Game> Attempt<G> {
 
     fn new(deal: Arc<Deal<G::Board>>, terms: Terms, previous: Option<&G::State>) -> Self {
         let state = G::start(&deal, previous);
-        let checkpoint = Arc::new(Checkpoint { state: state.clone(), depth: 0, earlier: None });
-        Self { deal, terms, state, standing: Vec::new(), checkpoint, moves: 0, undos_used: 0, gave_up: false }
+        // Only undo needs the start again.
+        let previous = previous.filter(|_| G::undo(&deal) != Undo::Never).cloned().map(Arc::new);
+        let standing = Vec::new();
+        Self {
+            deal,
+            terms,
+            state,
+            standing,
+            previous,
+            checkpoint: None,
+            moves: 0,
+            undos_used: 0,
+            gave_up: false,
+        }
+    }
+
+    fn checkpoint_depth(&self) -> usize {
+        self.checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.depth)
     }
 
     fn duplicate(&self) -> Self {
+        // A copy is made in order to move, and growing a full list would double it.
+        let mut standing = Vec::with_capacity(self.standing.len() + 1);
+        standing.extend(&self.standing);
         Self {
             deal: self.deal.clone(),
             state: self.state.clone(),
-            standing: self.standing.clone(),
+            standing,
+            previous: self.previous.clone(),
             checkpoint: self.checkpoint.clone(),
             ..*self
         }
@@ -85,6 +107,7 @@ impl<G: Game> Attempt<G> {
                 Undo::Rationed(ration) if self.undos_used >= ration => Some("no undo is left on this level"),
                 _ if self.moves == 0 => Some("there is no move to undo"),
                 Undo::Rationed(_) => self.ending(),
+                Undo::Free => self.ending().filter(|_| self.board_status() == Status::Lost),
             },
         }
     }
@@ -111,12 +134,10 @@ impl<G: Game> Attempt<G> {
         let detail = Box::new(G::play(&mut self.state, mv)?);
         self.moves += G::cost(mv);
         self.standing.push(mv);
-        if self.standing.len() >= self.checkpoint.depth + CHECKPOINT_EVERY
-            && G::undo(&self.deal) != Undo::Never
-        {
-            let earlier = Some(self.checkpoint.clone());
-            self.checkpoint =
-                Arc::new(Checkpoint { state: self.state.clone(), depth: self.standing.len(), earlier });
+        let depth = self.standing.len();
+        if depth >= self.checkpoint_depth() + CHECKPOINT_EVERY && G::undo(&self.deal) != Undo::Never {
+            let earlier = self.checkpoint.take();
+            self.checkpoint = Some(Arc::new(Checkpoint { state: self.state.clone(), depth, earlier }));
         }
         Ok(Applied { control: None, event: Event { text: mv.to_string(), detail } })
     }
@@ -132,6 +153,10 @@ impl<G: Game> Attempt<G> {
                     control,
                     Setup { level, seed: self.deal.seed, ..Setup::default() },
                 ));
+            }
+            Control::Retry if self.deal.drawn => {
+                let mode = self.deal.mode.as_deref().map(str::to_owned);
+                return Ok(Step::NeedsDeal(control, Setup { mode, ..Setup::default() }));
             }
             Control::Retry => {
                 *self = Self::new(self.deal.clone(), self.terms, Some(&self.state));
@@ -161,12 +186,15 @@ impl<G: Game> Attempt<G> {
         for _ in 0..steps {
             let index = self.standing.iter().rposition(|&mv| G::cost(mv) > 0)?;
             self.moves -= G::cost(*taken.insert(self.standing.remove(index)));
-            while self.checkpoint.depth > index {
-                self.checkpoint = self.checkpoint.earlier.clone()?;
+            while self.checkpoint_depth() > index {
+                self.checkpoint = self.checkpoint.take()?.earlier.clone();
             }
         }
-        self.state = self.checkpoint.state.clone();
-        for &mv in &self.standing[self.checkpoint.depth..] {
+        self.state = match &self.checkpoint {
+            Some(checkpoint) => checkpoint.state.clone(),
+            None => G::start(&self.deal, self.previous.as_deref()),
+        };
+        for &mv in &self.standing[self.checkpoint_depth()..] {
             G::play(&mut self.state, mv)
                 .expect("a standing move is legal, and an aid is legal a move earlier");
         }
@@ -216,11 +244,15 @@ impl<G: Game> Play for Attempt<G> {
         self.moves
     }
 
+    fn standing(&self) -> Vec<String> {
+        self.standing.iter().map(ToString::to_string).collect()
+    }
+
     fn undos_left(&self) -> Option<u32> {
         match G::undo(&self.deal) {
             Undo::Rationed(_) if self.terms.single_attempt => Some(0),
             Undo::Rationed(ration) => Some(ration - self.undos_used),
-            Undo::Never => None,
+            Undo::Never | Undo::Free => None,
         }
     }
 

@@ -1,11 +1,9 @@
-//! The list of games, and the one place where their types are erased.
+//! The list of games.
 
-use serde_json::value::to_raw_value;
-
-use super::attempt::Attempt;
-use super::sort::FixBolto;
+use super::erased::Entry;
+use super::sort::{BallSort, ColorSort, FixBolto};
 use super::words::{either, excerpt};
-use super::{About, Deal, DealError, Game, Means, Play, Setup, Terms};
+use super::{AnyGame, LevelFile};
 
 pub struct Catalog {
     games: Vec<Box<dyn AnyGame>>,
@@ -13,9 +11,11 @@ pub struct Catalog {
 
 impl Default for Catalog {
     fn default() -> Self {
-        let games: Vec<Box<dyn AnyGame>> = vec![
+        let games = vec![
             // One line per game, in the order that players see.
-            Box::new(FixBolto),
+            Entry::<FixBolto>::boxed(),
+            Entry::<ColorSort>::boxed(),
+            Entry::<BallSort>::boxed(),
         ];
         Self { games }
     }
@@ -32,11 +32,24 @@ impl Catalog {
 
     /// `Fix Bolto`, `fix_bolto` and `FixBolto` all name `fix-bolto`.
     pub fn find(&self, name: &str) -> Result<&dyn AnyGame, UnknownGame> {
+        Ok(&*self.games[self.position(name)?])
+    }
+
+    fn position(&self, name: &str) -> Result<usize, UnknownGame> {
         fn letters(name: &str) -> impl Iterator<Item = u8> {
             name.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
         }
-        let game = self.games().find(|game| letters(game.about().id).eq(letters(name)));
-        game.ok_or_else(|| UnknownGame { name: excerpt(name), known: either(self.ids()) })
+        let position = self.games().position(|game| letters(game.about().id).eq(letters(name)));
+        position.ok_or_else(|| UnknownGame { name: excerpt(name), known: either(self.ids()) })
+    }
+
+    /// Puts a level file in the place of its game's built-in list, and returns that game's id.
+    pub fn load_levels(&mut self, text: &str) -> Result<&'static str, String> {
+        let file = LevelFile::parse(text)?;
+        let position = self.position(file.game.as_deref().unwrap_or(LevelFile::DEFAULT_GAME));
+        let game = &mut self.games[position.map_err(|unknown| unknown.to_string())?];
+        game.list(&file)?;
+        Ok(game.about().id)
     }
 }
 
@@ -45,28 +58,4 @@ impl Catalog {
 pub struct UnknownGame {
     name: String,
     known: String,
-}
-
-/// A [`Game`] without its types.
-pub trait AnyGame: Send + Sync {
-    fn about(&self) -> &'static About;
-    fn deal(&self, setup: &Setup, means: Means) -> Result<Deal, DealError>;
-    /// Fails only on a deal that this game did not make.
-    fn begin(&self, deal: &Deal, terms: Terms) -> serde_json::Result<Box<dyn Play>>;
-}
-
-impl<G: Game> AnyGame for G {
-    fn about(&self) -> &'static About {
-        G::ABOUT
-    }
-
-    fn deal(&self, setup: &Setup, means: Means) -> Result<Deal, DealError> {
-        setup.check(G::ABOUT)?;
-        let deal = Game::deal(self, setup, means)?;
-        Ok(deal.with_board(to_raw_value(&deal.board).expect("a board is plain data")))
-    }
-
-    fn begin(&self, deal: &Deal, terms: Terms) -> serde_json::Result<Box<dyn Play>> {
-        Ok(Box::new(Attempt::<G>::of_stored(deal, terms, None)?))
-    }
 }

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::chance::Dice;
 use super::*;
 
-const MEANS: Means = Means { budget: 1_000_000 };
-const SINGLE_ATTEMPT: Terms = Terms { single_attempt: true };
+const MEANS: Means = Means::new(7);
+const SINGLE_ATTEMPT: Terms = Terms { single_attempt: true, frame: false };
 
 /// A game played without a session, for tests.
 #[derive(Clone)]
@@ -63,6 +63,24 @@ impl Table {
     pub fn win(&mut self) {
         let Outlook::Win(path) = self.play.search(u64::MAX).outlook else { panic!("no win from here") };
         self.run(&path.join(","));
+    }
+
+    pub fn best_move(&self) -> Option<String> {
+        self.play.search(u64::MAX).outlook.best_move().cloned()
+    }
+
+    /// Levels 1 to 40 of a sort game and some seeded ones, a line each.
+    pub fn pinned_levels(game: &str) -> String {
+        let line = |setup: Value| {
+            let table = Table::new(game, setup.clone());
+            let stacks =
+                table.play.text().lines().skip(1).map(|l| &l[l.find('[').unwrap()..]).collect::<String>();
+            format!("{setup} par {}: {stacks}\n", table.play.deal().par.unwrap())
+        };
+        let plain = (1..=40).map(|level| json!({ "level": level }));
+        let seeded =
+            [(1, 0), (5, 7), (1_000_000_000, u64::MAX)].map(|(l, s)| json!({ "level": l, "seed": s }));
+        plain.chain(seeded).map(line).collect()
     }
 
     pub fn field(&self, name: &str) -> Value {
@@ -221,10 +239,7 @@ fn playthroughs() {
         let mut story = format!("{}\n\nnew {}\n{}\n", game.brief, game.example, table.play.text());
         while table.play.status() == Status::Playing && table.play.moves() < 12 {
             let legal = table.play.legal_move_texts();
-            let best = match table.play.search(u64::MAX).outlook {
-                Outlook::Win(path) => path[0].clone(),
-                _ => legal[0].clone(),
-            };
+            let best = table.best_move().unwrap_or_else(|| legal[0].clone());
             let event = table.send(best.as_str()).unwrap();
             let (legal, text) = (legal.join(", "), table.play.text());
             writeln!(story, "legal: {legal}\n\n> {best}\n{}\n{text}", event.detail).unwrap();

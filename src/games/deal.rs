@@ -6,7 +6,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::words::either;
-use super::{About, lenient};
+use super::{About, Terms, lenient};
 
 pub const MAX_LEVEL: u32 = 1_000_000_000;
 
@@ -24,15 +24,26 @@ pub struct Setup {
     pub seed: Option<u64>,
     /// For a game with modes
     pub mode: Option<String>,
-    /// Your own board: lists of colours, bottom first
-    #[schemars(with = "Option<Vec<Vec<String>>>")]
+    /// Your own board: lists of colours, bottom first, or typed text
+    #[schemars(extend("anyOf" = [{"type": "array", "items": {"type": "array", "items": {"type": "string"}}}, {"type": "string"}]))]
     pub board: Option<Value>,
     /// Of each stack in `board`
     #[serde(deserialize_with = "lenient::optional_whole")]
     pub capacity: Option<u32>,
+    /// The stacks of `board` start with their top
+    pub top_first: bool,
+    /// Empty stacks to add to `board`
+    #[serde(deserialize_with = "lenient::optional_whole")]
+    pub empty: Option<u32>,
+    /// Add the pixel frame to each state, in a game that has one
+    pub frame: bool,
 }
 
 impl Setup {
+    pub(crate) fn terms(&self) -> Terms {
+        Terms { frame: self.frame, ..Terms::default() }
+    }
+
     /// Refuses whatever the game would otherwise ignore in silence.
     pub(super) fn check(&self, game: &About) -> Result<(), DealError> {
         let given = [
@@ -41,6 +52,9 @@ impl Setup {
             ("mode", self.mode.is_some()),
             ("board", self.board.is_some()),
             ("capacity", self.capacity.is_some()),
+            ("frame", self.frame),
+            ("top_first", self.top_first),
+            ("empty", self.empty.is_some()),
         ];
         let foreign = given.iter().find(|(name, is_set)| *is_set && !game.options.contains(name));
         let fault = if let Some((name, _)) = foreign {
@@ -49,8 +63,8 @@ impl Setup {
             format!("`level` must be from 1 to {MAX_LEVEL}")
         } else if self.board.is_some() && (self.level.is_some() || self.seed.is_some()) {
             "`board` is a board of your own; leave out `level` and `seed`".to_owned()
-        } else if self.capacity.is_some() && self.board.is_none() {
-            "`capacity` describes a `board`; send one, or leave it out".to_owned()
+        } else if (self.capacity.or(self.empty).is_some() || self.top_first) && self.board.is_none() {
+            "`capacity`, `top_first` and `empty` describe a `board`; send one, or leave them out".to_owned()
         } else {
             return Ok(());
         };
@@ -63,6 +77,8 @@ impl Setup {
 pub struct Means {
     /// States that may be searched for the par of a board that the game did not make itself.
     pub budget: u64,
+    /// Fresh random bits, for a game of chance that was given no seed.
+    pub entropy: u64,
 }
 
 impl Means {
@@ -71,13 +87,17 @@ impl Means {
 
     /// For a deal that is to prove nothing about a foreign board.
     pub fn without_search() -> Self {
-        Self { budget: 0 }
+        Self { budget: 0, entropy: 0 }
+    }
+
+    pub const fn new(entropy: u64) -> Self {
+        Self { budget: Self::BUDGET, entropy }
     }
 }
 
 impl Default for Means {
     fn default() -> Self {
-        Self { budget: Self::BUDGET }
+        Self::new(0)
     }
 }
 
@@ -89,6 +109,11 @@ pub struct Deal<B = Box<RawValue>> {
     pub level: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    /// The seed came from [`Means::entropy`]: it stays secret until the attempt is lost, and retry draws another.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub drawn: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Box<str>>,
     /// The proven fewest moves.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub par: Option<u32>,
@@ -100,17 +125,21 @@ pub struct Deal<B = Box<RawValue>> {
 
 impl<B> Deal<B> {
     pub fn of_level(setup: &Setup, board: B, par: Option<u32>) -> Self {
-        Self { level: Some(setup.level.unwrap_or(1)), seed: setup.seed, par, custom: false, board }
+        Self { level: Some(setup.level.unwrap_or(1)), seed: setup.seed, ..Self::unnumbered(board, par) }
     }
 
     pub fn custom(board: B, par: Option<u32>) -> Self {
-        Self { level: None, seed: None, par, custom: true, board }
+        Self { custom: true, ..Self::unnumbered(board, par) }
+    }
+
+    pub fn unnumbered(board: B, par: Option<u32>) -> Self {
+        Self { level: None, seed: None, drawn: false, mode: None, par, custom: false, board }
     }
 
     /// The same facts about another form of the board.
     pub fn with_board<C>(&self, board: C) -> Deal<C> {
-        let &Self { level, seed, par, custom, board: _ } = self;
-        Deal { level, seed, par, custom, board }
+        let &Self { level, seed, drawn, ref mode, par, custom, board: _ } = self;
+        Deal { level, seed, drawn, mode: mode.clone(), par, custom, board }
     }
 }
 

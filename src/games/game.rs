@@ -6,13 +6,15 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{Deal, DealError, Means, Setup, Terms};
+use super::chance::Dice;
+use super::{Deal, DealError, Draw, Means, Recipe, Setup, Terms};
 
 /// The rules of one game. It knows board moves only: undo, retry, next and giving up are added around it.
 ///
 /// Chance lives in `State` as a seeded generator, so a deal and its moves always replay to the same position.
-pub trait Game: Send + Sync + 'static {
+pub trait Game: 'static {
     /// What a deal stores. Its JSON is part of the database format.
     type Board: Serialize + DeserializeOwned + Send + Sync;
     type State: Clone + Send + Sync;
@@ -22,9 +24,11 @@ pub trait Game: Send + Sync + 'static {
     type Event: Display + Serialize + Send + Sync;
 
     const ABOUT: &'static About;
+    /// Levels that come before the ones that `deal` makes, as a level file.
+    const LEVEL_FILE: Option<&'static str> = None;
 
     /// Makes the board that `setup` asks for. This may search.
-    fn deal(&self, setup: &Setup, means: Means) -> Result<Deal<Self::Board>, DealError>;
+    fn deal(setup: &Setup, means: Means) -> Result<Deal<Self::Board>, DealError>;
 
     /// The opening position. `previous` is where the session's last attempt stopped, for whatever
     /// outlasts an attempt.
@@ -57,6 +61,41 @@ pub trait Game: Send + Sync + 'static {
     /// How far this position is from a win, looking at no more than `budget` states.
     fn search(_state: &Self::State, _budget: u64) -> Search<Self::Move> {
         Search { outlook: Outlook::Unknown, states: 0 }
+    }
+
+    /// What a player who looks one move ahead would maximise. Baseline scores rest on it, so it must never change.
+    fn promise(_state: &Self::State) -> i64 {
+        0
+    }
+
+    /// The score of a game that is played for points, and cannot be won.
+    fn points(_state: &Self::State) -> Option<u64> {
+        None
+    }
+
+    /// The position that a state on the wire shows, for players that see only that. What it hides is made up.
+    fn recognize(_state: &Value) -> Option<Self::State> {
+        None
+    }
+
+    /// Checks one level of a level file, less its `id` and `difficulty`.
+    fn read_level(_level: Value) -> Result<Self::Board, String> {
+        Err(format!("{} has no level files", Self::ABOUT.id))
+    }
+
+    /// The object that `read_level` reads.
+    fn write_level(board: &Self::Board) -> Value {
+        serde_json::json!(board)
+    }
+
+    /// One try at a board made to order.
+    fn draw(_recipe: &Recipe, _dice: &mut Dice) -> Result<Draw<Self::Board, Self::Move>, String> {
+        Err(format!("{} makes no boards to order", Self::ABOUT.id))
+    }
+
+    /// Equal for boards that are the same puzzle. It must never change.
+    fn fingerprint(board: &Self::Board) -> u64 {
+        Dice::new(&serde_json::json!(board).to_string(), &[]).roll()
     }
 }
 
@@ -97,6 +136,8 @@ pub enum Undo {
     Never,
     /// So many per attempt, and none after a win.
     Rationed(u32),
+    /// Any number, even after a win.
+    Free,
 }
 
 /// Why the rules refuse a move, as one clause. Moves that would work are added to it.
@@ -115,6 +156,8 @@ pub enum Outlook<M> {
     Win(Vec<M>),
     /// Proven: no sequence of moves wins.
     Lost,
+    /// In a game of chance: each legal move with the points expected of it, best first.
+    Estimate(Vec<(M, f64)>),
     /// The budget ran out first.
     Unknown,
 }
@@ -124,6 +167,9 @@ impl<M> Search<M> {
         let outlook = match self.outlook {
             Outlook::Win(path) => Outlook::Win(path.into_iter().map(convert).collect()),
             Outlook::Lost => Outlook::Lost,
+            Outlook::Estimate(moves) => {
+                Outlook::Estimate(moves.into_iter().map(|(mv, worth)| (convert(mv), worth)).collect())
+            }
             Outlook::Unknown => Outlook::Unknown,
         };
         Search { outlook, states: self.states }
@@ -131,6 +177,14 @@ impl<M> Search<M> {
 }
 
 impl<M> Outlook<M> {
+    pub fn best_move(&self) -> Option<&M> {
+        match self {
+            Self::Win(path) => path.first(),
+            Self::Estimate(moves) => moves.first().map(|(mv, _)| mv),
+            Self::Lost | Self::Unknown => None,
+        }
+    }
+
     /// The proven number of moves to a win.
     pub fn distance(&self) -> Option<u32> {
         match self {

@@ -20,6 +20,11 @@ pub fn optional_whole<'de, D: Deserializer<'de>, N: TryFrom<u64>>(
     value.as_ref().map(convert).transpose().map_err(D::Error::custom)
 }
 
+/// As a number where every JSON reader keeps it whole, and otherwise as a string.
+pub fn spell_whole(number: u64) -> Value {
+    if (number as f64) < EXACT_FLOAT_LIMIT { number.into() } else { number.to_string().into() }
+}
+
 fn convert<N: TryFrom<u64>>(value: &Value) -> Result<N, String> {
     let (exact, float) = match value {
         Value::Number(number) => (number.as_u64(), number.as_f64()),

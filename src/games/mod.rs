@@ -10,14 +10,20 @@ mod chance;
 #[cfg(test)]
 mod conformance;
 mod deal;
+mod erased;
 mod game;
 pub mod lenient;
+mod levels;
 mod play;
+mod recipe;
 mod sort;
 pub mod words;
 
 pub use action::{Control, MoveInput, Refusal, RefusalCode};
-pub use catalog::{AnyGame, Catalog, UnknownGame};
+pub use catalog::{Catalog, UnknownGame};
 pub use deal::{Deal, DealError, Means, Setup};
+pub use erased::AnyGame;
 pub use game::{About, Game, Illegal, Outlook, Search, Status, Undo};
+pub use levels::{Difficulty, LevelFile, Listed};
 pub use play::{Applied, Event, Fields, Play, Step, Terms, WireEvent};
+pub use recipe::{Batch, Draw, Made, Recipe};

@@ -19,6 +19,8 @@ pub trait Play: Send + Sync {
     fn status(&self) -> Status;
     /// The moves that stand, as the game counts them.
     fn moves(&self) -> u32;
+    /// Their short texts, aids included.
+    fn standing(&self) -> Vec<String>;
     fn undos_left(&self) -> Option<u32>;
     fn text(&self) -> String;
     fn fields(&self) -> Fields<'_>;
@@ -51,6 +53,8 @@ impl Clone for Box<dyn Play> {
 pub struct Terms {
     /// No undo, retry, next or aids.
     pub single_attempt: bool,
+    /// States carry the pixel frame.
+    pub frame: bool,
 }
 
 pub enum Step {

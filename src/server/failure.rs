@@ -33,7 +33,10 @@ impl From<Error> for Failure {
         let status = match error {
             Error::Invalid(_) | Error::Deal(DealError::Invalid(_)) => StatusCode::BAD_REQUEST,
             Error::Deal(DealError::Unsolvable) => StatusCode::UNPROCESSABLE_ENTITY,
-            Error::UnknownGame(_) | Error::UnknownSession | Error::WrongGame { .. } => StatusCode::NOT_FOUND,
+            Error::UnknownGame(_)
+            | Error::UnknownSession
+            | Error::UnknownReplay
+            | Error::WrongGame { .. } => StatusCode::NOT_FOUND,
             Error::SessionFull => StatusCode::CONFLICT,
             Error::Unauthorized(_) => StatusCode::UNAUTHORIZED,
             Error::TooManyNames | Error::SolverOff => StatusCode::FORBIDDEN,

@@ -19,7 +19,7 @@ pub fn caller(headers: &HeaderMap) -> Result<Caller, Error> {
         token: credentials
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
             .map(|(_, t)| t.trim().to_owned()),
-        client: None,
+        ..Caller::default()
     })
 }
 

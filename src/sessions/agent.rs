@@ -15,6 +15,8 @@ pub struct Caller {
     pub token: Option<String>,
     /// What the sender's software calls itself, for want of a name.
     pub client: Option<String>,
+    /// A person at this machine's terminal, whose games never expire.
+    pub is_local: bool,
 }
 
 /// A name that may play, and what becomes of its games.
@@ -40,20 +42,20 @@ impl Parlor {
         }
         let client = || tidy(caller.client.as_deref()?).ok().filter(|name| !keys.reserves(name));
         let name = if asked.is_empty() { client().unwrap_or_default() } else { asked };
-        if name.is_empty() || name.eq_ignore_ascii_case(ANONYMOUS) {
-            return Ok(Player { name: ANONYMOUS.into(), keep: Keep::Anonymous });
-        }
-        Ok(Player { name: self.admit(&name).await?, keep: Keep::Named })
+        let is_anonymous = name.is_empty() || name.eq_ignore_ascii_case(ANONYMOUS);
+        let (name, keep) = if is_anonymous { (ANONYMOUS, Keep::Anonymous) } else { (&*name, Keep::Named) };
+        Ok(Player { name: self.admit(name).await?, keep: if caller.is_local { Keep::Local } else { keep } })
     }
 
     async fn admit(&self, name: &str) -> Result<Arc<str>> {
-        let name = Arc::from(name);
-        if self.names.get(&name).is_none() {
-            if !self.store.admit_name(&name, self.config.max_names).await? {
-                return Err(Error::TooManyNames);
-            }
-            self.names.insert(name.clone(), ());
+        if let Some(known) = self.names.get(name) {
+            return Ok(known);
         }
+        if name != ANONYMOUS && !self.store.admit_name(name, self.config.max_names).await? {
+            return Err(Error::TooManyNames);
+        }
+        let name = Arc::<str>::from(name);
+        self.names.insert(name.clone(), name.clone());
         Ok(name)
     }
 }

@@ -15,6 +15,8 @@ pub enum Error {
     UnknownGame(#[from] UnknownGame),
     #[error("there is no such session, or it lay idle for too long and expired; start a new game")]
     UnknownSession,
+    #[error("there is no such replay; check the link, or the game may have expired and been deleted")]
+    UnknownReplay,
     #[error("this session is a game of {actual}, not {asked}; put {actual} in the path")]
     WrongGame { actual: &'static str, asked: &'static str },
     #[error(
@@ -46,6 +48,7 @@ impl Error {
             Self::Deal(DealError::Unsolvable) => "unsolvable",
             Self::UnknownGame(_) => "unknown_game",
             Self::UnknownSession => "unknown_session",
+            Self::UnknownReplay => "unknown_replay",
             Self::WrongGame { .. } => "wrong_game",
             Self::SessionFull => "session_full",
             Self::TooManyNames => "too_many_names",

@@ -11,3 +11,4 @@ pub const WAITING_SEARCHES: usize = 64;
 pub const WAITING_DEALS: usize = 1_024;
 pub const CACHED_DEALS: usize = 4_096;
 pub const CACHED_NAMES: usize = 4_096;
+pub const WATCHERS: usize = 1_000;

@@ -11,7 +11,7 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use super::progress::{Draft, Progress};
 use super::{Error, Parlor, Result, limits};
-use crate::store::{Count, Head, Keep, Key, Millis, SessionId, Tail, Tally, Write, Written};
+use crate::store::{Count, Head, Keep, Key, Millis, ReplayId, SessionId, Tail, Tally, Write, Written};
 
 /// A log grows by this many bytes at a time: doubling would waste more than most sessions use.
 const LOG_GROWTH: usize = 64;
@@ -39,12 +39,16 @@ pub(super) type Locked = OwnedMutexGuard<Session>;
 #[derive(Default)]
 pub(super) struct Live {
     sessions: DashMap<SessionId, Arc<Mutex<Session>>>,
+    replays: DashMap<ReplayId, Arc<Mutex<Session>>>,
 }
 
 impl Live {
     /// Keeps the copy that is there already, if two requests loaded one session at once.
     fn insert(&self, session: Session) -> Arc<Mutex<Session>> {
-        self.sessions.entry(session.head.session).or_insert_with(|| Arc::new(Mutex::new(session))).clone()
+        let (id, replay) = (session.head.session, session.head.replay);
+        let slot = self.sessions.entry(id).or_insert_with(|| Arc::new(Mutex::new(session)));
+        self.replays.insert(replay, slot.clone());
+        slot.clone()
     }
 }
 
@@ -81,7 +85,7 @@ impl Parlor {
         let cached = self.live.sessions.get(&id).map(|slot| slot.clone());
         let slot = match cached {
             Some(slot) => slot,
-            None => self.revive(id).await?,
+            None => self.revive(Key::Session(id)).await?.ok_or(Error::UnknownSession)?,
         };
         let mut session = slot.lock_owned().await;
         if self.has_expired(&session) {
@@ -120,11 +124,32 @@ impl Parlor {
         Ok(session)
     }
 
-    async fn revive(&self, id: SessionId) -> Result<Arc<Mutex<Session>>> {
-        let session = self.load(Key::Session(id)).await?.filter(|session| !self.has_expired(session));
-        let session = session.ok_or(Error::UnknownSession)?;
+    /// Locks a session for an onlooker. It is as new as the store's, and may have expired.
+    pub(super) async fn observe(&self, replay: ReplayId) -> Result<Locked> {
+        let cached = self.live.replays.get(&replay).map(|slot| slot.clone());
+        let Some(slot) = cached else {
+            return Ok(self
+                .revive(Key::Replay(replay))
+                .await?
+                .ok_or(Error::UnknownReplay)?
+                .lock_owned()
+                .await);
+        };
+        let mut session = slot.lock_owned().await;
+        match self.catch_up(&mut session).await {
+            Err(Error::UnknownSession) => Err(Error::UnknownReplay),
+            other => other.map(|()| session),
+        }
+    }
+
+    async fn revive(&self, key: Key) -> Result<Option<Arc<Mutex<Session>>>> {
         // A full map only costs speed: the store decides races between uncached copies too.
-        Ok(if self.check_room().is_ok() { self.live.insert(session) } else { Arc::new(Mutex::new(session)) })
+        Ok(self.load(key).await?.map(|session| {
+            match self.check_room().is_ok() && !self.has_expired(&session) {
+                true => self.live.insert(session),
+                false => Arc::new(Mutex::new(session)),
+            }
+        }))
     }
 
     async fn load(&self, key: Key) -> Result<Option<Session>> {
@@ -138,6 +163,7 @@ impl Parlor {
     pub(super) async fn catch_up(&self, session: &mut Session) -> Result<()> {
         let Some(tail) = self.store.tail(session.head.replay, session.log.len()).await? else {
             self.live.sessions.remove(&session.head.session);
+            self.live.replays.remove(&session.head.replay);
             return Err(Error::UnknownSession);
         };
         if !tail.lines.is_empty() {
@@ -168,6 +194,7 @@ impl Parlor {
                 }
                 session.log.push_str(&lines);
                 session.progress = progress;
+                self.bells.ring(session.head.replay);
                 session.stored_seen = seen.unwrap_or(session.stored_seen);
             }
             Written::Outrun => self.catch_up(session).await?,
@@ -175,7 +202,7 @@ impl Parlor {
         Ok(written)
     }
 
-    fn has_expired(&self, session: &Session) -> bool {
+    pub(super) fn has_expired(&self, session: &Session) -> bool {
         session.head.keep != Keep::Local && session.seen < self.config.clock.ago(self.config.idle_timeout)
     }
 
@@ -191,9 +218,13 @@ impl Parlor {
     /// Drops idle sessions from the map.
     pub(super) fn evict_idle(&self) {
         let idle_since = self.config.clock.ago(self.config.idle_timeout);
-        self.live
-            .sessions
-            .retain(|_, slot| slot.try_lock().map_or(true, |session| session.seen >= idle_since));
+        self.live.sessions.retain(|_, slot| match slot.try_lock() {
+            Ok(session) if session.seen < idle_since => {
+                self.live.replays.remove(&session.head.replay);
+                false
+            }
+            _ => true,
+        });
     }
 
     /// Deletes from the store what is no longer to be kept.

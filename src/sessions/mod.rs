@@ -16,6 +16,7 @@ mod solving;
 mod stats;
 #[cfg(test)]
 mod tests;
+mod watch;
 mod wire;
 
 use std::ops::Deref;
@@ -30,6 +31,7 @@ pub use live::Seat;
 pub use moves::MoveRequest;
 pub use solving::{Hint, Solved};
 pub use stats::{Stats, StatsQuery};
+pub use watch::Watcher;
 pub use wire::{GameList, MoveAnswer, MoveOutcome, Rules, SessionAnswer, State};
 
 use crate::games::{Catalog, Deal};
@@ -47,10 +49,11 @@ pub struct Shared {
     store: Arc<dyn Store>,
     live: live::Live,
     lanes: lanes::Lanes,
+    bells: watch::Bells,
     /// Deals that never vary, so that a popular level is searched once.
     deals: quick_cache::sync::Cache<opening::DealKey, Deal>,
-    /// Names that the store has admitted.
-    names: quick_cache::sync::Cache<Arc<str>, ()>,
+    /// Names that the store has admitted, each held once for all its sessions.
+    names: quick_cache::sync::Cache<Arc<str>, Arc<str>>,
 }
 
 impl Parlor {
@@ -59,6 +62,7 @@ impl Parlor {
             catalog,
             store,
             live: live::Live::default(),
+            bells: watch::Bells::default(),
             lanes: lanes::Lanes::new(config.search_threads),
             deals: quick_cache::sync::Cache::new(limits::CACHED_DEALS),
             names: quick_cache::sync::Cache::new(limits::CACHED_NAMES),

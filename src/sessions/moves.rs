@@ -23,6 +23,9 @@ pub struct MoveRequest {
     /// The state's turn; makes a resend safe
     #[serde(deserialize_with = "lenient::optional_whole")]
     pub turn: Option<u32>,
+    /// Leave out the rest of a list once the game is no longer `playing`, instead of refusing it all.
+    #[serde(skip)]
+    pub stop_when_over: bool,
 }
 
 /// A list, a string that holds one, or short texts split by commas.
@@ -66,17 +69,25 @@ impl Parlor {
             if let Some(turn) = request.turn.filter(|&turn| turn != session.progress.turn) {
                 return self.answer_again(&session, turn, inputs);
             }
-            let (draft, outcome) = self.plan(&session.progress, inputs).await?;
+            let (draft, outcome) = self.plan(&session.progress, inputs, request.stop_when_over).await?;
             if self.commit(&mut session, draft).await? == Written::Stored {
                 return Ok(MoveAnswer::of(&session.head, outcome, &session.progress));
             }
         }
     }
 
-    async fn plan(&self, progress: &Progress, inputs: &[MoveInput]) -> Result<(Draft, MoveOutcome)> {
+    async fn plan(
+        &self,
+        progress: &Progress,
+        inputs: &[MoveInput],
+        stop_when_over: bool,
+    ) -> Result<(Draft, MoveOutcome)> {
         let mut draft = Draft::after(progress);
         let mut made = Made::default();
         for (position, input) in (1..).zip(inputs) {
+            if stop_when_over && position > 1 && draft.progress.play.status() != Status::Playing {
+                break;
+            }
             match self.play(&mut draft, input).await? {
                 Ok(event) => made.push(event, &draft.progress),
                 Err(mut refusal) => {

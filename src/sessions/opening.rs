@@ -4,7 +4,7 @@ use super::agent::Player;
 use super::log::{Note, Opening};
 use super::progress::{Draft, Progress};
 use super::{Caller, Parlor, Result, Seat, SessionAnswer};
-use crate::games::{Deal, Means, Setup, Terms};
+use crate::games::{Deal, Means, Setup};
 use crate::store::{Head, ReplayId, SessionId, Written};
 
 /// The game, level and seed.
@@ -14,9 +14,10 @@ impl Parlor {
     pub async fn new_game(&self, game: &str, setup: Setup, caller: &Caller) -> Result<SessionAnswer> {
         let about = self.catalog.find(game)?.about();
         self.check_room()?;
+        let terms = setup.terms();
         let deal = self.deal(about.id, setup).await?;
         let player = self.player(caller).await?;
-        let opening = Opening { game: about.id.into(), deal, terms: Terms::default() };
+        let opening = Opening { game: about.id.into(), deal, terms };
         let (progress, tally) = Progress::open(&self.catalog, &opening)?;
         metrics::counter!("parlor_games_total", "game" => about.id).increment(1);
         let answer = self.start(player, Draft { progress, lines: opening.line(), tally }).await?;
@@ -56,18 +57,20 @@ impl Parlor {
     }
 
     pub(super) async fn deal(&self, game: &'static str, setup: Setup) -> Result<Deal> {
-        let is_plain = setup == Setup { level: setup.level, seed: setup.seed, ..Setup::default() };
+        let is_plain =
+            setup == Setup { level: setup.level, seed: setup.seed, frame: setup.frame, ..Setup::default() };
         let key = is_plain.then_some((game, setup.level, setup.seed));
         if let Some(deal) = key.and_then(|key| self.deals.get(&key)) {
             return Ok(deal);
         }
         let lane = if setup.board.is_some() { &self.lanes.slow } else { &self.lanes.quick };
         // The par of a pasted board would be a solver by another door.
-        let means = if self.config.solver { Means::default() } else { Means::without_search() };
+        let budget = if self.config.solver { Means::BUDGET } else { 0 };
+        let means = Means { budget, entropy: rand::random() };
         let parlor = self.clone();
         let deal = lane.run(move || -> Result<Deal> { Ok(parlor.catalog.find(game)?.deal(&setup, means)?) });
         let deal = deal.await??;
-        if let Some(key) = key {
+        if let Some(key) = key.filter(|_| !deal.drawn) {
             self.deals.insert(key, deal.clone());
         }
         Ok(deal)

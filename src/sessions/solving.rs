@@ -18,6 +18,8 @@ pub struct Hint {
     pub go_back: Option<usize>,
     /// The search gave up, which proves nothing
     pub unknown: bool,
+    /// The move comes from a strong player, not from a proof
+    pub estimate: bool,
     pub message: String,
 }
 
@@ -83,7 +85,12 @@ fn hint_for(play: &dyn Play) -> Hint {
             moves_to_win: Some(path.len() as u32),
             ..say(&format!("Play {}; the win is {} move{} away.", path[0], path.len(), plural(path.len())))
         },
-        Outlook::Unknown => Hint { unknown: true, ..say("This position is too large to search.") },
+        Outlook::Estimate(moves) => Hint {
+            r#move: play.spell_out(&moves[0].0),
+            estimate: true,
+            ..say(&format!("Play {}; it promises the most points, by an estimate.", moves[0].0))
+        },
+        Outlook::Unknown => Hint { unknown: true, ..say("No best move is known: the search gave up.") },
         Outlook::Lost => {
             let go_back = steps_back_to_a_win(play);
             let can_undo = |steps| {

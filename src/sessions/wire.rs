@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::progress::Progress;
-use crate::games::{About, Catalog, Event, Fields, Play, Refusal, Status, WireEvent};
+use crate::games::{About, Catalog, Event, Fields, Play, Refusal, Status, WireEvent, lenient};
 use crate::store::{Head, ReplayId, SessionId};
 
 /// A position at one moment. It is rendered when it is sent, outside the session's lock.
@@ -15,6 +15,14 @@ use crate::store::{Head, ReplayId, SessionId};
 pub struct State(Progress);
 
 impl State {
+    pub(super) fn of(progress: &Progress) -> Self {
+        Self(progress.clone())
+    }
+
+    pub fn turn(&self) -> u32 {
+        self.0.turn
+    }
+
     pub fn play(&self) -> &dyn Play {
         &*self.0.play
     }
@@ -33,6 +41,9 @@ struct WireState<'a> {
     moves: u32,
     /// The proven fewest moves from the level's start. Never an estimate
     solver_moves: Option<u32>,
+    /// If one was given; one that the server drew appears when the game is over. Past 2^53 it is a string
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<Value>,
     /// In a game that rations undos
     #[serde(skip_serializing_if = "Option::is_none")]
     undos_left: Option<u32>,
@@ -56,6 +67,10 @@ impl Serialize for State {
             turn: self.0.turn,
             moves: play.moves(),
             solver_moves: deal.par,
+            seed: deal
+                .seed
+                .filter(|_| !deal.drawn || play.status() == Status::Lost)
+                .map(lenient::spell_whole),
             undos_left: play.undos_left(),
             fields: play.fields(),
             text: play.text(),
@@ -91,7 +106,7 @@ pub struct SessionAnswer {
 
 impl SessionAnswer {
     pub(super) fn of(head: &Head, progress: &Progress) -> Self {
-        Self { session: head.session, replay: head.replay, rules: None, state: State(progress.clone()) }
+        Self { session: head.session, replay: head.replay, rules: None, state: State::of(progress) }
     }
 }
 
@@ -130,7 +145,7 @@ pub enum MoveOutcome {
 impl MoveAnswer {
     pub(super) fn of(head: &Head, outcome: MoveOutcome, progress: &Progress) -> Self {
         let ok = matches!(outcome, MoveOutcome::Made { .. });
-        Self { ok, outcome, session: head.session, state: State(progress.clone()) }
+        Self { ok, outcome, session: head.session, state: State::of(progress) }
     }
 }
 

@@ -11,6 +11,7 @@ pub type Millis = i64;
 #[derive(Clone, Copy)]
 pub enum Key {
     Session(SessionId),
+    Replay(ReplayId),
 }
 
 /// The facts of a session that never change.

@@ -18,7 +18,7 @@ async fn a_bad_body_for_new_is_refused_with_its_cause() {
         (r#"{"level":0}"#, "bad_request", "`level` must be from 1"),
         (r#"{"seed":99999999999999999999999}"#, "bad_request", "is too large"),
         (r#"{"mode":"byte"}"#, "bad_request", "fix-bolto takes no `mode`"),
-        (r#"{"capacity":3}"#, "bad_request", "describes a `board`"),
+        (r#"{"capacity":3}"#, "bad_request", "describe a `board`"),
         (r#"{"level":2,"board":[["a"],[]]}"#, "bad_request", "leave out `level`"),
         (r#"{"board":[["a","a"],["b"],[]]}"#, "bad_request", "1 b, expected 2 of each"),
         (r#"{"board":[[],[]]}"#, "bad_request", "bolt"),

@@ -109,12 +109,14 @@ async fn sessions_and_their_actions_are_limited() {
 async fn a_flood_of_hard_solves_is_refused_while_moves_and_deals_go_on() {
     let server = Server::with(&["--search-threads", "1"]);
     let session = server.begin("fix-bolto", json!({})).await;
-    let stack =
-        |n: usize| (0..12).map(|height| format!("c{}", (n + height * height + height * 7) % 19)).collect();
-    let board: Vec<Vec<String>> = (0..19).map(stack).chain(vec![vec![]; 4]).collect();
+    let mut items: Vec<String> = (0..96).map(|item| format!("c{}", item / 8)).collect();
+    for last in 1..items.len() {
+        items.swap(last, last * last * 7919 % 1009 % (last + 1));
+    }
+    let board: Vec<&[String]> = items.chunks(8).chain([&[][..]; 6]).collect();
     let mut flood = tokio::task::JoinSet::new();
     for _ in 0..100 {
-        flood.spawn(answer(server.posting("/fix-bolto/solve", json!({ "board": board }))));
+        flood.spawn(answer(server.posting("/ball-sort/solve", json!({ "board": board }))));
     }
     let (status, first) = flood.join_next().await.unwrap().unwrap();
     assert_eq!((status, &first["code"]), (503, &json!("busy")), "{first}");

@@ -80,7 +80,11 @@ pub struct Api {
 
 impl Api {
     pub fn at(base: &str) -> Self {
-        Self { base: base.to_owned(), client: reqwest::Client::builder().no_proxy().build().unwrap() }
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        Self {
+            base: base.to_owned(),
+            client: reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap(),
+        }
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
@@ -196,4 +200,17 @@ pub fn complaint(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(!output.status.success());
     String::from_utf8(output.stderr).unwrap()
+}
+
+/// Runs a command that must succeed on `input`, and returns what it prints.
+pub fn output(command: &mut Command, input: impl AsRef<[u8]>) -> String {
+    let file = NamedTempFile::new().unwrap();
+    std::fs::write(&file, input).unwrap();
+    let output = command.stdin(file.reopen().unwrap()).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

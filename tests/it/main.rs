@@ -8,4 +8,5 @@ mod layers;
 mod mcp;
 mod mcp_faults;
 mod rest;
+mod solving;
 mod storage;

@@ -1,11 +1,15 @@
 //! The sort puzzles: one board, one solver and one generator, with a thin game on top for each.
 
 mod board;
+mod fingerprint;
 mod fix_bolto;
 mod generator;
 mod palette;
 mod reader;
 mod solver;
+mod transfer;
+mod tubes;
 mod variant;
 
 pub use fix_bolto::FixBolto;
+pub use tubes::{BallSort, ColorSort};

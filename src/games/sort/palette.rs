@@ -15,7 +15,7 @@ const STANDARD: [&str; MAX_COLORS] = [
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Palette(Option<Arc<[String]>>);
+pub struct Palette(Option<Arc<Vec<String>>>);
 
 impl Palette {
     /// Numbers the colours, as the standard palette does if it has them all.

@@ -1,14 +1,15 @@
 //! The rules that the sort games share, in each game's own words and numbering.
 
 use std::fmt::{self, Display, Write};
-use std::str::FromStr;
+use std::num::NonZeroU8;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::board::{Board, top_run};
 use super::solver::{self, Rules, Verdict};
+use super::transfer::Transfer;
 use crate::games::words::plural;
-use crate::games::{Illegal, Outlook, Search, Status, lenient};
+use crate::games::{Illegal, Outlook, Search, Status};
 
 pub struct Variant {
     pub rules: Rules,
@@ -20,39 +21,11 @@ pub struct Variant {
     pub first: u32,
 }
 
-/// A move between two stacks, numbered as the player sees them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Transfer {
-    #[serde(deserialize_with = "lenient::whole")]
-    pub from: u16,
-    #[serde(deserialize_with = "lenient::whole")]
-    pub to: u16,
-}
-
-impl Display for Transfer {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}-{}", self.from, self.to)
-    }
-}
-
-impl FromStr for Transfer {
-    type Err = ();
-
-    /// `0-3`, and what people type for it: `0 3`, `0->3`, `move 0 to 3`.
-    fn from_str(text: &str) -> Result<Self, ()> {
-        let text = ["move", "pour"].iter().find_map(|verb| text.strip_prefix(verb)).unwrap_or(text);
-        let joints = ["->", "=>", "-", "–", "→", ">", ",", "to", " "];
-        let (from, to) = joints.iter().find_map(|joint| text.trim().split_once(joint)).ok_or(())?;
-        Ok(Self { from: from.trim().parse().map_err(drop)?, to: to.trim().parse().map_err(drop)? })
-    }
-}
-
 /// What a transfer did.
 #[derive(Debug, Serialize)]
 pub struct Moved {
-    #[serde(flatten)]
-    transfer: Transfer,
+    from: u8,
+    to: u8,
     color: String,
     count: usize,
     #[serde(skip)]
@@ -61,7 +34,7 @@ pub struct Moved {
 
 impl Display for Moved {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { transfer: Transfer { from, to }, color, count, words: (stack, item) } = self;
+        let Self { from, to, color, count, words: (stack, item) } = self;
         write!(f, "Moved {count} {color} {item}{} from {stack} {from} to {stack} {to}.", plural(*count))
     }
 }
@@ -71,6 +44,9 @@ enum Obstacle {
     EmptySource,
     FullTarget,
     Mismatch { held: u8, top: u8 },
+    Counted,
+    ShortRun { held: u8, run: usize },
+    ShortOfRoom { room: usize },
 }
 
 /// How many items may go from one stack to another.
@@ -85,12 +61,15 @@ fn movable(source: &[u8], target: &[u8], capacity: usize) -> Result<usize, Obsta
 }
 
 impl Variant {
+    pub const OPTIONS: &'static [&'static str] =
+        &["level", "seed", "board", "capacity", "top_first", "empty"];
+
     fn transfer(&self, from: usize, to: usize) -> Transfer {
-        let number = |index: usize| (index as u32 + self.first) as u16;
-        Transfer { from: number(from), to: number(to) }
+        let number = |index: usize| (index as u32 + self.first) as u8;
+        Transfer { from: number(from), to: number(to), count: NonZeroU8::MIN }
     }
 
-    fn index(&self, board: &Board, number: u16) -> Result<usize, Illegal> {
+    fn index(&self, board: &Board, number: u8) -> Result<usize, Illegal> {
         let (Self { stack, first, .. }, count) = (self, board.stack_count());
         let index = u32::from(number).checked_sub(*first).map(|index| index as usize);
         index.filter(|&index| index < count).ok_or_else(|| {
@@ -104,9 +83,10 @@ impl Variant {
         let mut moves = Vec::with_capacity(2 * stacks.len());
         for (from, source) in stacks.iter().enumerate() {
             for (to, target) in stacks.iter().enumerate() {
-                if movable(source, target, board.capacity()).is_ok() {
-                    moves.push(self.transfer(from, to));
-                }
+                let Ok(most) = movable(source, target, board.capacity()) else { continue };
+                let counts =
+                    (1..=if self.rules == Rules::Ball { most as u8 } else { 1 }).filter_map(NonZeroU8::new);
+                moves.extend(counts.map(|count| Transfer { count, ..self.transfer(from, to) }));
             }
         }
         moves
@@ -115,19 +95,37 @@ impl Variant {
     pub fn play(&self, board: &mut Board, transfer: Transfer) -> Result<Moved, Illegal> {
         let (from, to) = (self.index(board, transfer.from)?, self.index(board, transfer.to)?);
         let source = board.stack(from);
+        let (run, asked) = (top_run(source), usize::from(transfer.count.get()));
         let count = movable(source, board.stack(to), board.capacity())
+            .and_then(|most| match self.rules {
+                Rules::Pour if asked == 1 => Ok(most),
+                Rules::Pour => Err(Obstacle::Counted),
+                Rules::Ball if asked > run => Err(Obstacle::ShortRun { held: source[source.len() - 1], run }),
+                Rules::Ball if asked > most => Err(Obstacle::ShortOfRoom { room: most }),
+                Rules::Ball => Ok(asked),
+            })
             .map_err(|obstacle| self.explain(board, transfer, obstacle))?;
         let color = board.name(source[source.len() - 1]).to_owned();
         board.shift(from, to, count);
-        Ok(Moved { transfer, color, count, words: (self.stack, self.item) })
+        Ok(Moved { from: transfer.from, to: transfer.to, color, count, words: (self.stack, self.item) })
     }
 
-    fn explain(&self, board: &Board, Transfer { from, to }: Transfer, obstacle: Obstacle) -> Illegal {
+    fn explain(&self, board: &Board, Transfer { from, to, .. }: Transfer, obstacle: Obstacle) -> Illegal {
         let stack = self.stack;
         Illegal(match obstacle {
             Obstacle::SameStack => format!("a move needs two different {stack}s, not {stack} {from} twice"),
             Obstacle::EmptySource => format!("{stack} {from} is empty"),
             Obstacle::FullTarget => format!("{stack} {to} is full"),
+            Obstacle::Counted => "this game takes no count, since a move carries as much as fits".to_owned(),
+            Obstacle::ShortRun { held, run } => {
+                format!(
+                    "{stack} {from} has only {run} {} {}{} on top",
+                    board.name(held),
+                    self.item,
+                    plural(run)
+                )
+            }
+            Obstacle::ShortOfRoom { room } => format!("{stack} {to} has room for only {room}"),
             Obstacle::Mismatch { held, top } => {
                 let (held, top) = (board.name(held), board.name(top));
                 format!("{stack} {to} shows {top}, and {held} goes only onto {held} or an empty {stack}")
@@ -136,7 +134,10 @@ impl Variant {
     }
 
     pub fn is_won(&self, board: &Board) -> bool {
-        board.stacks().all(|stack| stack.is_empty() || top_run(stack) == board.capacity())
+        board.stacks().all(|stack| match self.rules {
+            Rules::Pour => stack.is_empty() || top_run(stack) == board.capacity(),
+            Rules::Ball => top_run(stack) == stack.len(),
+        })
     }
 
     pub fn status(&self, board: &Board) -> Status {

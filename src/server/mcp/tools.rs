@@ -13,6 +13,8 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
     let game = ("game", json!({ "type": "string", "enum": catalog.ids() }));
     let session = ("session", json!({ "type": "string" }));
     let mut setup = fields::<Setup>();
+    // These are for people who type a board. They still work, but no model needs to read about them.
+    setup.retain(|name, _| !["top_first", "empty"].contains(&name.as_str()));
     setup.insert("agent".to_owned(), json!({ "type": "string", "description": "Your name in the stats" }));
     vec![
         tool("list_games", "List games", "List the puzzle games.", input(None, JsonObject::new())),

@@ -40,6 +40,12 @@ async fn in_time<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
     Ok(tokio::time::timeout(PATIENCE, work).await.map_err(late)??)
 }
 
+macro_rules! select_head {
+    ($key:literal) => {
+        concat!("SELECT replay, session, agent, keep, created FROM sessions WHERE ", $key, " = $1")
+    };
+}
+
 #[async_trait]
 impl Store for Sql {
     async fn write(&self, write: Write) -> Result<Written> {
@@ -48,10 +54,8 @@ impl Store for Sql {
 
     async fn load(&self, key: Key) -> Result<Option<(Head, Tail)>> {
         let query = match key {
-            Key::Session(id) => sqlx::query_as(
-                "SELECT replay, session, agent, keep, created FROM sessions WHERE session = $1",
-            )
-            .bind(id.to_string()),
+            Key::Session(id) => sqlx::query_as(select_head!("session")).bind(id.to_string()),
+            Key::Replay(id) => sqlx::query_as(select_head!("replay")).bind(id.0),
         };
         let row: Option<(i64, String, String, i64, i64)> =
             in_time(query.fetch_optional(&self.reading)).await?;

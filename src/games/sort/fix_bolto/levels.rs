@@ -6,7 +6,7 @@ use super::{BOLTS, FixBolto};
 use crate::games::Game;
 use crate::games::chance::Dice;
 use crate::games::sort::board::Board;
-use crate::games::sort::generator::{Shape, generate};
+use crate::games::sort::generator::Shape;
 use crate::games::sort::palette::Palette;
 
 /// The exact par of the first levels. Each pair shares a number of colours, and lies either side of the
@@ -17,8 +17,8 @@ pub fn deal(level: u32, seed: Option<u64>) -> (Board, u32) {
     if (level, seed) == (1, None) {
         return first_level();
     }
-    let shape = Shape { colors: (3 + (level as usize - 1) / 2).min(10), capacity: 4, empty: 2 };
-    generate(&BOLTS, shape, par(level), &mut Dice::for_level(FixBolto::ABOUT.id, level, seed))
+    let shape = Shape::classic((3 + (level as usize - 1) / 2).min(10));
+    BOLTS.generate(shape, par(level), &mut Dice::for_level(FixBolto::ABOUT.id, level, seed))
 }
 
 fn par(level: u32) -> RangeInclusive<u32> {
@@ -35,7 +35,5 @@ fn first_level() -> (Board, u32) {
     let (red, blue, yellow) = (0, 1, 2);
     let bolts: [&[u8]; 5] =
         [&[blue, yellow, red, blue], &[yellow, red, red, yellow], &[yellow, blue, red, blue], &[], &[]];
-    let board = Board::new(4, &bolts, Palette::default());
-    let par = BOLTS.search(&board, u64::MAX).outlook.distance().expect("level 1 can be won");
-    (board, par)
+    BOLTS.with_par(Board::new(4, &bolts, Palette::default()))
 }

@@ -8,14 +8,15 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::board::Board;
-use super::reader;
+use super::fingerprint::fingerprint;
 use super::solver::Rules;
-use super::variant::{Moved, Transfer, Variant};
-use crate::games::{
-    About, Deal, DealError, Game, Illegal, Means, Outlook, Search, Setup, Status, Terms, Undo,
-};
+use super::transfer::Transfer;
+use super::variant::{Moved, Variant};
+use crate::games::chance::Dice;
+use crate::games::*;
 
 const BOLTS: Variant = Variant { rules: Rules::Pour, stack: "bolt", item: "nut", first: 0 };
 
@@ -89,15 +90,15 @@ impl Game for FixBolto {
         rules: include_str!("rules.md"),
         moves: &[("0-3", r#"{"type":"move","from":0,"to":3}"#), ("extra_bolt", r#"{"type":"extra_bolt"}"#)],
         example: r#"{"level":1}"#,
-        options: &["level", "seed", "board", "capacity"],
+        options: Variant::OPTIONS,
     };
 
-    fn deal(&self, setup: &Setup, means: Means) -> Result<Deal<Board>, DealError> {
+    fn deal(setup: &Setup, means: Means) -> Result<Deal<Board>, DealError> {
         let Some(board) = &setup.board else {
             let (board, par) = levels::deal(setup.level.unwrap_or(1), setup.seed);
             return Ok(Deal::of_level(setup, board, Some(par)));
         };
-        let board = reader::from_wire(&BOLTS, board, setup.capacity).map_err(DealError::Invalid)?;
+        let board = BOLTS.read(board, setup).map_err(DealError::Invalid)?;
         let outlook = BOLTS.search(&board, means.budget).outlook;
         // A board that only the extra bolt can save is still a game, though it has no par.
         if outlook == Outlook::Lost
@@ -181,6 +182,22 @@ impl Game for FixBolto {
 
     fn search(state: &State, budget: u64) -> Search<Move> {
         BOLTS.search(&state.board, budget).map(Move::Nuts)
+    }
+
+    fn read_level(level: Value) -> Result<Board, String> {
+        BOLTS.read_level(level)
+    }
+
+    fn write_level(board: &Board) -> Value {
+        Variant::write_level(board)
+    }
+
+    fn draw(recipe: &Recipe, dice: &mut Dice) -> Result<Draw<Board, Move>, String> {
+        Ok(BOLTS.draw(recipe, dice)?.map(Move::Nuts))
+    }
+
+    fn fingerprint(board: &Board) -> u64 {
+        fingerprint(board)
     }
 }
 

@@ -13,14 +13,7 @@ fn purse(table: &Table) -> [Value; 3] {
 
 #[test]
 fn levels_1_to_40_are_pinned() {
-    let line = |setup: Value| {
-        let table = Table::new("fix-bolto", setup.clone());
-        let bolts = table.play.text().lines().skip(1).map(|l| &l[l.find('[').unwrap()..]).collect::<String>();
-        format!("{setup} par {}: {bolts}\n", table.play.deal().par.unwrap())
-    };
-    let plain = (1..=40).map(|level| json!({ "level": level }));
-    let seeded = [(1, 0), (5, 7), (1_000_000_000, u64::MAX)].map(|(l, s)| json!({ "level": l, "seed": s }));
-    insta::assert_snapshot!(plain.chain(seeded).map(line).collect::<String>());
+    insta::assert_snapshot!(Table::pinned_levels("fix-bolto"));
 }
 
 #[test]

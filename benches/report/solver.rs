@@ -1,0 +1,67 @@
+//! The sort solver against the yardstick, on the same seeded random boards and one thread.
+
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use serde_json::{Value, json};
+
+use crate::Row;
+use crate::process::PARLOR;
+use crate::yardstick::Yardstick;
+
+const BOARDS: usize = 300;
+
+pub fn run() -> Result<Vec<Row>> {
+    let yardstick = Yardstick::build()?;
+    let shapes = [
+        ("pour", 10, "at least 10×"),
+        ("pour", 12, "at least 10×"),
+        ("pour", 16, "at least 10×"),
+        ("pour", 20, "at least 15×"),
+        ("ball", 10, "at least 15×"),
+        ("ball", 12, "at least 15×"),
+    ];
+    let measure = |(rules, colors, target)| {
+        let boards = shuffles(colors);
+        let (ours, theirs) = (solve(rules, &boards)?, yardstick.solve(rules, &boards)?);
+        let agree = ours
+            .iter()
+            .zip(&theirs)
+            .all(|(ours, theirs)| ours["unknown"] == false && ours["moves"] == json!(theirs.moves));
+        ensure!(agree && ours.len() == BOARDS, "an optimum differs at {colors} colours");
+        let ours: f64 = ours.iter().filter_map(|answer| answer["micros"].as_f64()).sum();
+        let theirs: f64 = theirs.iter().map(|answer| answer.micros).sum();
+        Ok(Row {
+            work: format!("Solve {BOARDS} boards: {rules}s, {colors} colours"),
+            measured: format!("{:.0} ms; the yardstick {:.0} ms", ours / 1e3, theirs / 1e3),
+            ratio: format!("{:.0}×", theirs / ours),
+            target,
+        })
+    };
+    shapes.into_iter().map(measure).collect()
+}
+
+/// Unfiltered, so unsolvable ones are among them.
+fn shuffles(colors: u8) -> Vec<Vec<String>> {
+    let mut random = ChaCha8Rng::seed_from_u64(colors.into());
+    let mut items: Vec<char> = (0..4 * colors).map(|item| char::from(b'A' + item / 4)).collect();
+    let board = |_| {
+        items.sort_by_cached_key(|_| random.next_u64());
+        items.chunks(4).map(String::from_iter).chain([String::new(), String::new()]).collect()
+    };
+    (0..BOARDS).map(board).collect()
+}
+
+fn solve(rules: &str, boards: &[Vec<String>]) -> Result<Vec<Value>> {
+    let level = |board: &Vec<String>| json!({ "tubes": board.iter().map(|s| s.chars().collect()).collect::<Vec<Vec<_>>>() });
+    let file = tempfile::NamedTempFile::new()?;
+    serde_json::to_writer(&file, &json!({ "levels": boards.iter().map(level).collect::<Vec<_>>() }))?;
+    let game = if rules == "ball" { "ball-sort" } else { "color-sort" };
+    let output = Command::new(PARLOR)
+        .args(["solve", "--json", "--threads", "1", "--game", game])
+        .arg(file.path())
+        .output()?;
+    Ok(serde_json::Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<_, _>>()?)
+}

@@ -1,0 +1,96 @@
+//! `parlor generate`.
+
+use std::io::{BufWriter, Write};
+
+use anyhow::{Result, anyhow, ensure};
+use clap::Args;
+use serde_json::json;
+
+use super::progress;
+use crate::games::{AnyGame, Batch, Catalog, Difficulty, LevelFile, Listed, Means, Recipe, Setup};
+
+#[derive(Args)]
+pub struct Generate {
+    #[arg(long, default_value = LevelFile::DEFAULT_GAME)]
+    game: String,
+    /// The id of the first level
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
+    id: u32,
+    /// How many levels to write
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
+    count: u32,
+    /// The same seed gives the same levels
+    #[arg(long)]
+    seed: Option<u64>,
+    /// easy, medium or hard
+    #[arg(long, help_heading = SHAPE)]
+    difficulty: Option<Difficulty>,
+    /// [default: 3, 5 or 8 by difficulty, else 5]
+    #[arg(long, value_name = "N", help_heading = SHAPE)]
+    colors: Option<usize>,
+    /// [default: 4]
+    #[arg(long, value_name = "N", help_heading = SHAPE)]
+    capacity: Option<usize>,
+    /// Empty tubes [default: 2]
+    #[arg(long, value_name = "N", help_heading = SHAPE)]
+    empty: Option<usize>,
+    /// The least optimum to accept
+    #[arg(long, value_name = "N", help_heading = SHAPE)]
+    min_moves: Option<u32>,
+    /// The greatest optimum to accept
+    #[arg(long, value_name = "N", help_heading = SHAPE)]
+    max_moves: Option<u32>,
+}
+
+const SHAPE: &str = "Shape (without any, you get the game's own levels from --id on)";
+
+impl Generate {
+    pub fn run(self) -> Result<()> {
+        let catalog = Catalog::default();
+        let (game, recipe) = (catalog.find(&self.game)?, self.recipe()?);
+        ensure!(game.about().options.contains(&"level"), "{} has no levels", game.about().id);
+        let mut batch =
+            (recipe != Recipe::default()).then(|| Batch::new(game, recipe, self.seed.unwrap_or(0)));
+        let mut level = |id| match &mut batch {
+            Some(batch) => {
+                let deal = batch.next_where(|_| true).map_err(|fault| anyhow!(fault))?.deal;
+                Ok(Listed { id, difficulty: self.difficulty.or(deal.par.map(Difficulty::of_par)), deal })
+            }
+            None => self.own_level(game, id),
+        };
+        let (mut out, bar) =
+            (BufWriter::new(std::io::stdout()), progress::bar(self.count as usize, "levels"));
+        // The first level comes before any output, so that an impossible order writes nothing.
+        let first = json!(level(self.id)?.to_json(game));
+        write!(out, "{{\n  \"game\": \"{}\",\n  \"levels\": [\n    {first}", game.about().id)?;
+        let rest = (self.id + 1..self.id + self.count).try_for_each(|id| {
+            bar.inc(1);
+            anyhow::Ok(write!(out, ",\n    {}", json!(level(id)?.to_json(game)))?)
+        });
+        // What was made before a shape ran out is still a sound file.
+        writeln!(out, "\n  ]\n}}")?;
+        out.flush()?;
+        rest
+    }
+
+    fn recipe(&self) -> Result<Recipe> {
+        let par = self.min_moves.unwrap_or(0)..=self.max_moves.unwrap_or(u32::MAX);
+        ensure!(!par.is_empty(), "--min-moves is more than --max-moves");
+        let par = self.min_moves.or(self.max_moves).map(|_| par);
+        Ok(Recipe {
+            difficulty: self.difficulty,
+            colors: self.colors,
+            capacity: self.capacity,
+            empty: self.empty,
+            par,
+        })
+    }
+
+    fn own_level(&self, game: &dyn AnyGame, id: u32) -> Result<Listed> {
+        let deal = game.deal_unlisted(
+            &Setup { level: Some(id), seed: self.seed, ..Setup::default() },
+            Means::default(),
+        )?;
+        Ok(Listed { id, difficulty: deal.par.map(Difficulty::of_par), deal })
+    }
+}

@@ -1,0 +1,143 @@
+//! `parlor solve`.
+
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::Args;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::progress;
+use super::shared::{read_all, read_text};
+use crate::games::words::plural;
+use crate::games::{AnyGame, Catalog, LevelFile, Listed, Means, Play, Setup, Terms};
+use crate::sessions::Solved;
+
+/// Levels per thread between two writes of the output.
+const ROUND: usize = 256;
+
+#[derive(Args)]
+pub struct Solve {
+    /// A level file, or a board typed with one tube per line [default: standard input]
+    file: Option<PathBuf>,
+    /// Whose rules apply [default: the level file's game, else color-sort]
+    #[arg(long)]
+    game: Option<String>,
+    /// Print one line of JSON per level
+    #[arg(long)]
+    json: bool,
+    /// Threads for a file of many levels [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// States to search per board, before answering "unknown"
+    #[arg(long, value_name = "STATES", default_value_t = 20 * Means::BUDGET)]
+    budget: u64,
+    /// The typed tubes start with their top colour
+    #[arg(long)]
+    top_first: bool,
+    /// Add this many empty tubes to the typed ones
+    #[arg(long, value_name = "N")]
+    empty: Option<u32>,
+    /// How much a typed tube holds [default: as much as the fullest]
+    #[arg(long, value_name = "N")]
+    capacity: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    id: u32,
+    #[serde(flatten)]
+    solved: Solved,
+    states: u64,
+    micros: u128,
+}
+
+impl Solve {
+    pub fn run(self) -> Result<()> {
+        let catalog = Catalog::default();
+        let (game, levels) = self.read(&catalog)?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build()?;
+        let bar = progress::bar(levels.len(), "boards");
+        let report = |level: &Listed| {
+            let report = self.report(game, level, levels.len() == 1);
+            bar.inc(1);
+            report
+        };
+        for round in levels.chunks(ROUND * pool.current_num_threads()) {
+            let reports: String =
+                pool.install(|| round.par_iter().with_max_len(1).map(report).collect::<Result<_>>())?;
+            bar.suspend(|| std::io::stdout().write_all(reports.as_bytes()))?;
+        }
+        Ok(())
+    }
+
+    fn read<'a>(&self, catalog: &'a Catalog) -> Result<(&'a dyn AnyGame, Vec<Listed>)> {
+        let text = match self.file.as_deref().filter(|path| *path != "-") {
+            Some(path) => read_text(path)?,
+            None => {
+                if std::io::stdin().is_terminal() {
+                    let end = if self.top_first { "top" } else { "bottom" };
+                    eprintln!(
+                        "Type one tube per line, {end} colour first, and - for an empty one. End with Ctrl-D."
+                    );
+                }
+                read_all(std::io::stdin()).context("cannot read standard input")?
+            }
+        };
+        let (top_first, empty, capacity) = (self.top_first, self.empty, self.capacity);
+        let setup = Setup { top_first, empty, capacity, ..Setup::default() };
+        if !LevelFile::is_meant(&text) {
+            let game = catalog.find(self.game.as_deref().unwrap_or(LevelFile::DEFAULT_GAME))?;
+            let deal = game.deal(&Setup { board: Some(text.into()), ..setup }, Means::without_search())?;
+            return Ok((game, vec![Listed { id: 1, difficulty: None, deal }]));
+        }
+        ensure!(
+            setup == Setup::default(),
+            "--top-first, --empty and --capacity are for a typed board, not a level file"
+        );
+        let file = LevelFile::parse(&text).map_err(|fault| anyhow!(fault))?;
+        let game =
+            catalog.find(self.game.as_deref().or(file.game.as_deref()).unwrap_or(LevelFile::DEFAULT_GAME))?;
+        Ok((game, file.read(game).map_err(|fault| anyhow!(fault))?))
+    }
+
+    fn report(&self, game: &dyn AnyGame, level: &Listed, is_alone: bool) -> Result<String> {
+        let play = game.begin(&level.deal, Terms::default())?;
+        let started = Instant::now();
+        let search = play.search(self.budget);
+        let micros = started.elapsed().as_micros();
+        let answer = Answer { id: level.id, solved: search.outlook.into(), states: search.states, micros };
+        if self.json {
+            return Ok(serde_json::to_string(&answer)? + "\n");
+        }
+        let verdict = match &answer.solved {
+            Solved { path: Some(path), .. } if path.is_empty() => "Already solved.".to_owned(),
+            Solved { path: Some(path), .. } => {
+                let moves =
+                    if is_alone { steps(play.clone(), path)? } else { format!(" {}", path.join(",")) };
+                format!("The shortest solution has {} move{}:{moves}", path.len(), plural(path.len()))
+            }
+            Solved { unknown: true, .. } => {
+                format!("Unknown after {} states; a larger --budget may decide it.", self.budget)
+            }
+            _ => "There is no solution: every way on has been ruled out.".to_owned(),
+        };
+        // People list tubes from either end, so they see the board as it was read before they trust the answer.
+        let (heading, gap) =
+            if is_alone { (String::new(), "") } else { (format!("Level {}\n", level.id), "\n") };
+        Ok(format!("{heading}{}\n\n{verdict}\n{gap}", play.text()))
+    }
+}
+
+/// One line per move, with what it does, to follow on a phone.
+fn steps(mut play: Box<dyn Play>, path: &[String]) -> Result<String> {
+    let mut lines = String::new();
+    for (number, mv) in (1..).zip(path) {
+        if let crate::games::Step::Done(applied) = play.apply(&mv.as_str().into())? {
+            lines += &format!("\n{number:>3}. {mv:<7} {}", applied.event.detail);
+        }
+    }
+    Ok(lines)
+}

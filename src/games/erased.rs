@@ -1,0 +1,118 @@
+//! The one place where a game's types are erased.
+
+use std::marker::PhantomData;
+
+use serde_json::value::to_raw_value;
+use serde_json::{Map, Value};
+
+use super::attempt::Attempt;
+use super::chance::Dice;
+use super::{
+    About, Deal, DealError, Draw, Game, LevelFile, Listed, Made, Means, Outlook, Play, Recipe, Setup, Terms,
+};
+
+/// A [`Game`] without its types, and with its list of levels.
+pub trait AnyGame: Send + Sync {
+    fn about(&self) -> &'static About;
+    /// A listed level where there is one, and otherwise what the game makes.
+    fn deal(&self, setup: &Setup, means: Means) -> Result<Deal, DealError>;
+    /// What the game makes, whatever is listed.
+    fn deal_unlisted(&self, setup: &Setup, means: Means) -> Result<Deal, DealError>;
+    /// Fails only on a deal that this game did not make.
+    fn begin(&self, deal: &Deal, terms: Terms) -> serde_json::Result<Box<dyn Play>>;
+
+    /// In order of id.
+    fn listed(&self) -> &[Listed];
+    fn list(&mut self, file: &LevelFile) -> Result<(), String>;
+    fn read_level(&self, level: Value) -> Result<Deal, String>;
+    fn write_level(&self, deal: &Deal) -> Map<String, Value>;
+    /// One try at `recipe`, and the states that it took.
+    fn draw(&self, recipe: &Recipe, dice: &mut Dice) -> Result<(Option<Made>, u64), String>;
+}
+
+pub struct Entry<G> {
+    listed: Vec<Listed>,
+    game: PhantomData<fn() -> G>,
+}
+
+impl<G: Game> Entry<G> {
+    pub fn boxed() -> Box<dyn AnyGame> {
+        let mut entry = Self { listed: Vec::new(), game: PhantomData };
+        if let Some(text) = G::LEVEL_FILE {
+            LevelFile::parse(text).and_then(|file| entry.list(&file)).expect("the built-in levels are sound");
+        }
+        Box::new(entry)
+    }
+
+    fn erase(deal: &Deal<G::Board>) -> Deal {
+        deal.with_board(to_raw_value(&deal.board).expect("a board is plain data"))
+    }
+
+    fn restore(deal: &Deal) -> Deal<G::Board> {
+        deal.with_board(serde_json::from_str(deal.board.get()).expect("this game made the deal"))
+    }
+}
+
+impl<G: Game> AnyGame for Entry<G> {
+    fn about(&self) -> &'static About {
+        G::ABOUT
+    }
+
+    fn deal(&self, setup: &Setup, means: Means) -> Result<Deal, DealError> {
+        let listed = self.listed.binary_search_by_key(&setup.level.unwrap_or(1), |level| level.id).ok();
+        let Some(index) = listed.filter(|_| setup.seed.is_none() && setup.board.is_none()) else {
+            return self.deal_unlisted(setup, means);
+        };
+        setup.check(G::ABOUT)?;
+        let deal = &self.listed[index].deal;
+        match G::search(&G::start(&Self::restore(deal), None), Means::BUDGET).outlook {
+            Outlook::Lost => Err(DealError::Unsolvable),
+            outlook => Ok(Deal::of_level(setup, deal.board.clone(), outlook.distance())),
+        }
+    }
+
+    fn deal_unlisted(&self, setup: &Setup, means: Means) -> Result<Deal, DealError> {
+        setup.check(G::ABOUT)?;
+        Ok(Self::erase(&G::deal(setup, means)?))
+    }
+
+    fn begin(&self, deal: &Deal, terms: Terms) -> serde_json::Result<Box<dyn Play>> {
+        Ok(Box::new(Attempt::<G>::of_stored(deal, terms, None)?))
+    }
+
+    fn listed(&self) -> &[Listed] {
+        &self.listed
+    }
+
+    fn list(&mut self, file: &LevelFile) -> Result<(), String> {
+        let mut levels = file.read(self)?;
+        Listed::check_ids(&levels)?;
+        levels.sort_by_key(|level| level.id);
+        self.listed = levels;
+        Ok(())
+    }
+
+    fn read_level(&self, level: Value) -> Result<Deal, String> {
+        Ok(Self::erase(&Deal::custom(G::read_level(level)?, None)))
+    }
+
+    fn write_level(&self, deal: &Deal) -> Map<String, Value> {
+        match G::write_level(&Self::restore(deal).board) {
+            Value::Object(fields) => fields,
+            _ => Map::new(),
+        }
+    }
+
+    fn draw(&self, recipe: &Recipe, dice: &mut Dice) -> Result<(Option<Made>, u64), String> {
+        let Draw { found, states } = G::draw(recipe, dice)?;
+        let fits = |(_, path): &(_, Vec<_>)| {
+            recipe.par.as_ref().is_none_or(|par| par.contains(&(path.len() as u32)))
+        };
+        let made = found.filter(fits).map(|(board, path)| Made {
+            fingerprint: G::fingerprint(&board),
+            deal: Self::erase(&Deal::unnumbered(board, Some(path.len() as u32))),
+            path: path.iter().map(ToString::to_string).collect(),
+        });
+        Ok((made, states))
+    }
+}
