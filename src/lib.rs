@@ -7,11 +7,13 @@
 //! | Layer | Job |
 //! | --- | --- |
 //! | `cli`, `server` | Fronts: parse, call one method, format |
+//! | `bench` | Suites, runs, scores and their error bars |
 //! | `sessions` | Games in progress, their locks, expiry and searches |
 //! | `store` | Move logs and counts |
 //! | `games` | Pure rules, solvers and generators |
 #![warn(missing_docs)]
 
+mod bench;
 #[doc(hidden)]
 pub mod cli;
 mod games;

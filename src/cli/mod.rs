@@ -7,6 +7,7 @@ mod serve;
 mod shared;
 mod signals;
 mod solve;
+mod withdraw;
 
 use std::process::ExitCode;
 
@@ -29,6 +30,8 @@ enum Command {
     Solve(solve::Solve),
     /// Write proven levels as a level file
     Generate(generate::Generate),
+    /// Take a benchmark run off the leaderboard
+    Withdraw(withdraw::Withdraw),
 }
 
 /// Runs `parlor` with the process's arguments.
@@ -38,6 +41,7 @@ pub fn parlor() -> ExitCode {
         Command::Mcp(stdio) => block_on(stdio.run()),
         Command::Solve(solve) => solve.run(),
         Command::Generate(generate) => generate.run(),
+        Command::Withdraw(withdraw) => block_on(withdraw.run()),
     };
     outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
         // A reader such as `head` has seen enough.

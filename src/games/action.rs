@@ -75,6 +75,18 @@ pub struct Refusal {
     pub code: RefusalCode,
 }
 
+impl Refusal {
+    /// Leaves out the moves that would work, for a player who is not to be shown them.
+    pub fn withhold_advice(&mut self) {
+        if self.code == RefusalCode::IllegalMove
+            && self.error.contains(" would work")
+            && let Some(end) = self.error.rfind("; ")
+        {
+            self.error.truncate(end);
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum RefusalCode {

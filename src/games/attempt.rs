@@ -7,8 +7,8 @@ use super::deal::MAX_LEVEL;
 use super::play::{Fields, Said};
 use super::words::either;
 use super::{
-    About, Applied, Control, Deal, Event, Game, Illegal, MoveInput, Play, Refusal, RefusalCode, Search,
-    Setup, Status, Step, Terms, Undo,
+    About, Applied, Baseline, Control, Deal, Event, Game, Illegal, MoveInput, Outlook, Play, Refusal,
+    RefusalCode, Search, Setup, Status, Step, Terms, Undo,
 };
 
 /// Undo replays the moves since a checkpoint, so a position is kept this often.
@@ -27,7 +27,8 @@ pub struct Attempt<G: Game> {
     checkpoint: Option<Arc<Checkpoint<G::State>>>,
     moves: u32,
     undos_used: u32,
-    gave_up: bool,
+    /// The game's status, or `Lost` after giving up. It is asked for several times per move.
+    board_status: Status,
 }
 
 struct Checkpoint<S> {
@@ -47,7 +48,7 @@ impl<G: Game> Attempt<G> {
         let state = G::start(&deal, previous);
         // Only undo needs the start again.
         let previous = previous.filter(|_| G::undo(&deal) != Undo::Never).cloned().map(Arc::new);
-        let standing = Vec::new();
+        let (standing, board_status) = (Vec::new(), G::status(&state));
         Self {
             deal,
             terms,
@@ -57,7 +58,7 @@ impl<G: Game> Attempt<G> {
             checkpoint: None,
             moves: 0,
             undos_used: 0,
-            gave_up: false,
+            board_status,
         }
     }
 
@@ -79,13 +80,9 @@ impl<G: Game> Attempt<G> {
         }
     }
 
-    fn board_status(&self) -> Status {
-        if self.gave_up { Status::Lost } else { G::status(&self.state) }
-    }
-
     /// Why the board takes no more moves, if it does not.
     fn ending(&self) -> Option<&'static str> {
-        match self.board_status() {
+        match self.board_status {
             Status::Playing | Status::Stuck => None,
             Status::Won => Some("this level is already won"),
             Status::Lost => Some("this attempt is over"),
@@ -101,13 +98,13 @@ impl<G: Game> Attempt<G> {
             Control::Next if self.deal.level.is_none_or(|level| level == MAX_LEVEL) => {
                 Some("no level follows this board")
             }
-            Control::Next => (self.board_status() != Status::Won).then_some("next comes only after a win"),
+            Control::Next => (self.board_status != Status::Won).then_some("next comes only after a win"),
             Control::Undo => match G::undo(&self.deal) {
                 Undo::Never => Some("this game has no undo"),
                 Undo::Rationed(ration) if self.undos_used >= ration => Some("no undo is left on this level"),
                 _ if self.moves == 0 => Some("there is no move to undo"),
                 Undo::Rationed(_) => self.ending(),
-                Undo::Free => self.ending().filter(|_| self.board_status() == Status::Lost),
+                Undo::Free => self.ending().filter(|_| self.board_status == Status::Lost),
             },
         }
     }
@@ -116,11 +113,14 @@ impl<G: Game> Attempt<G> {
         !self.terms.single_attempt || G::cost(mv) > 0
     }
 
+    fn board_moves(&self) -> Vec<G::Move> {
+        if self.ending().is_none() { G::legal_moves(&self.state) } else { Vec::new() }
+    }
+
     fn legal_actions(&self) -> Vec<Action<G::Move>> {
-        let board = if self.ending().is_none() { G::legal_moves(&self.state) } else { Vec::new() };
         let controls = [Control::Undo, Control::Next, Control::Retry];
         let controls = controls.into_iter().filter(|&control| self.objection(control).is_none());
-        let board = board.into_iter().filter(|&mv| self.allows(mv));
+        let board = self.board_moves().into_iter().filter(|&mv| self.allows(mv));
         board.map(Action::Board).chain(controls.map(Action::Control)).collect()
     }
 
@@ -132,6 +132,7 @@ impl<G: Game> Attempt<G> {
             return Err(Illegal(format!("this is a single attempt, without {mv}")));
         }
         let detail = Box::new(G::play(&mut self.state, mv)?);
+        self.board_status = G::status(&self.state);
         self.moves += G::cost(mv);
         self.standing.push(mv);
         let depth = self.standing.len();
@@ -167,7 +168,7 @@ impl<G: Game> Attempt<G> {
                 self.take_back(1).map(|mv| format!("Took back {mv}.")).unwrap_or_default()
             }
             Control::GiveUp => {
-                self.gave_up = true;
+                self.concede();
                 "You gave up.".to_owned()
             }
         };
@@ -198,6 +199,7 @@ impl<G: Game> Attempt<G> {
             G::play(&mut self.state, mv)
                 .expect("a standing move is legal, and an aid is legal a move earlier");
         }
+        self.board_status = G::status(&self.state);
         taken
     }
 
@@ -231,7 +233,7 @@ impl<G: Game> Play for Attempt<G> {
     }
 
     fn status(&self) -> Status {
-        match self.board_status() {
+        match self.board_status {
             // Where undos are rationed they are part of the game, so having one is having a move.
             Status::Stuck if self.undos_left().is_some() && self.objection(Control::Undo).is_none() => {
                 Status::Playing
@@ -293,8 +295,29 @@ impl<G: Game> Play for Attempt<G> {
         Ok(announce(control, self.opening_words()))
     }
 
+    fn concede(&mut self) {
+        if self.board_status != Status::Won {
+            self.board_status = Status::Lost;
+        }
+    }
+
+    fn points(&self) -> Option<u64> {
+        G::points(&self.state)
+    }
+
+    fn choice_of(&self, player: Baseline) -> Option<String> {
+        player.choose::<G>(&self.state, self.moves.into()).map(|mv| mv.to_string())
+    }
+
     fn search(&self, budget: u64) -> Search<String> {
-        G::search(&self.state, budget).map(|mv| mv.to_string())
+        let outlook = match G::status(&self.state) {
+            Status::Won => Outlook::Win(Vec::new()),
+            Status::Lost => Outlook::Lost,
+            Status::Playing | Status::Stuck => {
+                return G::search(&self.state, budget).map(|mv| mv.to_string());
+            }
+        };
+        Search { outlook, states: 0 }
     }
 
     fn earlier(&self, steps: usize) -> Option<Box<dyn Play>> {

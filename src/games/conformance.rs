@@ -8,7 +8,6 @@ use super::chance::Dice;
 use super::*;
 
 const MEANS: Means = Means::new(7);
-const SINGLE_ATTEMPT: Terms = Terms { single_attempt: true, frame: false };
 
 /// A game played without a session, for tests.
 #[derive(Clone)]
@@ -169,7 +168,7 @@ fn undo_restores_the_board_and_the_count() {
 
 #[test]
 fn a_single_attempt_lists_board_moves_exactly_while_playing() {
-    walk(SINGLE_ATTEMPT, |table| {
+    walk(Terms::SINGLE_ATTEMPT, |table| {
         assert_eq!(table.play.legal_move_texts().is_empty(), table.play.status() != Status::Playing);
         for control in ["undo", "retry", "next"] {
             assert!(table.clone().send(control).is_err());
@@ -179,7 +178,7 @@ fn a_single_attempt_lists_board_moves_exactly_while_playing() {
 
 #[test]
 fn a_found_win_wins_and_no_move_brings_it_more_than_one_nearer() {
-    walk(SINGLE_ATTEMPT, |table| {
+    walk(Terms::SINGLE_ATTEMPT, |table| {
         let Some(distance @ 1..) = table.play.search(MEANS.budget).outlook.distance() else { return };
         let mut winner = table.clone();
         winner.win();

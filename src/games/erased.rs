@@ -8,7 +8,8 @@ use serde_json::{Map, Value};
 use super::attempt::Attempt;
 use super::chance::Dice;
 use super::{
-    About, Deal, DealError, Draw, Game, LevelFile, Listed, Made, Means, Outlook, Play, Recipe, Setup, Terms,
+    About, Baseline, Deal, DealError, Draw, Game, LevelFile, Listed, Made, Means, Outlook, Play, Recipe,
+    Setup, Terms,
 };
 
 /// A [`Game`] without its types, and with its list of levels.
@@ -20,6 +21,8 @@ pub trait AnyGame: Send + Sync {
     fn deal_unlisted(&self, setup: &Setup, means: Means) -> Result<Deal, DealError>;
     /// Fails only on a deal that this game did not make.
     fn begin(&self, deal: &Deal, terms: Terms) -> serde_json::Result<Box<dyn Play>>;
+    /// What `player` would play in a single attempt, from a state on the wire.
+    fn choose(&self, player: Baseline, state: &Value) -> Option<String>;
 
     /// In order of id.
     fn listed(&self) -> &[Listed];
@@ -78,6 +81,10 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn begin(&self, deal: &Deal, terms: Terms) -> serde_json::Result<Box<dyn Play>> {
         Ok(Box::new(Attempt::<G>::of_stored(deal, terms, None)?))
+    }
+
+    fn choose(&self, player: Baseline, state: &Value) -> Option<String> {
+        player.choose::<G>(&G::recognize(state)?, state["moves"].as_u64()?).map(|mv| mv.to_string())
     }
 
     fn listed(&self) -> &[Listed] {

@@ -20,9 +20,18 @@ pub fn optional_whole<'de, D: Deserializer<'de>, N: TryFrom<u64>>(
     value.as_ref().map(convert).transpose().map_err(D::Error::custom)
 }
 
+/// Up to 128 bits, which only a string can carry.
+pub fn optional_wide<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u128>, D::Error> {
+    let wide = |value: Value| {
+        value.as_str().and_then(|text| text.trim().parse().ok()).map_or_else(|| convert(&value), Ok)
+    };
+    Option::<Value>::deserialize(deserializer)?.map(wide).transpose().map_err(D::Error::custom)
+}
+
 /// As a number where every JSON reader keeps it whole, and otherwise as a string.
-pub fn spell_whole(number: u64) -> Value {
-    if (number as f64) < EXACT_FLOAT_LIMIT { number.into() } else { number.to_string().into() }
+pub fn spell_whole(number: impl Into<u128>) -> Value {
+    let number = number.into();
+    if (number as f64) < EXACT_FLOAT_LIMIT { (number as u64).into() } else { number.to_string().into() }
 }
 
 fn convert<N: TryFrom<u64>>(value: &Value) -> Result<N, String> {

@@ -11,7 +11,7 @@ use super::deal::MAX_LEVEL;
 use super::words::excerpt;
 use super::{AnyGame, Deal, lenient};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Difficulty {
     Easy,

@@ -5,6 +5,7 @@
 
 mod action;
 mod attempt;
+mod baseline;
 mod catalog;
 mod chance;
 #[cfg(test)]
@@ -16,14 +17,22 @@ pub mod lenient;
 mod levels;
 mod play;
 mod recipe;
+mod review;
 mod sort;
+mod split;
+mod task;
 pub mod words;
 
 pub use action::{Control, MoveInput, Refusal, RefusalCode};
+pub use baseline::Baseline;
 pub use catalog::{Catalog, UnknownGame};
+pub use chance::Dice;
 pub use deal::{Deal, DealError, Means, Setup};
 pub use erased::AnyGame;
 pub use game::{About, Game, Illegal, Outlook, Search, Status, Undo};
 pub use levels::{Difficulty, LevelFile, Listed};
 pub use play::{Applied, Event, Fields, Play, Step, Terms, WireEvent};
 pub use recipe::{Batch, Draw, Made, Recipe};
+pub use review::{Grade, Review, Reviewer};
+pub use split::Split;
+pub use task::{Goal, Outcome, Task};

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{About, Control, Deal, MoveInput, Refusal, Search, Setup, Status};
+use super::{About, Baseline, Control, Deal, MoveInput, Refusal, Search, Setup, Status};
 
 pub type Fields<'a> = Box<dyn erased_serde::Serialize + 'a>;
 
@@ -36,6 +36,12 @@ pub trait Play: Send + Sync {
     /// Finishes a move that answered [`Step::NeedsDeal`].
     fn redeal(&mut self, control: Control, deal: &Deal) -> serde_json::Result<Applied>;
 
+    /// Ends the attempt as lost, unless it is won.
+    fn concede(&mut self);
+
+    fn points(&self) -> Option<u64>;
+    fn choice_of(&self, player: Baseline) -> Option<String>;
+    /// Of the board, whether or not the attempt was given up.
     fn search(&self, budget: u64) -> Search<String>;
     /// The position before the last `steps` standing moves, whatever the rules say about undo.
     fn earlier(&self, steps: usize) -> Option<Box<dyn Play>>;
@@ -55,6 +61,10 @@ pub struct Terms {
     pub single_attempt: bool,
     /// States carry the pixel frame.
     pub frame: bool,
+}
+
+impl Terms {
+    pub const SINGLE_ATTEMPT: Self = Self { single_attempt: true, frame: false };
 }
 
 pub enum Step {

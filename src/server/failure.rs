@@ -36,10 +36,12 @@ impl From<Error> for Failure {
             Error::UnknownGame(_)
             | Error::UnknownSession
             | Error::UnknownReplay
+            | Error::UnknownRun
+            | Error::UnknownSuite(_)
             | Error::WrongGame { .. } => StatusCode::NOT_FOUND,
-            Error::SessionFull => StatusCode::CONFLICT,
+            Error::SessionFull | Error::NotEnded => StatusCode::CONFLICT,
             Error::Unauthorized(_) => StatusCode::UNAUTHORIZED,
-            Error::TooManyNames | Error::SolverOff => StatusCode::FORBIDDEN,
+            Error::TooManyNames | Error::SolverOff | Error::InTask => StatusCode::FORBIDDEN,
             Error::Busy(_) | Error::Store => StatusCode::SERVICE_UNAVAILABLE,
             Error::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         };

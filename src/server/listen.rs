@@ -26,6 +26,7 @@ const DRAIN_TIMEOUT: Duration = Duration::from_secs(8);
 pub async fn serve(listener: TcpListener, app: App) {
     let _chores = [
         tokio::spawn(app.parlor.clone().sweep(true)),
+        tokio::spawn(app.parlor.clone().sweep_runs()),
         tokio::spawn(app.throttle.clone().forget_quiet_clients()),
         tokio::spawn(telemetry::keep_up(app.metrics.clone())),
     ]

@@ -20,13 +20,14 @@ pub struct Caller {
 }
 
 /// A name that may play, and what becomes of its games.
-pub(super) struct Player {
+#[derive(Clone)]
+pub struct Player {
     pub name: Arc<str>,
     pub keep: Keep,
 }
 
 impl Parlor {
-    pub(super) async fn player(&self, caller: &Caller) -> Result<Player> {
+    pub async fn player(&self, caller: &Caller) -> Result<Player> {
         let (keys, asked) = (&self.config.keys, tidy(caller.name.as_deref().unwrap_or_default())?);
         // Without keys, a token is some proxy's business.
         if let Some(token) = caller.token.as_deref().filter(|_| !keys.is_empty()) {
@@ -61,7 +62,7 @@ impl Parlor {
 }
 
 /// Folds white space, so that names which look the same are the same.
-pub(super) fn tidy(name: &str) -> Result<String> {
+pub fn tidy(name: &str) -> Result<String> {
     let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
     if name.chars().count() > limits::NAME_LENGTH || name.contains(is_invisible) {
         let limit = limits::NAME_LENGTH;

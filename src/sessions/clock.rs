@@ -32,6 +32,6 @@ impl Clock {
     }
 }
 
-fn millis(duration: Duration) -> Millis {
+pub fn millis(duration: Duration) -> Millis {
     duration.as_millis().try_into().unwrap_or(Millis::MAX)
 }

@@ -17,6 +17,14 @@ pub enum Error {
     UnknownSession,
     #[error("there is no such replay; check the link, or the game may have expired and been deleted")]
     UnknownReplay,
+    #[error("there is no such run; use the `run` that starting a benchmark gave")]
+    UnknownRun,
+    #[error("{0}")]
+    UnknownSuite(String),
+    #[error("a benchmark task allows no hint or fork; play on, or send give_up")]
+    InTask,
+    #[error("no attempt of this session has ended yet; win it, or send the move give_up")]
+    NotEnded,
     #[error("this session is a game of {actual}, not {asked}; put {actual} in the path")]
     WrongGame { actual: &'static str, asked: &'static str },
     #[error(
@@ -49,6 +57,10 @@ impl Error {
             Self::UnknownGame(_) => "unknown_game",
             Self::UnknownSession => "unknown_session",
             Self::UnknownReplay => "unknown_replay",
+            Self::UnknownRun => "unknown_run",
+            Self::UnknownSuite(_) => "unknown_suite",
+            Self::InTask => "in_task",
+            Self::NotEnded => "not_ended",
             Self::WrongGame { .. } => "wrong_game",
             Self::SessionFull => "session_full",
             Self::TooManyNames => "too_many_names",

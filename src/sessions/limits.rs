@@ -12,3 +12,9 @@ pub const WAITING_DEALS: usize = 1_024;
 pub const CACHED_DEALS: usize = 4_096;
 pub const CACHED_NAMES: usize = 4_096;
 pub const WATCHERS: usize = 1_000;
+/// Graded moves, over all cached reviews.
+pub const CACHED_GRADES: u64 = 200_000;
+pub const STEPS_PER_PAGE: usize = 500;
+pub const TASKS_PER_RUN: usize = 400;
+pub const OPEN_RUNS: i64 = 2_000;
+pub const OPEN_RUNS_PER_NAME: i64 = 100;

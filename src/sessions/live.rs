@@ -9,6 +9,7 @@ use std::time::Duration;
 use dashmap::DashMap;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
+use super::clock::millis;
 use super::progress::{Draft, Progress};
 use super::{Error, Parlor, Result, limits};
 use crate::store::{Count, Head, Keep, Key, Millis, ReplayId, SessionId, Tail, Tally, Write, Written};
@@ -28,7 +29,7 @@ pub(super) struct Session {
     pub head: Head,
     pub log: String,
     pub progress: Progress,
-    seen: Millis,
+    pub seen: Millis,
     /// The `seen` that the store knows.
     stored_seen: Millis,
 }
@@ -40,9 +41,21 @@ pub(super) type Locked = OwnedMutexGuard<Session>;
 pub(super) struct Live {
     sessions: DashMap<SessionId, Arc<Mutex<Session>>>,
     replays: DashMap<ReplayId, Arc<Mutex<Session>>>,
+    /// A sample of the sessions that were last played: each overwrites one place.
+    recent: [std::sync::Mutex<Option<ReplayId>>; 32],
 }
 
 impl Live {
+    fn note_recent(&self, head: &Head) {
+        if let Ok(mut place) = self.recent[head.replay.place_among(self.recent.len())].try_lock() {
+            *place = Some(head.replay).filter(|_| head.keep != Keep::Local);
+        }
+    }
+
+    pub fn recent(&self) -> Vec<ReplayId> {
+        self.recent.iter().filter_map(|place| *place.lock().ok()?).collect()
+    }
+
     /// Keeps the copy that is there already, if two requests loaded one session at once.
     fn insert(&self, session: Session) -> Arc<Mutex<Session>> {
         let (id, replay) = (session.head.session, session.head.replay);
@@ -57,7 +70,7 @@ impl Parlor {
         self.live.sessions.len()
     }
 
-    pub(super) fn check_room(&self) -> Result<()> {
+    pub fn check_room(&self) -> Result<()> {
         if self.live_sessions() < self.config.max_sessions {
             Ok(())
         } else {
@@ -74,6 +87,9 @@ impl Parlor {
             return Err(Error::internal("a random id was drawn twice"));
         }
         log.shrink_to_fit();
+        if head.run.is_none() {
+            self.live.note_recent(&head);
+        }
         self.live.insert(Session { head, log, progress, seen, stored_seen: seen });
         Ok(())
     }
@@ -195,6 +211,7 @@ impl Parlor {
                 session.log.push_str(&lines);
                 session.progress = progress;
                 self.bells.ring(session.head.replay);
+                self.live.note_recent(&session.head);
                 session.stored_seen = seen.unwrap_or(session.stored_seen);
             }
             Written::Outrun => self.catch_up(session).await?,
@@ -207,12 +224,12 @@ impl Parlor {
     }
 
     /// How far the store's time of last use may lag, and how often the sweeper runs.
-    fn tick(&self) -> Duration {
+    pub fn tick(&self) -> Duration {
         (self.config.idle_timeout / 10).clamp(Duration::from_millis(10), Duration::from_secs(60))
     }
 
     fn seen_to_store(&self, session: &Session) -> Option<Millis> {
-        (session.seen - session.stored_seen >= self.tick().as_millis() as Millis).then_some(session.seen)
+        (session.seen - session.stored_seen >= millis(self.tick())).then_some(session.seen)
     }
 
     /// Drops idle sessions from the map.
@@ -227,14 +244,16 @@ impl Parlor {
         });
     }
 
+    /// A stored time of last use before this is too old, however far it lags.
+    pub fn surely_expired_before(&self) -> Millis {
+        self.config.clock.ago(self.config.idle_timeout.saturating_add(self.tick()))
+    }
+
     /// Deletes from the store what is no longer to be kept.
     pub(super) async fn purge(&self) -> Result<()> {
-        let expired = self.config.idle_timeout.saturating_add(self.tick());
-        for (keep, age) in
-            [(Keep::Anonymous, expired), (Keep::Named, expired.saturating_add(self.config.retain))]
-        {
-            self.store.purge(keep, self.config.clock.ago(age)).await?;
-        }
+        let expired = self.surely_expired_before();
+        self.store.purge(Keep::Anonymous, expired).await?;
+        self.store.purge(Keep::Named, expired.saturating_sub(millis(self.config.retain))).await?;
         Ok(())
     }
 

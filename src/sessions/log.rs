@@ -12,6 +12,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use super::Assignment;
 use crate::games::{Control, Deal, Terms};
 
 /// The first line.
@@ -21,6 +22,8 @@ pub struct Opening {
     pub deal: Deal,
     #[serde(default, skip_serializing_if = "is_default")]
     pub terms: Terms,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub task: Option<Assignment>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -58,19 +61,32 @@ pub enum Note {
     Forked,
     /// This session is such a copy, from here on.
     Copied,
+    /// A task has come this near to a win, and was never nearer.
+    Nearest(u32),
+    /// A task's position is proven unwinnable.
+    DeadEnd,
+    TokenLimit,
+    Expired,
 }
 
-const NOTES: [(Note, &str); 4] = [
+const NEAREST: &str = "!nearest ";
+const NOTES: [(Note, &str); 7] = [
     (Note::Refused, "!refused"),
     (Note::Hinted, "!hinted"),
     (Note::Forked, "!forked"),
     (Note::Copied, "!copied"),
+    (Note::DeadEnd, "!dead_end"),
+    (Note::TokenLimit, "!token_limit"),
+    (Note::Expired, "!expired"),
 ];
 
 impl<'a> Entry<'a> {
     pub fn read(line: &'a str) -> Result<Self, Damaged> {
         if let Some(&(note, _)) = NOTES.iter().find(|(_, word)| *word == line) {
             return Ok(Self::Note(note));
+        }
+        if let Some(distance) = line.strip_prefix(NEAREST).and_then(|digits| digits.parse().ok()) {
+            return Ok(Self::Note(Note::Nearest(distance)));
         }
         for control in [Control::Next, Control::Retry] {
             if let Some(deal) = line.strip_prefix(control.word()).filter(|deal| deal.starts_with(" {")) {
@@ -80,10 +96,16 @@ impl<'a> Entry<'a> {
         Ok(Self::Move(line))
     }
 
+    /// Whether it belongs to the move before it.
+    pub fn is_remark(&self) -> bool {
+        matches!(self, Self::Note(Note::Nearest(_) | Note::DeadEnd | Note::TokenLimit))
+    }
+
     pub fn write(&self, log: &mut String) {
         match self {
             Self::Move(text) => log.push_str(text),
             Self::Redeal(control, deal) => log.extend([control.word(), " ", &json(deal)]),
+            Self::Note(Note::Nearest(distance)) => log.extend([NEAREST, &distance.to_string()]),
             Self::Note(note) => {
                 log.extend(NOTES.iter().filter(|(known, _)| known == note).map(|(_, word)| *word))
             }

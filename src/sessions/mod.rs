@@ -12,8 +12,10 @@ mod log;
 mod moves;
 mod opening;
 mod progress;
+mod replay;
 mod solving;
 mod stats;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod watch;
@@ -22,19 +24,21 @@ mod wire;
 use std::ops::Deref;
 use std::sync::Arc;
 
-pub use agent::Caller;
+pub use agent::{Caller, Player, tidy as tidy_name};
 pub use clock::Clock;
 pub use config::Config;
 pub use error::Error;
 pub use keys::Keys;
 pub use live::Seat;
 pub use moves::MoveRequest;
+pub use replay::{RecentGames, Replay, ReplayQuery, replay_id};
 pub use solving::{Hint, Solved};
 pub use stats::{Stats, StatsQuery};
+pub use tasks::Assignment;
 pub use watch::Watcher;
 pub use wire::{GameList, MoveAnswer, MoveOutcome, Rules, SessionAnswer, State};
 
-use crate::games::{Catalog, Deal};
+use crate::games::{Catalog, Deal, Review};
 use crate::store::Store;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -46,12 +50,13 @@ pub struct Parlor(Arc<Shared>);
 pub struct Shared {
     pub catalog: Catalog,
     pub config: Config,
-    store: Arc<dyn Store>,
+    pub store: Arc<dyn Store>,
     live: live::Live,
     lanes: lanes::Lanes,
     bells: watch::Bells,
     /// Deals that never vary, so that a popular level is searched once.
     deals: quick_cache::sync::Cache<opening::DealKey, Deal>,
+    reviews: quick_cache::sync::Cache<replay::ReviewKey, Arc<Review>, replay::ByMoves>,
     /// Names that the store has admitted, each held once for all its sessions.
     names: quick_cache::sync::Cache<Arc<str>, Arc<str>>,
 }
@@ -65,6 +70,7 @@ impl Parlor {
             bells: watch::Bells::default(),
             lanes: lanes::Lanes::new(config.search_threads),
             deals: quick_cache::sync::Cache::new(limits::CACHED_DEALS),
+            reviews: quick_cache::sync::Cache::with_weighter(1_000, limits::CACHED_GRADES, replay::ByMoves),
             names: quick_cache::sync::Cache::new(limits::CACHED_NAMES),
             config,
         }))
@@ -76,6 +82,14 @@ impl Parlor {
 
     pub fn rules(&self, game: &str) -> Result<Rules> {
         Ok(Rules::of(self.catalog.find(game)?.about()))
+    }
+
+    /// Runs work that may take seconds, off the async threads and behind the limit on searches.
+    pub async fn search_at_length<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
+        self.lanes.slow.run(job).await
     }
 
     pub async fn ping(&self) -> Result<()> {

@@ -8,7 +8,7 @@ use super::live::Session;
 use super::log::{Entry, Note};
 use super::progress::{Draft, Progress};
 use super::{Error, MoveAnswer, MoveOutcome, Parlor, Result, Seat, limits};
-use crate::games::{Event, MoveInput, Refusal, RefusalCode, Status, Step, lenient};
+use crate::games::{Control, Event, MoveInput, Refusal, RefusalCode, Status, Step, lenient};
 use crate::store::Written;
 
 /// One move, or a list that applies whole or not at all.
@@ -23,6 +23,8 @@ pub struct MoveRequest {
     /// The state's turn; makes a resend safe
     #[serde(deserialize_with = "lenient::optional_whole")]
     pub turn: Option<u32>,
+    /// With give_up in a benchmark task: it scores 0 because a model's reply was cut off
+    pub token_limit: bool,
     /// Leave out the rest of a list once the game is no longer `playing`, instead of refusing it all.
     #[serde(skip)]
     pub stop_when_over: bool,
@@ -69,7 +71,7 @@ impl Parlor {
             if let Some(turn) = request.turn.filter(|&turn| turn != session.progress.turn) {
                 return self.answer_again(&session, turn, inputs);
             }
-            let (draft, outcome) = self.plan(&session.progress, inputs, request.stop_when_over).await?;
+            let (draft, outcome) = self.plan(&session.progress, inputs, request).await?;
             if self.commit(&mut session, draft).await? == Written::Stored {
                 return Ok(MoveAnswer::of(&session.head, outcome, &session.progress));
             }
@@ -80,41 +82,56 @@ impl Parlor {
         &self,
         progress: &Progress,
         inputs: &[MoveInput],
-        stop_when_over: bool,
+        request: &MoveRequest,
     ) -> Result<(Draft, MoveOutcome)> {
-        let mut draft = Draft::after(progress);
-        let mut made = Made::default();
+        let (mut draft, mut made) = (Draft::after(progress), Made::default());
+        let is_task = progress.task.is_some();
         for (position, input) in (1..).zip(inputs) {
-            if stop_when_over && position > 1 && draft.progress.play.status() != Status::Playing {
+            if (is_task || request.stop_when_over)
+                && position > 1
+                && draft.progress.play.status() != Status::Playing
+            {
                 break;
             }
-            match self.play(&mut draft, input).await? {
-                Ok(event) => made.push(event, &draft.progress),
-                Err(mut refusal) => {
-                    let position = (inputs.len() > 1).then_some(position);
-                    if let Some(position) = position {
-                        let (count, reason) = (inputs.len(), refusal.error);
-                        refusal.error = format!(
-                            "none of the {count} moves was made, as move {position} fails on the board it would meet: {reason}"
-                        );
-                    }
-                    let draft = Draft::after(progress).with(Note::Refused);
-                    return Ok((draft, MoveOutcome::Refused { refusal, position }));
+            let mut refusal = match self.apply(&mut draft, input, request.token_limit).await? {
+                Ok(event) => {
+                    made.push(event, &draft.progress);
+                    continue;
                 }
+                Err(refusal) => refusal,
+            };
+            if progress.task.as_deref().is_some_and(|(assignment, _)| !assignment.shows_legal_moves) {
+                refusal.withhold_advice();
             }
+            let (count, position) = (inputs.len(), (inputs.len() > 1).then_some(position));
+            // In a task the moves before a refused one stand, so that a list cannot be used to probe.
+            let fate = if is_task { "the moves before it stand" } else { "no move was made" };
+            if let Some(position) = position {
+                let reason = refusal.error;
+                refusal.error =
+                    format!("move {position} of {count} fails, so {fate}; on the board it meets, {reason}");
+            }
+            let draft = if is_task { draft } else { Draft::after(progress) };
+            return Ok((draft.with(Note::Refused), MoveOutcome::Refused { refusal, position }));
         }
         Ok((draft, made.outcome()))
     }
 
-    async fn play(
+    async fn apply(
         &self,
         draft: &mut Draft,
         input: &MoveInput,
+        is_cut_off: bool,
     ) -> Result<std::result::Result<Event, Refusal>> {
         let applied = match draft.progress.play.apply(input) {
             Err(refusal) => return Ok(Err(refusal)),
             Ok(Step::Done(applied)) => {
                 draft.record(&Entry::Move(&applied.event.text), &applied);
+                if is_cut_off && applied.control == Some(Control::GiveUp) {
+                    draft.note(Note::TokenLimit);
+                } else if draft.progress.task.is_some() {
+                    Box::pin(self.assess(draft)).await?;
+                }
                 applied
             }
             Ok(Step::NeedsDeal(control, setup)) => {
@@ -131,14 +148,20 @@ impl Parlor {
     fn answer_again(&self, session: &Session, turn: u32, inputs: &[MoveInput]) -> Result<MoveAnswer> {
         let (mut then, lines) = Progress::start_of(&self.catalog, &session.log)?;
         let mut made = Made::default();
-        for line in lines {
+        let mut lines = lines.peekable();
+        while let Some(line) = lines.next() {
             let Some(event) = then.follow(line)?.filter(|_| then.turn > turn) else { continue };
             let count = (then.turn - turn) as usize;
             if then.play.read(&inputs[count - 1]).ok().as_ref() != Some(&event.text) {
                 break;
             }
             made.push(event, &then);
-            if count == inputs.len() {
+            while let Some(remark) =
+                lines.next_if(|line| Entry::read(line).is_ok_and(|entry| entry.is_remark()))
+            {
+                then.follow(remark)?;
+            }
+            if count == inputs.len() || then.task().is_some_and(|task| task.is_over()) {
                 return Ok(MoveAnswer::of(&session.head, made.outcome(), &then));
             }
         }

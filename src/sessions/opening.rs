@@ -1,11 +1,12 @@
 //! Starting sessions: new games and forks.
 
 use super::agent::Player;
+use super::live::{Locked, Session};
 use super::log::{Note, Opening};
 use super::progress::{Draft, Progress};
-use super::{Caller, Parlor, Result, Seat, SessionAnswer};
+use super::{Caller, Error, Parlor, Result, Seat, SessionAnswer};
 use crate::games::{Deal, Means, Setup};
-use crate::store::{Head, ReplayId, SessionId, Written};
+use crate::store::{Head, ReplayId, RunKey, SessionId, Written};
 
 /// The game, level and seed.
 pub(super) type DealKey = (&'static str, Option<u32>, Option<u64>);
@@ -17,10 +18,10 @@ impl Parlor {
         let terms = setup.terms();
         let deal = self.deal(about.id, setup).await?;
         let player = self.player(caller).await?;
-        let opening = Opening { game: about.id.into(), deal, terms };
+        let opening = Opening { game: about.id.into(), deal, terms, task: None };
         let (progress, tally) = Progress::open(&self.catalog, &opening)?;
         metrics::counter!("parlor_games_total", "game" => about.id).increment(1);
-        let answer = self.start(player, Draft { progress, lines: opening.line(), tally }).await?;
+        let answer = self.start(player, None, Draft { progress, lines: opening.line(), tally }).await?;
         Ok(SessionAnswer { rules: Some(about.brief), ..answer })
     }
 
@@ -31,26 +32,43 @@ impl Parlor {
 
     /// Both sessions count as assisted, since either can scout for the other.
     pub async fn fork(&self, seat: Seat<'_>) -> Result<SessionAnswer> {
-        let mut session = self.lock_fresh(seat).await?;
+        let mut session = self.lock_for_help(seat).await?;
         self.check_room()?;
         self.mark_assisted(&mut session, Note::Forked).await?;
         let copy = Draft { lines: session.log.clone(), ..Draft::after(&session.progress) }.with(Note::Copied);
         let player = Player { name: session.head.agent.clone(), keep: session.head.keep };
         drop(session);
-        self.start(player, copy).await
+        self.start(player, None, copy).await
     }
 
-    pub(super) async fn mark_assisted(&self, session: &mut super::live::Session, note: Note) -> Result<()> {
+    pub(super) async fn lock_for_help(&self, seat: Seat<'_>) -> Result<Locked> {
+        Some(self.lock_fresh(seat).await?)
+            .filter(|session| session.progress.task.is_none())
+            .ok_or(Error::InTask)
+    }
+
+    pub(super) async fn mark_assisted(&self, session: &mut Session, note: Note) -> Result<()> {
         while !session.progress.assisted {
             let _: Written = self.commit(session, Draft::after(&session.progress).with(note)).await?;
         }
         Ok(())
     }
 
-    async fn start(&self, Player { name, keep }: Player, draft: Draft) -> Result<SessionAnswer> {
+    pub(super) async fn start(
+        &self,
+        Player { name, keep }: Player,
+        run: Option<RunKey>,
+        draft: Draft,
+    ) -> Result<SessionAnswer> {
         let created = self.config.clock.now();
-        let head =
-            Head { session: SessionId::random(), replay: ReplayId::random(), agent: name, keep, created };
+        let head = Head {
+            session: SessionId::random(),
+            replay: ReplayId::random(),
+            agent: name,
+            keep,
+            run,
+            created,
+        };
         let answer = SessionAnswer::of(&head, &draft.progress);
         self.create(head, draft).await?;
         Ok(answer)

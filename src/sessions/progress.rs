@@ -1,12 +1,14 @@
 //! Everything that follows from a log.
 
+use super::Assignment;
 use super::log::{Damaged, Entry, Note, Opening};
-use crate::games::{Applied, Catalog, Control, Event, Play, Status, Step};
+use crate::games::{Applied, Catalog, Control, Event, Outcome, Play, Status, Step, Task};
 use crate::store::Tally;
 
 #[derive(Clone)]
 pub struct Progress {
     pub play: Box<dyn Play>,
+    pub task: Option<Box<(Assignment, Task)>>,
     pub turn: u32,
     /// Lines in the log.
     pub entries: u32,
@@ -21,10 +23,16 @@ pub struct Progress {
 impl Progress {
     pub fn open(catalog: &Catalog, opening: &Opening) -> Result<(Self, Tally), Damaged> {
         let play = catalog.find(&opening.game)?.begin(&opening.deal, opening.terms)?;
+        let task = opening.task.map(|assignment| Box::new((assignment, Task::new(assignment.goal))));
         let mut progress =
-            Self { play, turn: 0, entries: 0, assisted: false, copied: false, first_attempt: false };
+            Self { play, task, turn: 0, entries: 0, assisted: false, copied: false, first_attempt: false };
         let tally = progress.begin_level();
-        Ok((progress, tally))
+        // A task counts from its first action, since a run deals all of them at once.
+        Ok((progress, if opening.task.is_some() { Tally::default() } else { tally }))
+    }
+
+    pub fn task(&self) -> Option<&Task> {
+        self.task.as_deref().map(|(_, task)| task)
     }
 
     /// The start of `log`, and the lines still to be followed.
@@ -60,13 +68,19 @@ impl Progress {
     /// Books a move that `play` has just accepted, and returns what it adds to the agent's counts.
     pub fn count(&mut self, applied: &Applied) -> Tally {
         self.turn += 1;
-        self.entries += 1;
+        let mut tally = self.enter();
+        if let Some((_, task)) = self.task.as_deref_mut() {
+            if applied.control == Some(Control::GiveUp) {
+                task.end(Outcome::GaveUp, &mut *self.play);
+            }
+            task.settle(&mut *self.play);
+        }
         match applied.control {
             Some(Control::Next) => return self.begin_level(),
             Some(Control::Retry | Control::GiveUp) => self.first_attempt = false,
             Some(Control::Undo) | None => {}
         }
-        let mut tally = Tally { accepted: self.counts().into(), ..Tally::default() };
+        tally.accepted = self.counts().into();
         if self.counts() && self.play.status() == Status::Won {
             self.first_attempt = false;
             tally.wins = 1;
@@ -77,10 +91,28 @@ impl Progress {
     }
 
     pub fn note(&mut self, note: Note) -> Tally {
+        let tally = Tally { refused: (note == Note::Refused && self.counts()).into(), ..self.enter() };
+        let play = &mut *self.play;
+        match (note, self.task.as_deref_mut().map(|(_, task)| task)) {
+            (Note::Hinted | Note::Forked, _) => self.assisted = true,
+            (Note::Copied, _) => (self.assisted, self.copied) = (true, true),
+            (_, None) => {}
+            (Note::Refused, Some(task)) => {
+                task.refuse();
+                task.settle(play);
+            }
+            (Note::Nearest(distance), Some(task)) => task.nearest = Some(distance),
+            (Note::DeadEnd, Some(task)) => task.end(Outcome::Lost, play),
+            // It follows a give_up, and says why.
+            (Note::TokenLimit, Some(task)) => task.outcome = Outcome::TokenLimit,
+            (Note::Expired, Some(task)) => task.end(Outcome::Expired, play),
+        }
+        tally
+    }
+
+    fn enter(&mut self) -> Tally {
         self.entries += 1;
-        self.copied |= note == Note::Copied;
-        self.assisted |= note != Note::Refused;
-        Tally { refused: (note == Note::Refused && self.counts()).into(), ..Tally::default() }
+        Tally { games: (self.entries == 1 && self.task.is_some()).into(), ..Tally::default() }
     }
 
     fn begin_level(&mut self) -> Tally {
@@ -107,9 +139,13 @@ impl Draft {
         Self { progress: progress.clone(), lines: String::new(), tally: Tally::default() }
     }
 
-    pub fn with(mut self, note: Note) -> Self {
+    pub fn note(&mut self, note: Note) {
         Entry::Note(note).write(&mut self.lines);
         self.tally += self.progress.note(note);
+    }
+
+    pub fn with(mut self, note: Note) -> Self {
+        self.note(note);
         self
     }
 

@@ -49,7 +49,7 @@ impl Parlor {
 
     pub async fn hint(&self, seat: Seat<'_>) -> Result<Hint> {
         self.check_solver()?;
-        let play = self.lock_fresh(seat).await?.progress.play.clone();
+        let play = self.lock_for_help(seat).await?.progress.play.clone();
         let hint = self.lanes.slow.run(move || hint_for(&*play)).await?;
         // Only help that is given counts, and the session is not held while a search waits its turn.
         if hint.r#move.is_some() || hint.go_back.is_some() {

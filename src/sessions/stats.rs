@@ -39,11 +39,24 @@ pub struct AgentStats {
 pub struct Figures {
     pub games: i64,
     pub wins: i64,
+    /// Wins ÷ games. A game for points is never won
+    pub win_rate: Option<f64>,
+    /// The mean of par ÷ moves over the wins
+    pub efficiency: Option<f64>,
+    /// The share of the moves sent that were refused
+    pub refused_rate: Option<f64>,
 }
 
 impl From<Tally> for Figures {
-    fn from(tally: Tally) -> Self {
-        Self { games: tally.games, wins: tally.wins }
+    fn from(Tally { games, wins, efficiency, accepted, refused }: Tally) -> Self {
+        let per = |sum: f64, count: i64| (count > 0).then(|| sum / count as f64);
+        Self {
+            games,
+            wins,
+            win_rate: per(wins as f64, games),
+            efficiency: per(efficiency, wins),
+            refused_rate: per(refused as f64, accepted + refused),
+        }
     }
 }
 

@@ -14,7 +14,7 @@ fn seat(session: &str) -> Seat<'_> {
 async fn a_session_ends_after_six_idle_hours_and_reading_keeps_it_alive() {
     let clock = Clock::Manual(Arc::default());
     let config = Config { clock: clock.clone(), ..Config::default() };
-    let parlor = Parlor::new(Catalog::default(), Arc::new(Memory::default()), config);
+    let parlor = Parlor::new(Catalog::default(), Arc::new(Memory::open().await.unwrap()), config);
     let start = async || parlor.new_game("fix-bolto", Setup::default(), &Caller::default()).await.unwrap();
     let (read, idle) = (start().await.session.to_string(), start().await.session.to_string());
 

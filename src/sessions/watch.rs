@@ -7,6 +7,7 @@ use dashmap::DashMap;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 
 use super::{Error, Parlor, Result, State, limits};
+use crate::games::Status;
 use crate::store::ReplayId;
 
 /// Moves made through another process are found by asking the store this often.
@@ -37,7 +38,8 @@ pub struct Watcher {
     parlor: Parlor,
     replay: ReplayId,
     bell: watch::Receiver<()>,
-    turn: u32,
+    /// What the last state sent showed. A refused move can end a task without taking a turn.
+    shown: (u32, Status),
     _place: OwnedSemaphorePermit,
 }
 
@@ -46,9 +48,9 @@ impl Parlor {
     pub async fn watch(&self, replay: ReplayId) -> Result<(State, Watcher)> {
         let _place = self.bells.places.clone().try_acquire_owned().map_err(|_| Error::Busy("watchers"))?;
         let bell = self.bells.bells.entry(replay).or_default().subscribe();
-        let mut watcher = Watcher { parlor: self.clone(), replay, bell, turn: 0, _place };
+        let mut watcher = Watcher { parlor: self.clone(), replay, bell, shown: (0, Status::Playing), _place };
         let state = State::of(&self.observe(replay).await?.progress);
-        watcher.turn = state.turn();
+        watcher.shown = (state.turn(), state.play().status());
         Ok((state, watcher))
     }
 }
@@ -59,8 +61,8 @@ impl Watcher {
         loop {
             let _ = tokio::time::timeout(POLL, self.bell.changed()).await;
             match self.parlor.observe(self.replay).await {
-                Ok(session) if session.progress.turn != self.turn => {
-                    self.turn = session.progress.turn;
+                Ok(session) if (session.progress.turn, session.progress.play.status()) != self.shown => {
+                    self.shown = (session.progress.turn, session.progress.play.status());
                     return Some(State::of(&session.progress));
                 }
                 Ok(session) if !self.parlor.has_expired(&session) => {}

@@ -7,8 +7,9 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::progress::Progress;
-use crate::games::{About, Catalog, Event, Fields, Play, Refusal, Status, WireEvent, lenient};
-use crate::store::{Head, ReplayId, SessionId};
+use super::tasks::{Assignment, TaskState};
+use crate::games::{About, Catalog, Event, Fields, Play, Refusal, Status, Task, WireEvent, lenient};
+use crate::store::{Head, ReplayId, RunKey, SessionId};
 
 /// A position at one moment. It is rendered when it is sent, outside the session's lock.
 #[derive(Clone)]
@@ -17,6 +18,19 @@ pub struct State(Progress);
 impl State {
     pub(super) fn of(progress: &Progress) -> Self {
         Self(progress.clone())
+    }
+
+    pub fn task(&self) -> Option<&(Assignment, Task)> {
+        self.0.task.as_deref()
+    }
+
+    /// Unless a task hides them.
+    pub fn legal_move_texts(&self) -> Option<Vec<String>> {
+        self.shows_legal_moves().then(|| self.play().legal_move_texts())
+    }
+
+    fn shows_legal_moves(&self) -> bool {
+        self.task().is_none_or(|(assignment, _)| assignment.shows_legal_moves)
     }
 
     pub fn turn(&self) -> u32 {
@@ -50,11 +64,14 @@ struct WireState<'a> {
     #[serde(flatten)]
     #[schemars(skip)]
     fields: Fields<'a>,
+    /// In a benchmark task
+    #[serde(skip_serializing_if = "Option::is_none")]
+    task: Option<TaskState>,
     /// The board as plain text, enough to play from
     text: String,
-    /// Each can be sent back as it is
-    #[schemars(with = "Vec<Map<String, Value>>")]
-    legal_moves: Fields<'a>,
+    /// Each can be sent back as it is. Null in a run that hides them
+    #[schemars(with = "Option<Vec<Map<String, Value>>>")]
+    legal_moves: Option<Fields<'a>>,
 }
 
 impl Serialize for State {
@@ -66,15 +83,16 @@ impl Serialize for State {
             status: play.status(),
             turn: self.0.turn,
             moves: play.moves(),
-            solver_moves: deal.par,
+            solver_moves: deal.par.filter(|_| self.task().is_none_or(|(assignment, _)| assignment.shows_par)),
             seed: deal
                 .seed
                 .filter(|_| !deal.drawn || play.status() == Status::Lost)
                 .map(lenient::spell_whole),
             undos_left: play.undos_left(),
             fields: play.fields(),
+            task: self.task().map(|task| TaskState::of(task, play)),
             text: play.text(),
-            legal_moves: play.legal_moves(),
+            legal_moves: self.shows_legal_moves().then(|| play.legal_moves()),
         }
         .serialize(serializer)
     }
@@ -119,6 +137,8 @@ pub struct MoveAnswer {
     #[schemars(with = "String")]
     pub session: SessionId,
     pub state: State,
+    #[serde(skip)]
+    pub run: Option<RunKey>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -145,7 +165,7 @@ pub enum MoveOutcome {
 impl MoveAnswer {
     pub(super) fn of(head: &Head, outcome: MoveOutcome, progress: &Progress) -> Self {
         let ok = matches!(outcome, MoveOutcome::Made { .. });
-        Self { ok, outcome, session: head.session, state: State::of(progress) }
+        Self { ok, outcome, run: head.run, session: head.session, state: State::of(progress) }
     }
 }
 

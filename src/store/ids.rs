@@ -3,11 +3,11 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use uuid::Uuid;
 
 /// It has no `Debug`, so that it cannot slip into a log.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SessionId(Uuid);
 
 impl SessionId {
@@ -41,6 +41,11 @@ impl ReplayId {
     pub fn random() -> Self {
         Self(rand::random_range(0..=i64::MAX))
     }
+
+    /// An even spread of ids over `count` places.
+    pub fn place_among(self, count: usize) -> usize {
+        self.0 as usize % count
+    }
 }
 
 impl Display for ReplayId {
@@ -63,3 +68,12 @@ impl Serialize for ReplayId {
         serializer.collect_str(self)
     }
 }
+
+impl<'de> Deserialize<'de> for ReplayId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(|()| serde::de::Error::custom("not a replay id"))
+    }
+}
+
+/// The public id of a benchmark run, of the same form as a session's.
+pub type RunKey = ReplayId;

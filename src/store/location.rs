@@ -7,8 +7,7 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::sql::Sql;
-use super::{Memory, Result, Store, StoreError};
+use super::{Memory, Result, Sql, Store, StoreError};
 
 /// It has no `Debug`, because a URL may hold a password.
 #[derive(Clone)]
@@ -29,7 +28,7 @@ impl Location {
 
     pub async fn open(&self) -> Result<Arc<dyn Store>> {
         let opened = match self {
-            Self::Memory => return Ok(Arc::new(Memory::default())),
+            Self::Memory => return Ok(Arc::new(Memory::open().await?)),
             Self::Sqlite(path) => Sql::sqlite(path).await,
             Self::Postgres(url) => Sql::postgres(url).await,
         };

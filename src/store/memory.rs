@@ -1,4 +1,5 @@
-//! The store that keeps nothing past the process. Logs live in the map of sessions alone.
+//! The store that keeps nothing past the process. The logs of plain games live in the map of sessions
+//! alone. Benchmark tasks must outlast that map, so they go to a SQL database in memory.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -6,17 +7,25 @@ use std::ops::Bound;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
+use dashmap::DashSet;
 
 use super::*;
 
 type Agents = BTreeMap<Arc<str>, BTreeMap<Cow<'static, str>, Tally>>;
 
-#[derive(Default)]
 pub struct Memory {
     agents: Mutex<Agents>,
+    tasks: DashSet<ReplayId>,
+    sql: Sql,
+    _keeper: Mutex<sqlx::AnyConnection>,
 }
 
 impl Memory {
+    pub async fn open() -> Result<Self> {
+        let (sql, keeper) = Sql::in_memory().await?;
+        Ok(Self { agents: Mutex::default(), tasks: DashSet::new(), sql, _keeper: Mutex::new(keeper) })
+    }
+
     fn agents(&self) -> MutexGuard<'_, Agents> {
         self.agents.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -24,19 +33,37 @@ impl Memory {
 
 #[async_trait]
 impl Store for Memory {
-    async fn write(&self, write: Write) -> Result<Written> {
-        if let Some(Count { agent, game, tally }) = write.count {
+    async fn write(&self, mut write: Write) -> Result<Written> {
+        if write.head.as_ref().is_some_and(|head| head.run.is_some()) {
+            self.tasks.insert(write.replay);
+        }
+        let count = write.count.take();
+        if self.tasks.contains(&write.replay) && self.sql.write(write).await? == Written::Outrun {
+            return Ok(Written::Outrun);
+        }
+        if let Some(Count { agent, game, tally }) = count {
             *self.agents().entry(agent).or_default().entry(game).or_default() += tally;
         }
         Ok(Written::Stored)
     }
 
-    async fn load(&self, _: Key) -> Result<Option<(Head, Tail)>> {
-        Ok(None)
+    async fn load(&self, key: Key) -> Result<Option<(Head, Tail)>> {
+        self.sql.load(key).await
     }
 
-    async fn tail(&self, _: ReplayId, _: usize) -> Result<Option<Tail>> {
+    async fn tail(&self, replay: ReplayId, at: usize) -> Result<Option<Tail>> {
+        if self.tasks.contains(&replay) {
+            return self.sql.tail(replay, at).await;
+        }
         Ok(Some(Tail { lines: String::new(), seen: Millis::MIN }))
+    }
+
+    async fn recent(&self, _: Millis, _: usize) -> Result<Vec<ReplayId>> {
+        Ok(Vec::new())
+    }
+
+    fn runs(&self) -> &Sql {
+        &self.sql
     }
 
     async fn purge(&self, _: Keep, _: Millis) -> Result<()> {

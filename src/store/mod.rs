@@ -8,10 +8,11 @@ mod sql;
 
 use async_trait::async_trait;
 
-pub use ids::{ReplayId, SessionId};
+pub use ids::{ReplayId, RunKey, SessionId};
 pub use location::Location;
 pub use memory::Memory;
 pub use records::*;
+pub use sql::{Run, RunFilter, Sql, Standing};
 
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{0}")]
@@ -37,6 +38,12 @@ pub trait Store: Send + Sync {
 
     /// The counts of up to `limit` agents, by name from `from` on, and then by game.
     async fn tallies(&self, from: &str, limit: usize) -> Result<Vec<Count>>;
+
+    /// Up to `limit` sessions that were used since then.
+    async fn recent(&self, since: Millis, limit: usize) -> Result<Vec<ReplayId>>;
+
+    /// Runs are always kept in SQL, if only in memory.
+    fn runs(&self) -> &Sql;
 
     /// Asks the database for a sign of life.
     async fn ping(&self) -> Result<()> {

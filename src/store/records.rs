@@ -3,7 +3,7 @@
 use std::ops::AddAssign;
 use std::sync::Arc;
 
-use super::{ReplayId, SessionId};
+use super::{ReplayId, RunKey, SessionId};
 
 /// Milliseconds since the Unix epoch. Wall-clock time, because deadlines must outlive a restart.
 pub type Millis = i64;
@@ -21,6 +21,8 @@ pub struct Head {
     pub replay: ReplayId,
     pub agent: Arc<str>,
     pub keep: Keep,
+    /// The benchmark run that it is a task of.
+    pub run: Option<RunKey>,
     pub created: Millis,
 }
 
@@ -33,15 +35,19 @@ pub enum Keep {
     Named = 1,
     /// It can be played for ever.
     Local = 2,
+    /// It expires only when its whole run lies idle, and stays for good.
+    Task = 3,
 }
 
 impl Keep {
     pub(super) fn from_number(number: i64) -> Option<Self> {
-        [Self::Anonymous, Self::Named, Self::Local].into_iter().find(|&keep| keep as i64 == number)
+        [Self::Anonymous, Self::Named, Self::Local, Self::Task]
+            .into_iter()
+            .find(|&keep| keep as i64 == number)
     }
 }
 
-/// The end of a log, and when its session was last used.
+/// The end of a log, and when its session, or any task of its run, was last used.
 pub struct Tail {
     pub lines: String,
     pub seen: Millis,

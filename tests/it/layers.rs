@@ -10,11 +10,12 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn no_layer_uses_what_lies_above_it() {
-    let fronts = ["crate::server", "crate::cli", "axum", "hyper", "rmcp"];
-    let rules: [(&str, &[&str]); 3] = [
+    let fronts = ["crate::server", "crate::tui", "crate::cli", "axum", "hyper", "rmcp"];
+    let rules: [(&str, &[&str]); 4] = [
         ("games", &["crate::store", "crate::sessions", "tokio", "async fn", "sqlx", "std::fs", "std::time"]),
         ("store", &["crate::games", "crate::sessions"]),
-        ("sessions", &["sqlx"]),
+        ("sessions", &["sqlx", "crate::bench"]),
+        ("bench", &["sqlx"]),
     ];
     for (layer, forbidden) in rules {
         for file in sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer)) {

@@ -53,7 +53,10 @@ async fn a_list_applies_whole_or_not_at_all() {
         (&refused["ok"], &refused["code"], &refused["position"]),
         (&json!(false), &json!("illegal_move"), &json!(3))
     );
-    assert_mentions(&refused["error"], "move 3 fails on the board it would meet: bolt 3 shows blue");
+    assert_mentions(
+        &refused["error"],
+        "move 3 of 3 fails, so no move was made; on the board it meets, bolt 3 shows blue",
+    );
     assert_eq!(refused["state"], before);
     assert_eq!(server.send(&session, json!({ "moves": "0-3, 2-3" })).await["state"]["turn"], 2);
 }

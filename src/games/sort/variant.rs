@@ -4,12 +4,13 @@ use std::fmt::{self, Display, Write};
 use std::num::NonZeroU8;
 
 use serde::Serialize;
+use serde_json::Value;
 
 use super::board::{Board, top_run};
 use super::solver::{self, Rules, Verdict};
 use super::transfer::Transfer;
 use crate::games::words::plural;
-use crate::games::{Illegal, Outlook, Search, Status};
+use crate::games::{Illegal, Outlook, Search, Setup, Status};
 
 pub struct Variant {
     pub rules: Rules,
@@ -171,6 +172,20 @@ impl Variant {
             text.push(']');
         }
         text
+    }
+
+    /// The fewer moves a board needs by the plain lower bound, the more it promises.
+    pub fn promise(&self, board: &Board) -> i64 {
+        -i64::from(solver::lower_bound(self.rules, board.capacity(), &board.stacks().collect::<Vec<_>>()))
+    }
+
+    /// The board of a state on the wire.
+    pub fn recognize(&self, state: &Value) -> Option<Board> {
+        self.read(
+            &state[format!("{}s", self.stack)],
+            &Setup { capacity: state["capacity"].as_u64()?.try_into().ok(), ..Setup::default() },
+        )
+        .ok()
     }
 
     pub fn search(&self, board: &Board, budget: u64) -> Search<Transfer> {

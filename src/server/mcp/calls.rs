@@ -25,6 +25,9 @@ pub async fn call(
         "new_game" => Box::pin(new_game(parlor, arguments, context)).await,
         "get_state" => Box::pin(get_state(parlor, arguments)).await,
         "make_move" => Box::pin(make_move(parlor, arguments)).await,
+        "review_game" => Box::pin(review_game(parlor, arguments)).await,
+        "start_benchmark" => Box::pin(start_benchmark(parlor, arguments, context)).await,
+        "get_scorecard" => Box::pin(get_scorecard(parlor, arguments)).await,
         name => {
             let message = format!("there is no tool \"{}\"; see tools/list", excerpt(name));
             return Err(ErrorData::invalid_params(message, None));
@@ -56,7 +59,28 @@ async fn get_state(parlor: &Parlor, mut arguments: Arguments) -> Result<CallTool
 
 async fn make_move(parlor: &Parlor, mut arguments: Arguments) -> Result<CallToolResult> {
     let (session, game) = (arguments.session()?, arguments.text("game")?);
-    answer(&parlor.make_move(Seat { session: &session, game: game.as_deref() }, &arguments.rest()?).await?)
+    answer(&parlor.play(Seat { session: &session, game: game.as_deref() }, &arguments.rest()?).await?)
+}
+
+async fn review_game(parlor: &Parlor, mut arguments: Arguments) -> Result<CallToolResult> {
+    let (session, game) = (arguments.session()?, arguments.text("game")?);
+    arguments.finish()?;
+    answer(&parlor.review(Seat { session: &session, game: game.as_deref() }).await?)
+}
+
+async fn start_benchmark(
+    parlor: &Parlor,
+    mut arguments: Arguments,
+    context: &RequestContext<RoleServer>,
+) -> Result<CallToolResult> {
+    let caller = arguments.caller(context)?;
+    answer(&parlor.start_run(arguments.rest()?, &caller).await?)
+}
+
+async fn get_scorecard(parlor: &Parlor, mut arguments: Arguments) -> Result<CallToolResult> {
+    let run = arguments.required("run", || "start_benchmark gives one".to_owned())?;
+    arguments.finish()?;
+    answer(&parlor.run_report(&run).await?)
 }
 
 /// Some clients show the model only the text and some only the JSON, so each is enough to play from.

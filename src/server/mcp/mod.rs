@@ -20,7 +20,8 @@ use crate::sessions::Parlor;
 
 const INSTRUCTIONS: &str = "Puzzles with a proven par. Call new_game, plan from the board that it returns, and \
     send the plan to make_move as one list of short moves. Aim for solver_moves, the fewest moves possible. \
-    \"Sort level 5\" means fix-bolto unless another game is named.";
+    \"Sort level 5\" means fix-bolto unless another game is named. To run a benchmark, call \
+    start_benchmark and play each task it gives until the scorecard comes.";
 
 /// How long a client may keep a list. They change only with the server's version.
 const LIST_TTL_MS: u64 = 3_600_000;

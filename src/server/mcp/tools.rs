@@ -6,6 +6,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
+use crate::bench::{RunRequest, Suite};
 use crate::games::{Catalog, Setup};
 use crate::sessions::{MoveAnswer, MoveRequest, SessionAnswer};
 
@@ -16,6 +17,15 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
     // These are for people who type a board. They still work, but no model needs to read about them.
     setup.retain(|name, _| !["top_first", "empty"].contains(&name.as_str()));
     setup.insert("agent".to_owned(), json!({ "type": "string", "description": "Your name in the stats" }));
+    let mut moves = fields::<MoveRequest>();
+    moves.shift_remove("token_limit");
+    let suite = (
+        "suite",
+        json!({ "type": "string", "enum": Suite::list().suites.iter().map(|s| s.name).collect::<Vec<_>>() }),
+    );
+    let mut run = fields::<RunRequest>();
+    run.retain(|name, _| name == "seed");
+    run.insert("agent".to_owned(), setup["agent"].clone());
     vec![
         tool("list_games", "List games", "List the puzzle games.", input(None, JsonObject::new())),
         tool("get_rules", "Read rules", "A game's full rules.", input(Some(&game), JsonObject::new())),
@@ -33,9 +43,28 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
             "Make moves",
             "Play one move, or several short moves at once (moves: [\"0-3\",\"1-4\"]). Returns the new board. \
              undo, retry, next and give_up are moves too. An illegal move changes nothing and says why.",
-            input(Some(&session), fields::<MoveRequest>()),
+            input(Some(&session), moves),
         ))
         .with_raw_output_schema(output::<MoveAnswer>().into()),
+        tool(
+            "review_game",
+            "Review a game",
+            "Grade each move of a session's last ended attempt against perfect play.",
+            input(Some(&session), JsonObject::new()),
+        ),
+        changing(tool(
+            "start_benchmark",
+            "Start a benchmark",
+            "Start a scored run. Returns the first task. Play it with make_move; the move that ends a task \
+             returns next_task, and the last one the scorecard.",
+            input(Some(&suite), run),
+        )),
+        tool(
+            "get_scorecard",
+            "Show a scorecard",
+            "A benchmark run's scores so far, and the task to go on with.",
+            input(Some(&("run", json!({ "type": "string" }))), JsonObject::new()),
+        ),
     ]
 }
 

@@ -1,7 +1,9 @@
 //! The JSON API.
 
+mod bench;
 mod openapi;
 mod play;
+mod replays;
 mod service;
 
 use axum::Router;
@@ -38,6 +40,14 @@ pub fn routes() -> Router<App> {
         .route("/health", get(service::health))
         .route("/ready", get(service::ready))
         .route("/stats", get(service::stats))
+        .route("/suites", get(bench::suites))
+        .route("/runs", post(bench::start_run))
+        .route("/runs/{run}", get(bench::scorecard))
+        .route("/leaderboard", get(bench::leaderboard))
+        .route("/agents", get(bench::agent))
+        .route("/replays", get(replays::recent))
+        .route("/replays/{replay}", get(replays::replay))
+        .route("/replays/{replay}/events", get(replays::events))
         .route("/games", get(play::games))
         .route("/{game}", get(play::rules))
         .route("/{game}/new", post(play::new_game))

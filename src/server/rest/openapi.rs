@@ -5,6 +5,7 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use super::service::Health;
+use crate::bench::*;
 use crate::games::{Catalog, Setup};
 use crate::server::Failure;
 use crate::sessions::*;
@@ -15,11 +16,21 @@ pub fn document(catalog: &Catalog, base: &str) -> Value {
     api.add::<Rules>("get /{game}", "get_rules", "A game's rules, move format and example");
     api.add::<SessionAnswer>("post /{game}/new", "new_game", "Start a game").body::<Setup>().named();
     api.add::<SessionAnswer>("get /{game}/s/{session}", "get_state", "The state of a session");
-    api.add::<MoveAnswer>("post /{game}/s/{session}/move", "make_move", "Make one move or several")
+    api.add::<MoveReport>("post /{game}/s/{session}/move", "make_move", "Make one move or several")
         .body::<MoveRequest>();
     api.add::<SessionAnswer>("post /{game}/s/{session}/fork", "fork", "A new session at the same position");
     api.add::<Hint>("post /{game}/s/{session}/hint", "hint", "A best move, or how far to go back");
     api.add::<Solved>("post /{game}/solve", "solve", "A shortest solution, or proof of none").body::<Setup>();
+    api.add::<RecentGames>("get /replays", "recent_games", "Some games being played now");
+    api.add::<Replay>("get /replays/{replay}", "replay", "A game's moves and review").query::<ReplayQuery>();
+    api.add::<String>("get /replays/{replay}/events", "watch", "Each new state").media("text/event-stream");
+    api.add::<SuiteList>("get /suites", "list_suites", "The benchmark suites");
+    api.add::<RunStarted>("post /runs", "start_benchmark", "Start a run of a suite")
+        .body::<RunRequest>()
+        .named();
+    api.add::<RunReport>("get /runs/{run}", "get_scorecard", "A run's scorecard");
+    api.add::<Leaderboard>("get /leaderboard", "leaderboard", "The best agents").query::<LeaderboardQuery>();
+    api.add::<AgentRecord>("get /agents", "agent", "One agent's runs").query::<AgentQuery>();
     api.add::<Stats>("get /stats", "stats", "Figures per agent name").query::<StatsQuery>();
     api.add::<Health>("get /health", "health", "Whether the process is up");
     api.add::<Health>("get /ready", "ready", "Whether the database answers");

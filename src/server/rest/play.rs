@@ -4,11 +4,10 @@ use axum::extract::State;
 use serde::Deserialize;
 
 use super::{Answer, Json};
+use crate::bench::MoveReport;
 use crate::games::Setup;
 use crate::server::body::{JsonBody, NoQuery, Path};
-use crate::sessions::{
-    Caller, GameList, Hint, MoveAnswer, MoveRequest, Parlor, Rules, Seat, SessionAnswer, Solved,
-};
+use crate::sessions::{Caller, GameList, Hint, MoveRequest, Parlor, Rules, Seat, SessionAnswer, Solved};
 
 #[derive(Deserialize)]
 pub struct SessionPath {
@@ -53,8 +52,8 @@ pub async fn make_move(
     State(parlor): State<Parlor>,
     Path(path): Path<SessionPath>,
     JsonBody(request): JsonBody<MoveRequest>,
-) -> Answer<MoveAnswer> {
-    Ok(Json(parlor.make_move(path.seat(), &request).await?))
+) -> Answer<MoveReport> {
+    Ok(Json(parlor.play(path.seat(), &request).await?))
 }
 
 pub async fn fork(

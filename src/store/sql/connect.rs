@@ -39,6 +39,16 @@ impl Sql {
         Ok(Self::new(reading, writing))
     }
 
+    /// The database lives as long as the returned connection, whatever becomes of the pool's.
+    pub async fn in_memory() -> Result<(Self, AnyConnection)> {
+        sqlx::any::install_default_drivers();
+        let url = format!("sqlite:file:parlor-{}?mode=memory", rand::random::<u64>());
+        let mut keeper = AnyConnection::connect(&url).await?;
+        schema::migrate(&mut keeper, &SQLITE).await?;
+        let pool = pool(1, SQLITE_SETTINGS).test_before_acquire(false).connect_lazy(&url)?;
+        Ok((Self::new(pool.clone(), pool), keeper))
+    }
+
     pub async fn postgres(url: &Url) -> Result<Self> {
         sqlx::any::install_default_drivers();
         // A pool would retry until its timeout and then hide the cause.

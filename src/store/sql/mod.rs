@@ -1,6 +1,7 @@
 //! The store on SQLite or PostgreSQL.
 
 mod connect;
+mod runs;
 mod schema;
 mod writer;
 
@@ -10,6 +11,7 @@ use async_trait::async_trait;
 use sqlx::AnyPool;
 
 use super::*;
+pub use runs::{Run, RunFilter, Standing};
 use writer::Writer;
 
 /// For a database that neither answers nor hangs up.
@@ -42,7 +44,11 @@ async fn in_time<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
 
 macro_rules! select_head {
     ($key:literal) => {
-        concat!("SELECT replay, session, agent, keep, created FROM sessions WHERE ", $key, " = $1")
+        concat!(
+            "SELECT replay, session, agent, keep, coalesce(run, -1), created FROM sessions WHERE ",
+            $key,
+            " = $1"
+        )
     };
 }
 
@@ -57,14 +63,15 @@ impl Store for Sql {
             Key::Session(id) => sqlx::query_as(select_head!("session")).bind(id.to_string()),
             Key::Replay(id) => sqlx::query_as(select_head!("replay")).bind(id.0),
         };
-        let row: Option<(i64, String, String, i64, i64)> =
+        let row: Option<(i64, String, String, i64, i64, i64)> =
             in_time(query.fetch_optional(&self.reading)).await?;
-        let Some((replay, session, agent, keep, created)) = row else { return Ok(None) };
+        let Some((replay, session, agent, keep, run, created)) = row else { return Ok(None) };
         let head = session.parse().ok().zip(Keep::from_number(keep)).map(|(session, keep)| Head {
             session,
             replay: ReplayId(replay),
             agent: agent.into(),
             keep,
+            run: (run >= 0).then_some(ReplayId(run)),
             created,
         });
         let head = head.ok_or_else(|| StoreError(format!("the row of {} is damaged", ReplayId(replay))))?;
@@ -72,7 +79,8 @@ impl Store for Sql {
     }
 
     async fn tail(&self, replay: ReplayId, at: usize) -> Result<Option<Tail>> {
-        let sql = "SELECT seen, coalesce(lines, '') FROM sessions
+        let sql = "SELECT coalesce((SELECT max(seen) FROM sessions AS task WHERE task.run = sessions.run), seen),
+            coalesce(lines, '') FROM sessions
             LEFT JOIN log ON log.replay = sessions.replay AND at >= $2 WHERE sessions.replay = $1 ORDER BY at";
         let query = sqlx::query_as::<_, (i64, String)>(sql).bind(replay.0).bind(at as i64);
         let rows = in_time(query.fetch_all(&self.reading)).await?;
@@ -115,6 +123,22 @@ impl Store for Sql {
             tally: Tally { games, wins, efficiency, accepted, refused },
         });
         Ok(counts.collect())
+    }
+
+    async fn recent(&self, since: Millis, limit: usize) -> Result<Vec<ReplayId>> {
+        let mut replays = Vec::new();
+        // One range of the index each. Games at this machine's terminal are nobody else's business.
+        for keep in [Keep::Anonymous, Keep::Named] {
+            let sql =
+                "SELECT replay FROM sessions WHERE keep = $1 AND seen >= $2 ORDER BY seen DESC LIMIT $3";
+            let query = sqlx::query_scalar(sql).bind(keep as i64).bind(since).bind(limit as i64);
+            replays.extend(in_time(query.fetch_all(&self.reading)).await?.into_iter().map(ReplayId));
+        }
+        Ok(replays)
+    }
+
+    fn runs(&self) -> &Sql {
+        self
     }
 
     async fn ping(&self) -> Result<()> {

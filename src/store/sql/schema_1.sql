@@ -3,10 +3,12 @@ CREATE TABLE sessions (
     session TEXT NOT NULL UNIQUE,
     agent   TEXT NOT NULL,
     keep    BIGINT NOT NULL,
+    run     BIGINT,
     created BIGINT NOT NULL,
     seen    BIGINT NOT NULL
 );
 CREATE INDEX sessions_by_age ON sessions (keep, seen);
+CREATE INDEX sessions_by_run ON sessions (run, seen) WHERE run IS NOT NULL;
 
 -- A row is one write: whole lines that continue a log at byte `at`. The key decides races.
 CREATE TABLE log (
@@ -33,4 +35,43 @@ CREATE TABLE tallies (
     accepted   BIGINT NOT NULL,
     refused    BIGINT NOT NULL,
     PRIMARY KEY (agent, game)
+) {CLUSTERED};
+
+CREATE TABLE runs (
+    run       {ROW_KEY} PRIMARY KEY,
+    secret    TEXT NOT NULL UNIQUE,
+    agent     TEXT NOT NULL,
+    suite     TEXT NOT NULL,
+    settings  TEXT NOT NULL,
+    ranked    BIGINT NOT NULL,
+    verified  BIGINT NOT NULL,
+    withdrawn BIGINT NOT NULL,
+    created   BIGINT NOT NULL,
+    plan      TEXT NOT NULL,
+    card      TEXT NOT NULL -- empty until the run has finished
+);
+CREATE INDEX runs_by_agent ON runs (suite, agent, created);
+CREATE INDEX open_runs ON runs (agent) WHERE card = '';
+
+-- The tasks of finished, ranked runs.
+CREATE TABLE scores (
+    run   BIGINT NOT NULL REFERENCES runs,
+    task  BIGINT NOT NULL,
+    board BIGINT NOT NULL,
+    score DOUBLE PRECISION NOT NULL,
+    PRIMARY KEY (run, task)
+) {CLUSTERED};
+
+-- Sums over `scores`: a row of the leaderboard each.
+CREATE TABLE standings (
+    suite    TEXT NOT NULL,
+    settings {BYTEWISE_TEXT} NOT NULL,
+    agent    {BYTEWISE_TEXT} NOT NULL,
+    runs     BIGINT NOT NULL,
+    verified BIGINT NOT NULL,
+    score    DOUBLE PRECISION NOT NULL,
+    boards   BIGINT NOT NULL,
+    total    DOUBLE PRECISION NOT NULL,
+    squares  DOUBLE PRECISION NOT NULL,
+    PRIMARY KEY (suite, settings, agent)
 ) {CLUSTERED};

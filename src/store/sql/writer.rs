@@ -95,11 +95,15 @@ async fn transact(pool: &AnyPool, writes: &[Write]) -> sqlx::Result<Vec<Written>
 
 async fn insert_heads(db: &mut AnyConnection, writes: &[Write]) -> sqlx::Result<()> {
     let heads: Vec<_> = writes.iter().filter_map(|write| write.head.as_ref()).collect();
-    let sql = "INSERT INTO sessions (replay, session, agent, keep, created, seen) VALUES {ROWS}";
-    let Some(mut query) = with_rows(sql, heads.len(), 6) else { return Ok(()) };
+    let sql = "INSERT INTO sessions (replay, session, agent, keep, run, created, seen) VALUES {ROWS}";
+    let Some(mut query) = with_rows(sql, heads.len(), 7) else { return Ok(()) };
     for head in heads {
         query = query.bind(head.replay.0).bind(head.session.to_string()).bind(&*head.agent);
-        query = query.bind(head.keep as i64).bind(head.created).bind(head.created);
+        query = query
+            .bind(head.keep as i64)
+            .bind(head.run.map(|run| run.0))
+            .bind(head.created)
+            .bind(head.created);
     }
     query.execute(db).await.map(drop)
 }

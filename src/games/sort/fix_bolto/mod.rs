@@ -184,6 +184,14 @@ impl Game for FixBolto {
         BOLTS.search(&state.board, budget).map(Move::Nuts)
     }
 
+    fn promise(state: &State) -> i64 {
+        BOLTS.promise(&state.board)
+    }
+
+    fn recognize(state: &Value) -> Option<State> {
+        Some(Self::start(&Deal::custom(BOLTS.recognize(state)?, None), None))
+    }
+
     fn read_level(level: Value) -> Result<Board, String> {
         BOLTS.read_level(level)
     }

@@ -104,6 +104,14 @@ impl<F: Filling> Game for Tubes<F> {
         F::VARIANT.search(board, budget).map(Move::Between)
     }
 
+    fn promise(board: &Board) -> i64 {
+        F::VARIANT.promise(board)
+    }
+
+    fn recognize(state: &Value) -> Option<Board> {
+        F::VARIANT.recognize(state)
+    }
+
     fn read_level(level: Value) -> Result<Board, String> {
         F::VARIANT.read_level(level)
     }

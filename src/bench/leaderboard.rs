@@ -1,0 +1,105 @@
+//! What anyone may see of finished runs.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::baselines::BaselineScore;
+use super::runs::stored_scorecard;
+use super::scorecard::{ParBand, Scorecard, Settings, ci95};
+use super::statistics::Sample;
+use super::suites::Suite;
+use crate::sessions::{Error, Parlor, Result, tidy_name};
+use crate::store::{RunFilter, Standing};
+
+const ROWS_PER_SETTINGS: usize = 100;
+
+fn default_suite() -> String {
+    "core".to_owned()
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LeaderboardQuery {
+    #[serde(default = "default_suite")]
+    pub suite: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AgentQuery {
+    /// The agent's name
+    #[serde(default)]
+    pub name: String,
+    #[serde(default = "default_suite")]
+    pub suite: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Leaderboard {
+    pub suite: String,
+    /// Grouped by settings, and the best first within each group
+    pub rows: Vec<Row>,
+    pub baselines: Vec<BaselineScore>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "LeaderboardRow")]
+pub struct Row {
+    /// Among the rows of the same settings, from 1
+    pub rank: usize,
+    pub agent: String,
+    pub settings: Settings,
+    pub runs: i64,
+    /// The mean of all its ranked runs, abandoned ones included
+    pub score: f64,
+    pub ci95: [f64; 2],
+    /// The name has a key, and the server gives no hints or solutions
+    pub verified: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct AgentRecord {
+    pub agent: String,
+    pub suite: String,
+    /// Its wins against par, in those of `runs` that have the settings of the latest
+    pub by_par: Vec<ParBand>,
+    pub baselines: Vec<BaselineScore>,
+    /// Its latest 50 finished runs, the latest first
+    pub runs: Vec<Scorecard>,
+}
+
+impl Parlor {
+    pub async fn leaderboard(&self, query: &LeaderboardQuery) -> Result<Leaderboard> {
+        let suite = Suite::find(&query.suite)?;
+        let standings = self.store.runs().standings(&suite.id(), ROWS_PER_SETTINGS).await?;
+        let groups = standings.chunk_by(|a, b| a.settings == b.settings);
+        let rows = groups.flat_map(|group| (1..).zip(group)).map(|(rank, standing)| self.row(rank, standing));
+        Ok(Leaderboard {
+            suite: suite.id(),
+            rows: rows.collect::<Result<_>>()?,
+            baselines: suite.baselines(),
+        })
+    }
+
+    fn row(&self, rank: usize, standing: &Standing) -> Result<Row> {
+        let &Standing { ref agent, ref settings, runs, verified, score, boards, sum, squares } = standing;
+        Ok(Row {
+            rank,
+            agent: agent.clone(),
+            settings: serde_json::from_str(settings).map_err(Error::internal)?,
+            runs,
+            score,
+            ci95: ci95(Sample { count: boards as f64, sum, squares }, score),
+            verified: verified && self.verifies(agent),
+        })
+    }
+
+    pub async fn agent_record(&self, query: &AgentQuery) -> Result<AgentRecord> {
+        let (suite, agent) = (Suite::find(&query.suite)?, tidy_name(&query.name)?);
+        let runs = self.store.runs().runs(RunFilter::OfAgent { agent: &agent, suite: &suite.id() }).await?;
+        let runs: Vec<Scorecard> = runs.iter().map(stored_scorecard).collect::<Result<_>>()?;
+        let alike = runs.iter().filter(|run| run.settings == runs[0].settings);
+        let by_par = ParBand::of(&alike.flat_map(|run| run.tasks.clone()).collect::<Vec<_>>());
+        Ok(AgentRecord { agent, suite: suite.id(), by_par, baselines: suite.baselines_by_par(), runs })
+    }
+}

@@ -1,0 +1,158 @@
+//! Error bars for scores between 0 and 1, and the par at which an agent wins half the time.
+
+use std::collections::BTreeMap;
+
+use statrs::function::beta::beta_reg;
+
+/// What an interval needs to know of a sample.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Sample {
+    pub count: f64,
+    pub sum: f64,
+    pub squares: f64,
+}
+
+impl Sample {
+    /// The unit is a distinct board: scores on the same board are averaged first.
+    pub fn of_boards<B: Ord>(scores: impl IntoIterator<Item = (B, f64)>) -> Self {
+        let mut boards: BTreeMap<B, Self> = BTreeMap::new();
+        for (board, score) in scores {
+            let repeats = boards.entry(board).or_default();
+            *repeats = repeats.with(score);
+        }
+        boards.values().map(Self::mean).fold(Self::default(), Self::with)
+    }
+
+    fn with(self, value: f64) -> Self {
+        Self { count: self.count + 1.0, sum: self.sum + value, squares: self.squares + value * value }
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.sum / self.count.max(1.0)
+    }
+
+    /// An interval that misses the true mean with a chance of about `alpha` at most.
+    ///
+    /// Each end allows for one more score at that extreme, and is a quantile of the sample's mean under
+    /// uniformly random weights (Gaffke's bound), taken from the beta distribution of the same mean and
+    /// variance. For scores of only 0 and 1 this is exactly the Clopper-Pearson interval.
+    pub fn interval(&self, alpha: f64) -> [f64; 2] {
+        [self.with(0.0).quantile(alpha / 2.0), self.with(1.0).quantile(1.0 - alpha / 2.0)]
+    }
+
+    fn quantile(&self, level: f64) -> f64 {
+        let mean = self.mean();
+        let variance = (self.squares / self.count - mean * mean) / (self.count + 1.0);
+        if variance < 1e-14 {
+            return mean.clamp(0.0, 1.0);
+        }
+        // The cap keeps the beta function accurate, and can only widen the interval.
+        let size = (mean * (1.0 - mean) / variance - 1.0).min(1e5);
+        let halve = |(low, high): (f64, f64), _| {
+            let middle = low.midpoint(high);
+            if beta_reg(mean * size, (1.0 - mean) * size, middle) < level {
+                (middle, high)
+            } else {
+                (low, middle)
+            }
+        };
+        (0..30).fold((0.0, 1.0), halve).0
+    }
+}
+
+/// Where a logistic curve through `(par, won)` crosses one half, if it does so within the pars tested.
+pub fn par50(results: &[(f64, bool)]) -> Option<f64> {
+    /// Keeps the slope finite when wins and losses do not overlap.
+    const RIDGE: f64 = 0.5;
+    let pars = || results.iter().map(|&(par, _)| par);
+    let (least, most) = (pars().reduce(f64::min)?, pars().reduce(f64::max)?);
+    let centre = least.midpoint(most);
+    let (mut level, mut slope) = (0.0, 0.0);
+    // Newton's method, on the likelihood.
+    for _ in 0..30 {
+        let (mut by_level, mut by_slope) = (0.0, -RIDGE * slope);
+        let (mut a, mut b, mut d) = (1e-6, 0.0, RIDGE);
+        for &(par, won) in results {
+            let x = par - centre;
+            let chance = 1.0 / (1.0 + f64::exp(-level - slope * x));
+            let (miss, weight) = (f64::from(won) - chance, chance * (1.0 - chance));
+            (by_level, by_slope) = (by_level + miss, by_slope + miss * x);
+            (a, b, d) = (a + weight, b + weight * x, d + weight * x * x);
+        }
+        level += (d * by_level - b * by_slope) / (a * d - b * b);
+        slope += (a * by_slope - b * by_level) / (a * d - b * b);
+    }
+    let is_mixed = results.iter().any(|&(_, won)| won != results[0].1);
+    Some(centre - level / slope).filter(|par| is_mixed && slope < 0.0 && (least..=most).contains(par))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::Dice;
+
+    fn uniform(dice: &mut Dice) -> f64 {
+        dice.roll() as f64 / u64::MAX as f64
+    }
+
+    #[test]
+    fn wins_and_losses_give_the_clopper_pearson_interval() {
+        let interval =
+            |wins| Sample::of_boards((0..10).map(|board| (board, f64::from(board < wins)))).interval(0.05);
+        for (wins, expected) in [(0, [0.0, 0.3085]), (3, [0.0667, 0.6525]), (10, [0.6915, 1.0])] {
+            assert!(
+                interval(wins).iter().zip(expected).all(|(end, known)| (end - known).abs() < 1e-4),
+                "{wins}"
+            );
+        }
+        assert_eq!(Sample::default().interval(0.05), [0.0, 1.0]);
+    }
+
+    #[test]
+    fn repeats_of_a_board_add_no_certainty() {
+        let repeated = Sample::of_boards([("a", 1.0), ("a", 0.0), ("b", 1.0), ("b", 1.0)]);
+        assert_eq!(repeated.interval(0.05), Sample::of_boards([("a", 0.5), ("b", 1.0)]).interval(0.05));
+    }
+
+    #[test]
+    fn intervals_cover_the_truth_with_few_tasks_and_near_the_ends() {
+        const TRIALS: usize = 400;
+        let mut dice = Dice::new("coverage", &[]);
+        for tasks in [3, 10, 40, 160] {
+            for win_rate in [0.01, 0.1, 0.5, 0.9, 0.99, 1.0] {
+                // A win scores evenly between `worst` and 1, and a loss 0.
+                for worst in [1.0, 0.9, 1.0 / 3.0] {
+                    let truth = win_rate * f64::midpoint(worst, 1.0);
+                    let mut score = || {
+                        f64::from(uniform(&mut dice) <= win_rate)
+                            * (worst + (1.0 - worst) * uniform(&mut dice))
+                    };
+                    let intervals = (0..TRIALS).map(|_| {
+                        (0..tasks).map(|_| score()).fold(Sample::default(), Sample::with).interval(0.05)
+                    });
+                    let covered = intervals.filter(|[low, high]| (low..=high).contains(&&truth)).count();
+                    assert!(
+                        covered * 100 >= TRIALS * 94,
+                        "{covered} of {TRIALS}: {tasks} tasks, {win_rate}, {worst}"
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn par50_recovers_a_planted_value() {
+        let mut dice = Dice::new("par50", &[]);
+        for planted in [12.0, 20.0, 29.0] {
+            let pars = (0..1200).map(|task| f64::from(5 + task % 31));
+            let results: Vec<_> = pars
+                .map(|par| (par, uniform(&mut dice) < 1.0 / (1.0 + f64::exp((par - planted) / 3.0))))
+                .collect();
+            assert!((par50(&results).unwrap() - planted).abs() < 1.0, "{planted}");
+        }
+        let until =
+            |limit: f64| par50(&(5..=35).map(|par| (par.into(), f64::from(par) < limit)).collect::<Vec<_>>());
+        assert!((until(17.5).unwrap() - 17.5).abs() < 0.3);
+        assert_eq!([until(0.0), until(99.0)], [None, None]);
+    }
+}

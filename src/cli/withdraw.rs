@@ -1,0 +1,25 @@
+//! `parlor withdraw`.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::shared::Storage;
+use crate::sessions::Config;
+
+#[derive(Args)]
+pub struct Withdraw {
+    /// The run's public id, as /agents lists it, or its secret one
+    run: String,
+    #[command(flatten)]
+    storage: Storage,
+}
+
+impl Withdraw {
+    pub async fn run(self) -> Result<()> {
+        let parlor = self.storage.open(Config::default()).await?;
+        let run = parlor.withdraw(&self.run).await?;
+        println!("Withdrew run {} of {} on {}.", run.key, run.agent, run.suite);
+        parlor.close().await;
+        Ok(())
+    }
+}

@@ -1,0 +1,35 @@
+//! The routes for onlookers.
+
+use axum::extract::State;
+use axum::response::IntoResponse;
+use axum::response::sse::{Event, KeepAlive, Sse};
+use futures_util::{StreamExt, stream};
+
+use super::{Answer, Json};
+use crate::server::body::{Path, Query};
+use crate::server::{App, Failure};
+use crate::sessions::{Parlor, RecentGames, Replay, ReplayQuery, replay_id};
+
+pub async fn recent(State(parlor): State<Parlor>) -> Answer<RecentGames> {
+    Ok(Json(parlor.recent_games().await?))
+}
+
+pub async fn replay(
+    State(parlor): State<Parlor>,
+    Path(id): Path<String>,
+    Query(query): Query<ReplayQuery>,
+) -> Answer<Replay> {
+    Ok(Json(parlor.replay(&id, query).await?))
+}
+
+/// The state now and each new one, then an `end` event if the session expires. When the server stops, the
+/// stream just closes, so that a browser connects again.
+pub async fn events(State(app): State<App>, Path(id): Path<String>) -> Result<impl IntoResponse, Failure> {
+    let (now, watcher) = app.parlor.watch(replay_id(&id)?).await?;
+    let later = stream::unfold(watcher, async |mut watcher| Some((watcher.next().await?, watcher)));
+    let states = stream::iter([now]).chain(later).map(|state| Event::default().json_data(state));
+    let events = states.chain(stream::iter([Ok(Event::default().event("end").data("expired"))]));
+    let sse = Sse::new(events.take_until(app.stop.cancelled_owned())).keep_alive(KeepAlive::default());
+    // nginx would otherwise hold events back until its buffer is full.
+    Ok(([("x-accel-buffering", "no")], sse))
+}
