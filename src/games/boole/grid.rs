@@ -1,0 +1,196 @@
+//! Tiles, cells and directions.
+
+use std::fmt::{self, Display};
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::Value;
+
+pub const SIDE: usize = 4;
+const CELLS: usize = SIDE * SIDE;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Tile {
+    #[default]
+    Empty,
+    /// Never 0.
+    Number(u8),
+    Xor,
+    Or,
+    And,
+    Not,
+}
+
+impl Tile {
+    /// In the order that a spawn picks from.
+    pub const GATES: [Self; 4] = [Self::Xor, Self::Or, Self::And, Self::Not];
+
+    /// A result of 0 leaves no tile.
+    pub fn of(number: u8) -> Self {
+        if number == 0 { Self::Empty } else { Self::Number(number) }
+    }
+
+    /// 0 for a gate or an empty cell.
+    pub fn number(self) -> u8 {
+        if let Self::Number(number) = self { number } else { 0 }
+    }
+
+    pub fn read(json: &Value) -> Option<Self> {
+        match json {
+            Value::String(name) => Self::GATES.into_iter().find(|gate| gate.to_string() == *name),
+            number => u8::deserialize(number).ok().map(Self::of),
+        }
+    }
+}
+
+impl Display for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Number(number) => return number.fmt(f),
+            Self::Empty => ".",
+            Self::Xor => "XOR",
+            Self::Or => "OR",
+            Self::And => "AND",
+            Self::Not => "NOT",
+        })
+    }
+}
+
+impl Serialize for Tile {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Empty | Self::Number(_) => serializer.serialize_u8(self.number()),
+            gate => serializer.collect_str(gate),
+        }
+    }
+}
+
+/// Numbered in reading order. On the wire it is `[row, column]`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Cell(u8);
+
+impl Cell {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..CELLS as u8).map(Self)
+    }
+
+    pub fn row_and_column(self) -> [usize; 2] {
+        [usize::from(self.0) / SIDE, usize::from(self.0) % SIDE]
+    }
+}
+
+impl Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [row, column] = self.row_and_column();
+        write!(f, "row {row}, column {column}")
+    }
+}
+
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.row_and_column().serialize(serializer)
+    }
+}
+
+/// A set of cells, which yields them in reading order.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Cells(u16);
+
+impl Cells {
+    pub fn only(cell: Cell) -> Self {
+        Self(1 << cell.0)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    pub fn iter(mut self) -> impl Iterator<Item = Cell> {
+        std::iter::from_fn(move || {
+            let first = Cell(self.0.trailing_zeros() as u8);
+            self.0 &= self.0.checked_sub(1)?;
+            Some(first)
+        })
+    }
+}
+
+impl Serialize for Cells {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Grid([Tile; CELLS]);
+
+impl Grid {
+    /// From its rows on the wire.
+    pub fn read(json: &Value) -> Option<Self> {
+        let rows = <[[Value; SIDE]; SIDE]>::deserialize(json).ok()?;
+        let tiles: Option<Vec<Tile>> = rows.as_flattened().iter().map(Tile::read).collect();
+        tiles?.try_into().ok().map(Self)
+    }
+
+    pub fn rows(&self) -> &[[Tile; SIDE]] {
+        self.0.as_chunks().0
+    }
+
+    pub fn holding(&self, tile: Tile) -> Cells {
+        Cells(Cell::all().fold(0, |set, cell| set | u16::from(self[cell] == tile) << cell.0))
+    }
+
+    pub fn largest_number(&self) -> u8 {
+        self.0.iter().map(|tile| tile.number()).fold(0, u8::max)
+    }
+}
+
+impl Index<Cell> for Grid {
+    type Output = Tile;
+
+    fn index(&self, cell: Cell) -> &Tile {
+        &self.0[usize::from(cell.0)]
+    }
+}
+
+impl IndexMut<Cell> for Grid {
+    fn index_mut(&mut self, cell: Cell) -> &mut Tile {
+        &mut self.0[usize::from(cell.0)]
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+impl Direction {
+    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Up => "up",
+            Self::Down => "down",
+            Self::Left => "left",
+            Self::Right => "right",
+        }
+    }
+
+    /// The lines in the order that they are settled, each from the wall that its tiles slide towards.
+    pub fn lines(self) -> [[Cell; SIDE]; SIDE] {
+        let lines = match self {
+            Self::Up => [[3, 7, 11, 15], [2, 6, 10, 14], [1, 5, 9, 13], [0, 4, 8, 12]],
+            Self::Down => [[12, 8, 4, 0], [13, 9, 5, 1], [14, 10, 6, 2], [15, 11, 7, 3]],
+            Self::Left => [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11], [12, 13, 14, 15]],
+            Self::Right => [[15, 14, 13, 12], [11, 10, 9, 8], [7, 6, 5, 4], [3, 2, 1, 0]],
+        };
+        lines.map(|line| line.map(Cell))
+    }
+}

@@ -1,0 +1,172 @@
+//! Boole: slide numbers through logic gates for points, until the grid jams.
+//!
+//! The rules are those of "George Boole Has Entered The Chat" by magmacrunch media.
+
+mod event;
+mod grid;
+mod mode;
+mod picture;
+mod position;
+mod reference;
+mod spawn;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use self::event::{Merges, Moved};
+use self::grid::{Cell, Direction, Tile};
+use self::mode::Mode;
+use self::position::Position;
+use self::spawn::{Words, spawn};
+use crate::games::*;
+
+/// A drawn seed keeps to the integers that every JSON reader holds exactly.
+const DRAWN_SEED_BITS: u32 = 53;
+
+pub struct Boole;
+
+#[derive(Serialize, Deserialize)]
+pub struct Board {
+    mode: Mode,
+    seed: u64,
+}
+
+#[derive(Clone)]
+pub struct State {
+    position: Position,
+    /// The old ceiling, after a move that promoted.
+    promoted_tile: Option<Cell>,
+    words: Words,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", deny_unknown_fields)]
+pub enum Move {
+    #[serde(rename = "move")]
+    Slide { direction: Direction },
+}
+
+impl Game for Boole {
+    type Board = Board;
+    type State = State;
+    type Move = Move;
+    type Event = Moved;
+
+    const ABOUT: &'static About = &About {
+        id: "boole",
+        name: "Boole",
+        summary: "Slide numbers through logic gates for points, until the grid jams.",
+        brief: "Score all you can before the grid jams. \"up\", \"down\", \"left\" or \"right\" slides every \
+            tile, then a random one appears. From the wall outwards, equal numbers join into one (no \
+            doubling), XOR, OR or AND between two numbers combines them bitwise, and NOT beside a number \
+            flips its bits. Each result scores its value, a high new record scores triple, and 0 vanishes. \
+            NOT on the ceiling (all ones) scores three times the ceiling.",
+        rules: include_str!("rules.md"),
+        moves: &[
+            ("left", r#"{"type":"move","direction":"left"}"#),
+            ("right", r#"{"type":"move","direction":"right"}"#),
+            ("up", r#"{"type":"move","direction":"up"}"#),
+            ("down", r#"{"type":"move","direction":"down"}"#),
+        ],
+        example: r#"{"mode":"nibble","seed":42}"#,
+        options: &["mode", "seed"],
+    };
+
+    fn deal(setup: &Setup, means: Means) -> Result<Deal<Board>, DealError> {
+        let mode =
+            setup.mode.as_deref().map_or(Ok(Mode::default()), Mode::named).map_err(DealError::Invalid)?;
+        let seed = setup.seed.unwrap_or(means.entropy % (1 << DRAWN_SEED_BITS));
+        Ok(Deal {
+            mode: Some(mode.id().into()),
+            seed: Some(seed),
+            drawn: setup.seed.is_none(),
+            ..Deal::unnumbered(Board { mode, seed }, None)
+        })
+    }
+
+    fn start(deal: &Deal<Board>, _: Option<&State>) -> State {
+        let (mut position, mut words) = (Position::empty(deal.board.mode), Words::new(deal.board.seed));
+        spawn(&mut position, words.draw());
+        spawn(&mut position, words.draw());
+        State { position, promoted_tile: None, words }
+    }
+
+    fn legal_moves(state: &State) -> Vec<Move> {
+        state.position.directions().map(Move::from).collect()
+    }
+
+    fn play(state: &mut State, Move::Slide { direction }: Move) -> Result<Moved, Illegal> {
+        let (before, mut merges) = (&state.position, Merges::default());
+        let Some(mut after) = before.slid_noting(direction, |merge| merges.push(merge)) else {
+            return Err(Illegal(format!("{} changes nothing", direction.word())));
+        };
+        let points = after.score - before.score;
+        let promoted_to = (after.width != before.width).then_some(after.width.bits());
+        let old_ceiling = Tile::Number(after.width.ceiling() / 2);
+        state.promoted_tile = promoted_to.and_then(|_| after.grid.holding(old_ceiling).iter().next());
+        let spawned = spawn(&mut after, state.words.draw());
+        state.position = after;
+        Ok(Moved {
+            points,
+            merges,
+            promoted_to,
+            spawned,
+            final_score: after.is_jammed().then_some(after.score),
+        })
+    }
+
+    fn status(state: &State) -> Status {
+        if state.position.is_jammed() { Status::Lost } else { Status::Playing }
+    }
+
+    fn text(state: &State) -> String {
+        view::text(state)
+    }
+
+    fn fields(state: &State, _: Terms) -> impl Serialize {
+        view::fields(state)
+    }
+
+    fn search(state: &State, _budget: u64) -> Search<Move> {
+        reference::estimate(&state.position).map(Move::from)
+    }
+
+    fn promise(state: &State) -> i64 {
+        state.position.score as i64
+    }
+
+    fn points(state: &State) -> Option<u64> {
+        Some(state.position.score)
+    }
+
+    fn recognize(state: &Value) -> Option<State> {
+        view::recognize(state)
+    }
+}
+
+impl From<Direction> for Move {
+    fn from(direction: Direction) -> Self {
+        Self::Slide { direction }
+    }
+}
+
+impl Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self::Slide { direction } = self;
+        f.write_str(direction.word())
+    }
+}
+
+impl FromStr for Move {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        Direction::ALL.into_iter().find(|direction| direction.word() == text).map(Self::from).ok_or(())
+    }
+}
