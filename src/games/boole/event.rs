@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 use serde::{Serialize, Serializer};
 
 use super::grid::{Cell, Cells, SIDE, Tile};
-use super::position::{Merge, Rule};
+use super::pattern::Rule;
+use super::position::Merge;
 use super::spawn::Spawn;
 
 #[derive(Serialize)]
@@ -39,7 +40,7 @@ impl Merges {
 
 impl Merge {
     fn inputs(&self) -> &[Tile] {
-        self.tiles.strip_suffix(&[Tile::Empty]).unwrap_or(&self.tiles)
+        self.tiles.strip_suffix(&[Tile::EMPTY]).unwrap_or(&self.tiles)
     }
 }
 

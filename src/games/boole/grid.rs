@@ -9,30 +9,36 @@ use serde_json::Value;
 pub const SIDE: usize = 4;
 const CELLS: usize = SIDE * SIDE;
 
+/// Nothing, a number or a gate. The low byte is the number, and the next two bits are the kind.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Tile {
-    #[default]
-    Empty,
-    /// Never 0.
-    Number(u8),
-    Xor,
-    Or,
-    And,
-    Not,
-}
+pub struct Tile(u16);
 
 impl Tile {
+    pub const EMPTY: Self = Self(0);
+    pub const XOR: Self = Self(0x200);
+    pub const OR: Self = Self(0x600);
+    pub const AND: Self = Self(0xa00);
+    pub const NOT: Self = Self(0x300);
     /// In the order that a spawn picks from.
-    pub const GATES: [Self; 4] = [Self::Xor, Self::Or, Self::And, Self::Not];
+    pub const GATES: [Self; 4] = [Self::XOR, Self::OR, Self::AND, Self::NOT];
 
-    /// A result of 0 leaves no tile.
+    /// Empty for 0.
     pub fn of(number: u8) -> Self {
-        if number == 0 { Self::Empty } else { Self::Number(number) }
+        if number == 0 { Self::EMPTY } else { Self(0x100 | u16::from(number)) }
     }
 
     /// 0 for a gate or an empty cell.
     pub fn number(self) -> u8 {
-        if let Self::Number(number) = self { number } else { 0 }
+        self.0 as u8
+    }
+
+    /// From 0 to 3: empty, a number, a binary gate or NOT.
+    pub fn kind(self) -> usize {
+        usize::from(self.0 >> 8) % 4
+    }
+
+    pub fn is_gate(self) -> bool {
+        self.kind() >= 2
     }
 
     pub fn read(json: &Value) -> Option<Self> {
@@ -45,23 +51,20 @@ impl Tile {
 
 impl Display for Tile {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Self::Number(number) => return number.fmt(f),
-            Self::Empty => ".",
-            Self::Xor => "XOR",
-            Self::Or => "OR",
-            Self::And => "AND",
-            Self::Not => "NOT",
+        f.pad(match *self {
+            Self::EMPTY => ".",
+            Self::XOR => "XOR",
+            Self::OR => "OR",
+            Self::AND => "AND",
+            Self::NOT => "NOT",
+            tile => return tile.number().fmt(f),
         })
     }
 }
 
 impl Serialize for Tile {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Empty | Self::Number(_) => serializer.serialize_u8(self.number()),
-            gate => serializer.collect_str(gate),
-        }
+        if self.is_gate() { serializer.collect_str(self) } else { serializer.serialize_u8(self.number()) }
     }
 }
 
@@ -140,7 +143,17 @@ impl Grid {
     }
 
     pub fn holding(&self, tile: Tile) -> Cells {
-        Cells(Cell::all().fold(0, |set, cell| set | u16::from(self[cell] == tile) << cell.0))
+        Cells(self.0.iter().enumerate().fold(0, |set, (i, &held)| set | u16::from(held == tile) << i))
+    }
+
+    /// The empty cells in reading order, and how many there are.
+    pub fn vacancies(&self) -> ([Cell; CELLS], usize) {
+        let (mut cells, mut count) = ([Cell::default(); CELLS], 0);
+        for cell in Cell::all() {
+            cells[count] = cell;
+            count += usize::from(self[cell] == Tile::EMPTY);
+        }
+        (cells, count)
     }
 
     pub fn largest_number(&self) -> u8 {
@@ -152,13 +165,13 @@ impl Index<Cell> for Grid {
     type Output = Tile;
 
     fn index(&self, cell: Cell) -> &Tile {
-        &self.0[usize::from(cell.0)]
+        &self.0[usize::from(cell.0) % CELLS]
     }
 }
 
 impl IndexMut<Cell> for Grid {
     fn index_mut(&mut self, cell: Cell) -> &mut Tile {
-        &mut self.0[usize::from(cell.0)]
+        &mut self.0[usize::from(cell.0) % CELLS]
     }
 }
 
@@ -184,13 +197,23 @@ impl Direction {
     }
 
     /// The lines in the order that they are settled, each from the wall that its tiles slide towards.
-    pub fn lines(self) -> [[Cell; SIDE]; SIDE] {
-        let lines = match self {
-            Self::Up => [[3, 7, 11, 15], [2, 6, 10, 14], [1, 5, 9, 13], [0, 4, 8, 12]],
-            Self::Down => [[12, 8, 4, 0], [13, 9, 5, 1], [14, 10, 6, 2], [15, 11, 7, 3]],
-            Self::Left => [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11], [12, 13, 14, 15]],
-            Self::Right => [[15, 14, 13, 12], [11, 10, 9, 8], [7, 6, 5, 4], [3, 2, 1, 0]],
-        };
-        lines.map(|line| line.map(Cell))
+    pub fn lines(self) -> &'static [[Cell; SIDE]; SIDE] {
+        const fn line(a: u8, b: u8, c: u8, d: u8) -> [Cell; SIDE] {
+            [Cell(a), Cell(b), Cell(c), Cell(d)]
+        }
+        match self {
+            Self::Up => {
+                &const { [line(3, 7, 11, 15), line(2, 6, 10, 14), line(1, 5, 9, 13), line(0, 4, 8, 12)] }
+            }
+            Self::Down => {
+                &const { [line(12, 8, 4, 0), line(13, 9, 5, 1), line(14, 10, 6, 2), line(15, 11, 7, 3)] }
+            }
+            Self::Left => {
+                &const { [line(0, 1, 2, 3), line(4, 5, 6, 7), line(8, 9, 10, 11), line(12, 13, 14, 15)] }
+            }
+            Self::Right => {
+                &const { [line(15, 14, 13, 12), line(11, 10, 9, 8), line(7, 6, 5, 4), line(3, 2, 1, 0)] }
+            }
+        }
     }
 }

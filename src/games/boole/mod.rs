@@ -5,6 +5,7 @@
 mod event;
 mod grid;
 mod mode;
+mod pattern;
 mod picture;
 mod position;
 mod reference;
@@ -102,23 +103,17 @@ impl Game for Boole {
     }
 
     fn play(state: &mut State, Move::Slide { direction }: Move) -> Result<Moved, Illegal> {
-        let (before, mut merges) = (&state.position, Merges::default());
-        let Some(mut after) = before.slid_noting(direction, |merge| merges.push(merge)) else {
+        let State { position, promoted_tile, words } = state;
+        let (score, width, mut merges) = (position.score, position.width, Merges::default());
+        if !position.slide(direction, |merge| merges.push(merge)) {
             return Err(Illegal(format!("{} changes nothing", direction.word())));
-        };
-        let points = after.score - before.score;
-        let promoted_to = (after.width != before.width).then_some(after.width.bits());
-        let old_ceiling = Tile::Number(after.width.ceiling() / 2);
-        state.promoted_tile = promoted_to.and_then(|_| after.grid.holding(old_ceiling).iter().next());
-        let spawned = spawn(&mut after, state.words.draw());
-        state.position = after;
-        Ok(Moved {
-            points,
-            merges,
-            promoted_to,
-            spawned,
-            final_score: after.is_jammed().then_some(after.score),
-        })
+        }
+        let promoted_to = (position.width != width).then_some(position.width.bits());
+        let old_ceiling = Tile::of(position.width.ceiling() / 2);
+        *promoted_tile = promoted_to.and_then(|_| position.grid.holding(old_ceiling).iter().next());
+        let spawned = spawn(position, words.draw());
+        let final_score = position.is_jammed().then_some(position.score);
+        Ok(Moved { points: position.score - score, merges, promoted_to, spawned, final_score })
     }
 
     fn status(state: &State) -> Status {

@@ -50,9 +50,9 @@ fn tile(state: &State, cell: Cell) -> String {
     };
     // Gates are round, so that shape tells them from numbers as well as colour.
     let (corner, labels) = match grid[cell] {
-        Tile::Empty => (12, String::new()),
-        Tile::Number(n) => (12, label(60, 42, n.to_string()) + &label(90, 17, binary(n, width))),
-        gate => (TILE / 2, label(67, 30, gate.to_string())),
+        Tile::EMPTY => (12, String::new()),
+        gate if gate.is_gate() => (TILE / 2, label(67, 30, gate.to_string())),
+        tile => (12, label(60, 42, tile.to_string()) + &label(90, 17, binary(tile.number(), width))),
     };
     let ring = if state.promoted_tile == Some(cell) {
         PROMOTED_RING
@@ -69,11 +69,11 @@ fn tile(state: &State, cell: Cell) -> String {
 
 fn colors(tile: Tile, width: Width) -> (&'static str, &'static str) {
     match tile {
-        Tile::Empty => (HOLLOW, INK),
-        Tile::Number(n) => SHADES[n.ilog2() as usize * SHADES.len() / usize::from(width.bits())],
-        Tile::Xor => ("#7048a8", PAPER),
-        Tile::Or => ("#3b7d3f", PAPER),
-        Tile::And => ("#a85a14", PAPER),
-        Tile::Not => ("#b3312c", PAPER),
+        Tile::EMPTY => (HOLLOW, INK),
+        Tile::XOR => ("#7048a8", PAPER),
+        Tile::OR => ("#3b7d3f", PAPER),
+        Tile::AND => ("#a85a14", PAPER),
+        Tile::NOT => ("#b3312c", PAPER),
+        _ => SHADES[tile.number().ilog2() as usize * SHADES.len() / usize::from(width.bits())],
     }
 }

@@ -1,9 +1,8 @@
 //! Sliding, merging and paying: the part of a move that leaves nothing to chance.
 
-use serde::Serialize;
-
 use super::grid::{Cell, Cells, Direction, Grid, SIDE, Tile};
 use super::mode::{Mode, Width};
+use super::pattern::{Rule, Shape, first_rule};
 
 /// All that a player can see, and so all that the reference player is given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,21 +13,6 @@ pub struct Position {
     /// The largest number that a merge has made.
     pub record: u8,
     pub score: u64,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Rule {
-    /// Two NOTs undo each other.
-    #[default]
-    Cancel,
-    Not,
-    /// NOT meets the ceiling.
-    Overflow,
-    /// A binary gate between two numbers.
-    Gate,
-    /// Two equal numbers.
-    Join,
 }
 
 /// Two or three tiles that became one, or none.
@@ -54,15 +38,26 @@ impl Position {
 
     /// The position before the spawn, unless the move changes nothing.
     pub fn slid(&self, direction: Direction) -> Option<Self> {
-        self.slid_noting(direction, |_| {})
+        let mut after = *self;
+        after.slide(direction, |_| {}).then_some(after)
     }
 
-    pub fn slid_noting(&self, direction: Direction, mut note: impl FnMut(Merge)) -> Option<Self> {
-        let mut after = Self { grid: Grid::default(), ..*self };
-        for line in direction.lines() {
-            after.settle(&self.grid, line, &mut note);
+    /// Tells `note` of each merge, and says whether anything changed.
+    pub fn slide(&mut self, direction: Direction, mut note: impl FnMut(Merge)) -> bool {
+        let mut changed = false;
+        for &line in direction.lines() {
+            let before = line.map(|cell| self.grid[cell]);
+            let shape = Shape::of(before);
+            let mut tiles = shape.close_up(before);
+            if shape.merges(tiles) {
+                tiles = self.merged(tiles, shape.close_up(line).map(Cells::only), line, &mut note);
+            }
+            for ((cell, tile), old) in line.into_iter().zip(tiles).zip(before) {
+                self.grid[cell] = tile;
+                changed |= tile != old;
+            }
         }
-        (after.grid != self.grid).then_some(after)
+        changed
     }
 
     pub fn directions(&self) -> impl Iterator<Item = Direction> {
@@ -75,51 +70,54 @@ impl Position {
 
     /// How many cells are empty.
     pub fn room(&self) -> u32 {
-        self.grid.holding(Tile::Empty).len()
+        self.grid.holding(Tile::EMPTY).len()
     }
 
     /// The tiles that equal the record, once it is high enough for a bonus.
     pub fn best_tiles(&self) -> Cells {
         if self.width.rewards(self.record) {
-            self.grid.holding(Tile::Number(self.record))
+            self.grid.holding(Tile::of(self.record))
         } else {
             Cells::default()
         }
     }
 
-    /// Lays one line of `before` into this grid.
-    fn settle(&mut self, before: &Grid, line: [Cell; SIDE], note: &mut impl FnMut(Merge)) {
-        let (mut tiles, mut origins, mut count) = ([Tile::Empty; SIDE], [Cells::default(); SIDE], 0);
-        for cell in line {
-            // An empty cell is overwritten by the next, which is faster than a branch that skips it.
-            (tiles[count], origins[count]) = (before[cell], Cells::only(cell));
-            count += usize::from(before[cell] != Tile::Empty);
-        }
-        let (mut cursor, mut laid) = (0, 0);
-        while cursor < count {
-            let at = line[laid];
-            if let Some((rule, length, result)) = first_rule(&tiles[cursor..count], self.width.ceiling()) {
-                let used = cursor..cursor + length;
-                let from = origins[used.clone()].iter().copied().fold(Cells::default(), Cells::union);
-                let mut merge = Merge { rule, from, at, result, ..Merge::default() };
-                merge.tiles =
-                    std::array::from_fn(|i| if i < length { tiles[cursor + i] } else { Tile::Empty });
+    /// Runs the cursor along a closed-up line, and pays for each merge at once.
+    fn merged(
+        &mut self,
+        mut tiles: [Tile; SIDE],
+        mut origins: [Cells; SIDE],
+        line: [Cell; SIDE],
+        note: &mut impl FnMut(Merge),
+    ) -> [Tile; SIDE] {
+        let (mut passed, mut count, mut cursor) = ([Tile::EMPTY; SIDE], 0, 0);
+        while cursor < SIDE && tiles[cursor] != Tile::EMPTY {
+            if let Some((rule, length, result)) = first_rule(&tiles, cursor, self.width.ceiling()) {
+                let from = origins[cursor..][..length].iter().copied().fold(Cells::default(), Cells::union);
+                let taken = [
+                    tiles[cursor],
+                    tiles[cursor + 1],
+                    if length == 3 { tiles[cursor + 2] } else { Tile::EMPTY },
+                ];
+                let mut merge =
+                    Merge { rule, tiles: taken, from, at: line[count], result, ..Merge::default() };
                 self.pay(&mut merge);
                 note(merge);
-                cursor = used.end;
+                cursor += length;
                 if result == 0 {
                     continue;
                 }
                 // The result takes the last place of its pattern, from where all but a join may act again.
                 cursor -= 1;
-                (tiles[cursor], origins[cursor]) = (Tile::Number(result), from);
+                (tiles[cursor], origins[cursor]) = (Tile::of(result), from);
                 if rule != Rule::Join {
                     continue;
                 }
             }
-            self.grid[at] = tiles[cursor];
-            (cursor, laid) = (cursor + 1, laid + 1);
+            passed[count] = tiles[cursor];
+            (cursor, count) = (cursor + 1, count + 1);
         }
+        passed
     }
 
     fn pay(&mut self, merge: &mut Merge) {
@@ -147,21 +145,4 @@ impl Position {
         self.width = wider.unwrap_or(self.width);
         wider.is_some()
     }
-}
-
-/// The rule that applies at the start of `tiles`, how many tiles it takes, and the number that it makes.
-#[inline]
-fn first_rule(tiles: &[Tile], ceiling: u8) -> Option<(Rule, usize, u8)> {
-    use Tile::*;
-    Some(match *tiles {
-        [Not, Not, ..] => (Rule::Cancel, 2, 0),
-        [Number(a), Not, Not, ..] => (Rule::Cancel, 3, a),
-        [Not, Number(a), ..] | [Number(a), Not, ..] if a == ceiling => (Rule::Overflow, 2, 0),
-        [Not, Number(a), ..] | [Number(a), Not, ..] => (Rule::Not, 2, ceiling - a),
-        [Number(a), Xor, Number(b), ..] => (Rule::Gate, 3, a ^ b),
-        [Number(a), Or, Number(b), ..] => (Rule::Gate, 3, a | b),
-        [Number(a), And, Number(b), ..] => (Rule::Gate, 3, a & b),
-        [Number(a), Number(b), ..] if a == b => (Rule::Join, 2, a),
-        _ => return None,
-    })
 }

@@ -26,7 +26,7 @@ pub fn estimate(position: &Position) -> Search<Direction> {
 
 /// The mean, over all spawns, of what the best reply is worth.
 fn expected(slid: &Position, states: &mut u64) -> i64 {
-    let empty = slid.grid.holding(Tile::Empty);
+    let empty = slid.grid.holding(Tile::EMPTY);
     let mut total = 0;
     for (tile, chance) in odds(slid) {
         for cell in empty.iter() {
@@ -45,5 +45,9 @@ fn worth(position: &Position) -> i64 {
     // By empty cells, in hundredths of the ceiling. The last few keep the game alive, so they count most.
     const ROOM: [i64; 17] =
         [0, 200, 350, 460, 540, 600, 645, 680, 705, 725, 740, 750, 760, 770, 780, 790, 800];
-    position.score as i64 * POINT + ROOM[position.room() as usize] * i64::from(position.width.ceiling())
+    // The wider the numbers, the rarer equal ones are, and the more a gate is needed to clear them.
+    let per_gate = 12 * i64::from(position.width.bits() - 2);
+    let gates = position.grid.rows().as_flattened().iter().filter(|tile| tile.is_gate()).count() as i64;
+    let prospects = ROOM[position.room() as usize] + gates * per_gate;
+    position.score as i64 * POINT + prospects * i64::from(position.width.ceiling())
 }

@@ -21,18 +21,16 @@ pub fn spawn(position: &mut Position, word: u32) -> Spawn {
     let place = word.wrapping_mul(2_654_435_761).wrapping_add(2_654_435_769);
     let (kind, which) = (percentile(stir(place)), percentile(stir(stir(place))));
 
-    let empty = position.grid.holding(Tile::Empty);
-    let at = empty.iter().nth(((place >> 16) % empty.len()) as usize).expect("the index is below the count");
-    let tile = if kind < position.width.gate_chance() {
-        Tile::GATES[usize::from(which) % Tile::GATES.len()]
-    } else {
-        let mut bound = 0;
-        let picked = number_odds(position).iter().find(|(_, share)| {
-            bound += share;
-            which < bound
-        });
-        Tile::Number(picked.expect("the shares add up to 100").0)
-    };
+    let (vacancies, count) = position.grid.vacancies();
+    let at = vacancies[(place >> 16) as usize % count];
+    let numbers = number_odds(position);
+    let bounds = numbers.iter().scan(0, |bound, (_, share)| {
+        *bound += share;
+        Some(*bound)
+    });
+    let number = Tile::of(numbers[bounds.filter(|&bound| bound <= which).count()].0);
+    let gate = Tile::GATES[usize::from(which) % Tile::GATES.len()];
+    let tile = if kind < position.width.gate_chance() { gate } else { number };
     position.grid[at] = tile;
     Spawn { tile, at }
 }
@@ -45,7 +43,7 @@ pub fn odds(position: &Position) -> impl Iterator<Item = (Tile, i64)> + use<> {
     let gate_chance = i64::from(position.width.gate_chance());
     let gates = Tile::GATES.map(|gate| (gate, gate_chance * 25));
     let numbers = number_odds(position).iter();
-    numbers.map(move |&(n, share)| (Tile::Number(n), (100 - gate_chance) * i64::from(share))).chain(gates)
+    numbers.map(move |&(n, share)| (Tile::of(n), (100 - gate_chance) * i64::from(share))).chain(gates)
 }
 
 /// Each number with its share of 100.
@@ -54,8 +52,8 @@ fn number_odds(position: &Position) -> &'static [(u8, u8)] {
     match position.grid.largest_number() {
         _ if bits == 2 => &[(1, 50), (2, 50)],
         3.. if bits == 3 => &[(1, 20), (2, 20), (3, 20), (4, 20), (5, 20)],
-        ..=1 => &[(1, 60), (2, 40)],
-        2..=3 => &[(1, 50), (2, 50)],
+        0 | 1 => &[(1, 60), (2, 40)],
+        2 | 3 => &[(1, 50), (2, 50)],
         4..=7 => &[(1, 40), (2, 35), (3, 25)],
         8..=15 => &[(1, 40), (2, 30), (3, 20), (4, 10)],
         16..=31 => &[(1, 30), (2, 20), (3, 20), (4, 15), (5, 10), (6, 5)],

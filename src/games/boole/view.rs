@@ -11,11 +11,11 @@ use super::spawn::Words;
 
 pub fn text(state: &State) -> String {
     let Position { grid, mode, width, record, score } = state.position;
-    let label = |tile| match tile {
-        Tile::Number(number) => format!("{number}={}", binary(number, width)),
-        other => other.to_string(),
+    let label = |tile: Tile| match tile.number() {
+        0 => tile.to_string(),
+        number => format!("{number}={}", binary(number, width)),
     };
-    let column = label(Tile::Number(width.ceiling())).len();
+    let column = label(Tile::of(width.ceiling())).len();
     let rows = grid.rows().iter().map(|row| row.map(|tile| format!("{:>column$}", label(tile))).join("  "));
     format!(
         "Rows, top first; a number is decimal=binary, and . is empty.\n{}\n\

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::json;
-
 use super::*;
-use crate::games::boole::grid::Grid;
 
 #[test]
 #[ignore = "needs ../shared; .ci/run runs it"]
