@@ -1,7 +1,9 @@
 //! The list of games.
 
+use super::boole::Boole;
 use super::erased::Entry;
 use super::sort::{BallSort, ColorSort, FixBolto};
+use super::sp80::Sp80;
 use super::words::{either, excerpt};
 use super::{AnyGame, LevelFile};
 
@@ -16,6 +18,8 @@ impl Default for Catalog {
             Entry::<FixBolto>::boxed(),
             Entry::<ColorSort>::boxed(),
             Entry::<BallSort>::boxed(),
+            Entry::<Boole>::boxed(),
+            Entry::<Sp80>::boxed(),
         ];
         Self { games }
     }

@@ -6,6 +6,7 @@
 mod action;
 mod attempt;
 mod baseline;
+mod boole;
 mod catalog;
 mod chance;
 #[cfg(test)]
@@ -19,6 +20,7 @@ mod play;
 mod recipe;
 mod review;
 mod sort;
+mod sp80;
 mod split;
 mod task;
 pub mod words;
