@@ -5,7 +5,7 @@ RUN cargo build --release --locked
 
 FROM debian:bookworm-slim
 RUN useradd --uid 10001 parlor && install -d -o parlor /data
-COPY --from=build /src/target/release/parlor /usr/local/bin/
+COPY --from=build /src/target/release/parlor /src/target/release/colorsort /usr/local/bin/
 USER 10001
 ENV PARLOR_HOST=0.0.0.0 PARLOR_DATABASE=/data/parlor.db
 VOLUME /data

@@ -95,6 +95,11 @@ impl Database {
         connection.close().await.unwrap();
     }
 
+    /// Makes it look as if that many hours had passed.
+    pub async fn age(&self, hours: u64) {
+        self.execute(&format!("UPDATE sessions SET seen = seen - {}", hours * 3_600_000)).await;
+    }
+
     pub async fn rows_in(&self, table: &str) -> i64 {
         let query = sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) FROM {table}")));
         query.fetch_one(&mut self.connect().await).await.unwrap()

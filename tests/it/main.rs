@@ -1,12 +1,14 @@
 //! The real binaries, through real sockets and real clients. One test program, so that it links once.
 
 mod bad_input;
+mod benchmarks;
 mod databases;
 mod guards;
 mod harness;
 mod layers;
 mod mcp;
 mod mcp_faults;
+mod replays;
 mod rest;
 mod solving;
 mod storage;

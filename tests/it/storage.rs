@@ -151,18 +151,14 @@ async fn two_servers_survive_a_restart_of_postgres() {
     assert_eq!(win_by_turns(&servers, &session, &moves[4..]).await["status"], "won");
 }
 
-async fn age(database: &Database, hours: u64) {
-    database.execute(&format!("UPDATE sessions SET seen = seen - {}", hours * 3_600_000)).await;
-}
-
 async fn idle_time_counts_across_restarts_and_servers(database: Database) {
     let server = database.serve(&[]);
     let (read, idle) =
         (server.begin("fix-bolto", json!({})).await, server.begin("fix-bolto", json!({})).await);
     drop(server);
-    age(&database, 4).await;
+    database.age(4).await;
     database.serve(&[]).get(&read).await;
-    age(&database, 4).await;
+    database.age(4).await;
     let server = database.serve(&[]);
     server.get(&read).await;
     fails(server.request(Method::GET, &idle), 404, "unknown_session", "expired").await;

@@ -1,0 +1,133 @@
+//! Replays, reviews and watching.
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::databases::{Database, on_both_databases};
+use crate::harness::*;
+use crate::mcp::Agent;
+
+on_both_databases!(a_watcher_follows_moves_made_on_another_server, every_game_survives_a_restart_in_mid_play);
+
+fn replay_of(answer: &Value) -> String {
+    format!("/replays/{}", answer["replay"].as_str().unwrap())
+}
+
+#[tokio::test]
+async fn a_review_grades_each_move_and_names_the_fatal_one() {
+    let server = Server::start();
+    let new = server.post("/color-sort/new", json!({ "board": "dcdc abda babb dcac -" })).await;
+    let (session, best) = (path_of(&new), server.solution("color-sort", json!({ "board": new["state"]["tubes"] })).await);
+    server.send(&session, json!({ "moves": [best[0], "undo", "2-5", "undo"] })).await;
+    assert_eq!(server.get(&replay_of(&new)).await["review"], Value::Null);
+    let agent = Agent::connect(&server).await;
+    assert_eq!(agent.result("review_game", json!({ "session": new["session"] })).await.is_error, Some(true));
+
+    server.send(&session, json!({ "move": "give_up" })).await;
+    let replay = server.get(&replay_of(&new)).await;
+    let moves = json!([
+        { "move": best[0], "grade": "best", "moves_to_win": best.len() - 1, "better": null, "turn": 1 },
+        { "move": "2-5", "grade": "fatal", "moves_to_win": null, "better": best[0], "turn": 3 },
+    ]);
+    assert_eq!(replay["review"], json!({ "accuracy": 0.5, "first_fatal": 2, "estimate": false, "assisted": false, "moves": moves }));
+    assert_eq!(agent.call("review_game", json!({ "session": new["session"] })).await, replay);
+    assert!(!replay.to_string().contains(id_of(&session)), "a replay is public");
+}
+
+#[tokio::test]
+async fn each_attempt_has_its_own_moves_steps_and_review() {
+    let server = Server::start();
+    let new = server.post("/fix-bolto/new", json!({})).await;
+    let (session, replay) = (path_of(&new), replay_of(&new));
+    server.send(&session, json!({ "moves": "0-3,3-4,retry" })).await;
+    server.post(&format!("{session}/hint"), json!({})).await;
+    server.win(&session, 1).await;
+    server.send(&session, json!({ "move": "next" })).await;
+
+    let won = server.get(&replay).await;
+    assert_eq!((&won["attempt"], &won["review"]["accuracy"], &won["review"]["assisted"]), (&json!(2), &json!(1.0), &json!(true)));
+    assert_eq!((&won["start"]["level"], &won["state"]["level"]), (&json!(1), &json!(2)));
+    let first = server.get(&format!("{replay}?attempt=1&steps=1")).await;
+    assert_eq!((&first["moves"], &first["review"]["moves"][1]["grade"]), (&json!(["0-3", "3-4"]), &json!("slow")));
+    assert_eq!((&first["steps"][0]["event"]["move"], &first["steps"][0]["state"]["turn"]), (&json!("3-4"), &json!(2)));
+    assert_eq!(server.get("/replays").await["games"][0]["replay"], new["replay"]);
+    fails(server.request(Method::GET, &format!("{replay}?attempt=4")), 400, "bad_request", "1 to 3").await;
+    fails(server.request(Method::GET, &format!("/replays/{}", id_of(&session))), 404, "unknown_replay", "").await;
+    fails(server.request(Method::GET, &replay.replace("replays", "fix-bolto/s")), 404, "unknown_session", "").await;
+}
+
+#[tokio::test]
+async fn without_the_solver_a_pasted_board_has_no_review() {
+    let server = Server::with(&["--no-solver"]);
+    for (setup, has_review) in [(json!({ "board": "ab ba -" }), false), (json!({}), true)] {
+        let new = server.post("/color-sort/new", setup).await;
+        server.send(&path_of(&new), json!({ "move": "give_up" })).await;
+        assert_eq!(server.get(&replay_of(&new)).await["review"].is_object(), has_review);
+    }
+}
+
+#[tokio::test]
+async fn a_drawn_seed_is_secret_until_the_end_and_grades_of_chance_are_estimates() {
+    let server = Server::start();
+    let new = server.post("/boole/new", json!({ "mode": "byte" })).await;
+    let (session, hint) = (path_of(&new), server.post(&format!("{}/hint", path_of(&new)), json!({})).await);
+    let moved = server.send(&session, json!({ "move": hint["move"] })).await;
+    assert!(!format!("{new}{moved}{}", server.get(&replay_of(&new)).await["start"]).contains("\"seed\""));
+    let seed = server.send(&session, json!({ "move": "give_up" })).await["state"]["seed"].take();
+    let review = server.get(&replay_of(&new)).await["review"].take();
+    assert_eq!((&hint["estimate"], &review["estimate"], &review["accuracy"]), (&json!(true), &json!(true), &json!(1.0)));
+
+    let again = server.begin("boole", json!({ "mode": "byte", "seed": seed })).await;
+    assert_eq!(server.send(&again, json!({ "move": hint["move"] })).await["state"]["grid"], moved["state"]["grid"]);
+    let other = server.send(&session, json!({ "moves": "retry,give_up" })).await["state"].take();
+    assert!(other["seed"] != seed && other["mode"] == "byte");
+}
+
+#[tokio::test]
+async fn stats_give_rates_per_name_and_game() {
+    let server = Server::start();
+    let session = server.begin_as("a", "fix-bolto", json!({})).await;
+    server.send(&session, json!({ "move": "9-9" })).await;
+    server.send(&session, json!({ "moves": "0-3,3-4,undo,undo,0-3,3-4,4-3" })).await;
+    server.send(&session, json!({ "moves": server.solution("fix-bolto", json!({ "board": server.get(&session).await["state"]["bolts"] })).await })).await;
+    server.begin_as("a", "ball-sort", json!({})).await;
+    let agent = server.get("/stats").await["agents"][0].take();
+    assert_eq!(agent["win_rate"], 0.5);
+    let expected = json!({ "games": 1, "wins": 1, "win_rate": 1.0, "efficiency": 10.0 / 12.0, "refused_rate": 1.0 / 17.0 });
+    assert_eq!(agent["by_game"]["fix-bolto"], expected);
+}
+
+async fn a_watcher_follows_moves_made_on_another_server(database: Database) {
+    let (playing, watching) = (database.serve(&[]), database.serve(&[]));
+    let new = playing.post("/fix-bolto/new", json!({})).await;
+    let mut events = watching.request(Method::GET, &format!("{}/events", replay_of(&new))).send().await.unwrap();
+    let mut next_state = async || {
+        let mut text = String::new();
+        while !text.ends_with("}\n\n") {
+            text += str::from_utf8(&events.chunk().await.unwrap().unwrap()).unwrap();
+        }
+        serde_json::from_str::<Value>(text.rsplit_once("data: ").unwrap().1).unwrap()
+    };
+    assert_eq!(next_state().await, new["state"]);
+    for (server, mv) in [(&playing, "0-3"), (&watching, "2-3")] {
+        let moved = server.send(&path_of(&new), json!({ "move": mv })).await;
+        assert_eq!(next_state().await, moved["state"]);
+    }
+}
+
+async fn every_game_survives_a_restart_in_mid_play(database: Database) {
+    let (server, mut played) = (database.serve(&[]), Vec::new());
+    for game in server.get("/games").await["games"].as_array().unwrap() {
+        let session = server.begin(game["id"].as_str().unwrap(), json!({})).await;
+        let mut state = server.send(&session, json!({ "move": "retry" })).await["state"].take();
+        for _ in 0..4 {
+            state = server.send(&session, json!({ "move": state["legal_moves"][0] })).await["state"].take();
+        }
+        played.push((session, state));
+    }
+    drop(server);
+    let server = database.serve(&[]);
+    for (session, state) in played {
+        assert_eq!(server.get(&session).await["state"], state);
+    }
+}
