@@ -8,7 +8,10 @@ use reqwest::{Client, ClientBuilder};
 pub fn client() -> ClientBuilder {
     static HAS_ROOTS: LazyLock<bool> = LazyLock::new(|| {
         // It fails only if a provider is installed already.
-        #[allow(deprecated, reason = "ring lacks only post-quantum key exchange, and the database uses it too")]
+        #[allow(
+            deprecated,
+            reason = "ring lacks only post-quantum key exchange, and the database uses it too"
+        )]
         let _ = rustls::crypto::ring::default_provider().install_default();
         Client::builder().build().is_ok()
     });

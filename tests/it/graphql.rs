@@ -148,7 +148,11 @@ async fn a_full_introspection_shows_the_promised_schema() {
     for owner in list(&answer["data"]["__schema"]["types"]).iter().filter(|it| !spell(it).starts_with("__")) {
         lines.extend(list(&owner["enumValues"]).iter().map(|it| format!("{}.{}", spell(owner), spell(it))));
         for field in list(&owner["fields"]) {
-            let arguments = list(&field["args"]).iter().map(|argument| format!(" ({})", typed(argument)));
+            let arguments =
+                list(&field["args"]).iter().map(|argument| match argument["defaultValue"].as_str() {
+                    Some(value) => format!(" ({} = {value})", typed(argument)),
+                    None => format!(" ({})", typed(argument)),
+                });
             lines.push(format!("{}.{}{}", spell(owner), typed(field), arguments.collect::<String>()));
         }
     }

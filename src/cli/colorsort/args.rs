@@ -17,6 +17,7 @@ const EXIT_CODES: &str = "Exit codes:
 /// Pour coloured liquid between tubes until each holds one colour
 #[derive(Parser)]
 #[command(name = "colorsort", version, args_override_self = true, after_help = EXIT_CODES)]
+#[command(next_display_order = 10)] // These flags follow a command's own in its help.
 pub struct Cli {
     /// Play on this server, and not in the local database
     #[arg(long, global = true, value_name = "URL")]
