@@ -1,6 +1,8 @@
 //! The command lines. This module is public only so that the binaries can call it.
 
+mod colorsort;
 mod generate;
+mod http;
 mod logging;
 mod progress;
 mod serve;
@@ -12,6 +14,8 @@ mod withdraw;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+pub use colorsort::colorsort;
 
 #[derive(Parser)]
 #[command(name = "parlor", version, about)]

@@ -100,6 +100,14 @@ impl Sessions {
 
 impl Serve {
     pub async fn run(self) -> Result<()> {
+        // Nobody may be reading, and that is no reason to stop serving.
+        self.run_announcing(|site, database| {
+            _ = std::io::stdout().write_all(banner(site, database).as_bytes())
+        })
+        .await
+    }
+
+    pub async fn run_announcing(self, announce: impl FnOnce(&Site, &Location)) -> Result<()> {
         logging::start(self.sessions.log_format);
         let config = self.config()?;
         let listener = self.listen().await?;
@@ -113,8 +121,7 @@ impl Serve {
             metrics: server::install_metrics()?,
             stop: signals::stop_token()?,
         };
-        // Nobody may be reading, and that is no reason to stop serving.
-        let _ = std::io::stdout().write_all(banner(&app.site, &self.sessions.storage.location()?).as_bytes());
+        announce(&app.site, &self.sessions.storage.location()?);
         tracing::info!(version = env!("CARGO_PKG_VERSION"), port = address.port(), "serving");
         server::serve(listener, app).await;
         parlor.close().await;
@@ -169,6 +176,7 @@ fn banner(site: &Site, database: &Location) -> String {
 
   Guide for agents  {base}/llms.txt
   OpenAPI           {base}/openapi.json
+  GraphQL           {base}/playground
   Database          {database}
 
 Connect an agent:

@@ -32,6 +32,8 @@ pub async fn serve(listener: TcpListener, app: App) {
     ]
     .map(AbortOnDropHandle::new);
     let (router, connections, room) = (super::router(app.clone()), TaskTracker::new(), connection_room());
+    // A WebSocket outlives its HTTP connection, and takes a token of its own.
+    let router = router.layer(axum::Extension(connections.clone()));
     while let Some(accepted) = app.stop.run_until_cancelled(listener.accept()).await {
         let Ok((stream, peer)) = accepted.inspect_err(|error| tracing::warn!(%error, "cannot accept")) else {
             // Most often the system is out of file handles, and trying at once would spin.

@@ -2,6 +2,7 @@
 
 mod body;
 mod failure;
+mod graphql;
 mod guard;
 mod identity;
 mod listen;
@@ -20,6 +21,7 @@ use metrics_exporter_prometheus::PrometheusHandle;
 use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
 
+pub use graphql::Graph;
 pub use listen::serve;
 pub use origins::Site;
 pub use telemetry::install as install_metrics;
@@ -49,6 +51,7 @@ fn router(app: App) -> Router {
 
     rest::routes()
         .merge(mcp::routes(&app.parlor))
+        .merge(graphql::routes(&app.parlor))
         .route("/metrics", axum::routing::get(telemetry::render))
         .fallback(failure::unknown_route)
         .method_not_allowed_fallback(failure::wrong_method)

@@ -74,7 +74,7 @@ impl Parlor {
         Ok(answer)
     }
 
-    pub(super) async fn deal(&self, game: &'static str, setup: Setup) -> Result<Deal> {
+    pub async fn deal(&self, game: &'static str, setup: Setup) -> Result<Deal> {
         let is_plain =
             setup == Setup { level: setup.level, seed: setup.seed, frame: setup.frame, ..Setup::default() };
         let key = is_plain.then_some((game, setup.level, setup.seed));

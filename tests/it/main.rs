@@ -2,7 +2,9 @@
 
 mod bad_input;
 mod benchmarks;
+mod colorsort;
 mod databases;
+mod graphql;
 mod guards;
 mod harness;
 mod layers;
