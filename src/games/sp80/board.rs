@@ -130,6 +130,10 @@ impl Board {
         Rect::new(Point::new(0, 0), self.size, self.size)
     }
 
+    pub fn starts(&self) -> Vec<Point> {
+        self.pieces.iter().map(|piece| piece.start()).collect()
+    }
+
     pub fn wall_rects(&self) -> impl Iterator<Item = Rect> {
         self.walls.iter().map(|wall| match wall {
             Wall::Bottom => Rect::new(Point::new(0, self.size - 1), self.size, 1),

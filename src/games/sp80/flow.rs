@@ -26,8 +26,13 @@ impl Slot {
     }
 
     fn step(self, direction: Direction) -> Self {
-        let (dx, dy) = direction.offset();
-        Self(self.0.wrapping_add_signed((dy * STRIDE as i32 + dx) as i16))
+        let offset = match direction {
+            Direction::Up => -(STRIDE as i16),
+            Direction::Down => STRIDE as i16,
+            Direction::Left => -1,
+            Direction::Right => 1,
+        };
+        Self(self.0.wrapping_add_signed(offset))
     }
 }
 
@@ -52,7 +57,9 @@ impl Ground {
     /// Without pieces.
     pub fn of(board: &Board) -> Self {
         let mut ground = Self([Matter::Drain; SLOTS]);
-        ground.fill(board.rect().cells(), Matter::Empty);
+        for y in 0..board.size {
+            ground.0[Slot::of(Point::new(0, y)).index()..][..board.size.into()].fill(Matter::Empty);
+        }
         ground.fill(board.wall_rects().flat_map(|wall| wall.cells()), Matter::Wall);
         ground.fill(board.sources().map(|(spout, _)| spout), Matter::Drain);
         for (index, cup) in (0..).zip(&board.cups) {
@@ -75,6 +82,15 @@ impl Ground {
                 *held = matter;
             }
         });
+    }
+
+    /// Whether the water could tell if that piece came to lie on `slot`.
+    pub fn would_change(&self, slot: Slot, index: usize, kind: Kind) -> bool {
+        match self.0[slot.index()] {
+            Matter::Bar(_) if kind == Kind::Bar => false,
+            Matter::Bar(other) | Matter::Corner(other) => index < other.into(),
+            _ => true,
+        }
     }
 }
 
@@ -125,6 +141,11 @@ impl Flow {
         self.used < self.heads.len()
     }
 
+    /// How many heads have moved.
+    pub fn work(&self) -> u64 {
+        self.used as u64
+    }
+
     pub fn has_fed(&self, cup: usize) -> bool {
         self.fed >> cup & 1 == 1
     }
@@ -141,10 +162,10 @@ impl Flow {
         }
     }
 
+    #[inline(always)]
     fn advance(&mut self, Head { at, heading }: Head, witness: &mut impl Witness) {
         let ahead = at.step(heading);
-        let matter = self.look(ahead, witness);
-        match matter {
+        match self.look(ahead, witness) {
             Matter::Empty => self.wet(ahead, heading, witness),
             Matter::Water => self.heads.push(Head { at: ahead, heading }),
             Matter::Drain => {}
@@ -152,7 +173,7 @@ impl Flow {
                 self.spilled = true;
                 witness.struck(ahead);
             }
-            Matter::Cup(_) | Matter::Bar(_) | Matter::Corner(_) => self.meet(matter, at, heading, witness),
+            obstacle => self.meet(obstacle, at, heading, witness),
         }
     }
 
@@ -181,6 +202,7 @@ impl Flow {
         }
     }
 
+    #[inline(always)]
     fn look(&self, slot: Slot, witness: &mut impl Witness) -> Matter {
         let matter = self.ground.0[slot.index()];
         if matches!(matter, Matter::Empty | Matter::Bar(_) | Matter::Corner(_)) {
@@ -195,6 +217,7 @@ impl Flow {
         }
     }
 
+    #[inline(always)]
     fn wet(&mut self, at: Slot, heading: Direction, witness: &mut impl Witness) {
         self.ground.0[at.index()] = Matter::Water;
         self.heads.push(Head { at, heading });

@@ -114,7 +114,7 @@ pub enum Direction {
 impl Direction {
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
-    pub fn offset(self) -> (i32, i32) {
+    fn offset(self) -> (i32, i32) {
         match self {
             Self::Up => (0, -1),
             Self::Down => (0, 1),

@@ -3,10 +3,15 @@
 mod board;
 mod flow;
 mod frame;
+mod generator;
 mod geometry;
 mod launch;
 mod moves;
+mod picture;
+mod solver;
 mod state;
+#[cfg(test)]
+mod tests;
 mod text;
 mod view;
 
@@ -18,8 +23,9 @@ use self::launch::Launch;
 use self::moves::{Event, Move};
 use self::state::State;
 use self::view::View;
+use super::chance::Dice;
 use super::words::clipped;
-use super::{About, Deal, DealError, Game, Illegal, Means, Setup, Status, Terms};
+use super::{About, Deal, DealError, Draw, Game, Illegal, Means, Recipe, Search, Setup, Status, Terms};
 
 pub struct Sp80;
 
@@ -57,7 +63,7 @@ impl Game for Sp80 {
             The rules are those of sp80, an ARC-AGI-3 game by the ARC Prize Foundation.",
         moves: &[
             ("left", r#"{"type":"move","direction":"left"}"#),
-            ("click 38 26", r#"{"type":"click","x":38,"y":26}"#),
+            ("click 42 26", r#"{"type":"click","x":42,"y":26}"#),
             ("launch", r#"{"type":"launch"}"#),
         ],
         example: r#"{"level":1}"#,
@@ -65,8 +71,9 @@ impl Game for Sp80 {
     };
     const LEVEL_FILE: Option<&'static str> = Some(include_str!("levels.json"));
 
-    fn deal(_setup: &Setup, _means: Means) -> Result<Deal<Board>, DealError> {
-        Err(DealError::Invalid("sp80 has only level 1".to_owned()))
+    fn deal(setup: &Setup, _means: Means) -> Result<Deal<Board>, DealError> {
+        let (board, win) = generator::level(setup.level.unwrap_or(1), setup.seed);
+        Ok(Deal::of_level(setup, board, Some(win.len() as u32)))
     }
 
     fn start(deal: &Deal<Board>, _previous: Option<&State>) -> State {
@@ -93,6 +100,10 @@ impl Game for Sp80 {
         View { frame: terms.frame.then(|| frame::frame(state)), ..View::of(state) }
     }
 
+    fn search(state: &State, budget: u64) -> Search<Move> {
+        solver::search(state, budget)
+    }
+
     /// What a launch would do now: two points for a fed cup, one off for a spill. A launch is kept for a win.
     fn promise(state: &State) -> i64 {
         match state.status {
@@ -113,5 +124,9 @@ impl Game for Sp80 {
     fn read_level(level: Value) -> Result<Board, String> {
         let board = serde_path_to_error::deserialize::<_, Board>(level);
         board.map_err(|error| clipped(&error.to_string(), 200))?.checked()
+    }
+
+    fn draw(recipe: &Recipe, dice: &mut Dice) -> Result<Draw<Board, Move>, String> {
+        generator::draw(recipe, dice)
     }
 }

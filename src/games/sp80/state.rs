@@ -29,7 +29,7 @@ fn default_selection(layout: &[Point]) -> usize {
 
 impl State {
     pub(super) fn new(board: Board) -> Self {
-        let layout: Vec<Point> = board.pieces.iter().map(|piece| piece.start()).collect();
+        let layout = board.starts();
         Self {
             selected: Some(default_selection(&layout)),
             layout,
