@@ -23,4 +23,4 @@ mod sessions;
 mod store;
 
 pub use games::{Setup, Status};
-pub use puzzle::{Error, Puzzle, Solution};
+pub use puzzle::{Error, Played, Puzzle, Solution};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use crate::games::{AnyGame, Catalog, Means, Outlook, Play, Setup, Status, Step};
+use crate::games::{AnyGame, Catalog, Event, Means, Outlook, Play, Setup, Status, Step};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 
@@ -14,9 +14,8 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 ///
 /// let mut puzzle = Puzzle::level("fix-bolto", 5)?;
 /// let Solution::Shortest(path) = puzzle.solve(1_000_000) else { panic!("every level can be won") };
-/// for mv in &path {
-///     puzzle.play(mv)?;
-/// }
+/// println!("{}", puzzle.play(&path[0])?);
+/// puzzle.play_all(&path[1..])?;
 /// assert_eq!(puzzle.status(), Status::Won);
 /// assert_eq!(puzzle.par(), Some(puzzle.moves()));
 /// # Ok::<(), parlor::Error>(())
@@ -25,6 +24,21 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 pub struct Puzzle {
     game: &'static dyn AnyGame,
     play: Box<dyn Play>,
+}
+
+/// What a move did. It displays as a sentence.
+pub struct Played(Event);
+
+impl fmt::Display for Played {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.detail.fmt(f)
+    }
+}
+
+impl fmt::Debug for Played {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {self}", self.0.text)
+    }
 }
 
 /// What a search found.
@@ -74,12 +88,12 @@ impl Puzzle {
         Self::new(game, &Setup { level: Some(level), ..Setup::default() })
     }
 
-    /// Makes a move, and says in a sentence what it did.
+    /// Makes a move.
     ///
     /// # Errors
     ///
     /// If the move is illegal or not understood. Nothing changes then.
-    pub fn play(&mut self, mv: &str) -> Result<String, Error> {
+    pub fn play(&mut self, mv: &str) -> Result<Played, Error> {
         let applied = match self.play.apply(&mv.into()).map_err(refused)? {
             Step::Done(applied) => applied,
             Step::NeedsDeal(control, setup) => {
@@ -87,7 +101,21 @@ impl Puzzle {
                 self.play.redeal(control, &deal).map_err(refused)?
             }
         };
-        Ok(applied.event.detail.to_string())
+        Ok(Played(applied.event))
+    }
+
+    /// Makes moves in order without describing them, which is faster.
+    ///
+    /// # Errors
+    ///
+    /// At the first move that is refused. The moves before it stand.
+    pub fn play_all(&mut self, moves: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Error> {
+        for mv in moves {
+            if !self.play.apply_plain(mv.as_ref()) {
+                self.play(mv.as_ref())?;
+            }
+        }
+        Ok(())
     }
 
     /// Every move that [`Self::play`] would accept, apart from `give_up`.

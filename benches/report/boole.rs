@@ -48,9 +48,7 @@ fn replay(games: &[Recording]) -> Result<f64> {
     let (started, mut count) = (Instant::now(), 0);
     for (opening, moves) in games {
         let mut puzzle = opening.clone();
-        for mv in moves {
-            black_box(puzzle.play(mv)?);
-        }
+        puzzle.play_all(black_box(moves))?;
         count += puzzle.moves();
     }
     Ok(f64::from(count) / started.elapsed().as_secs_f64())

@@ -2,17 +2,28 @@
 //!
 //! `cargo bench` runs every section, and `cargo bench -- NAME…` the named ones.
 
+mod boole;
 mod client;
 mod deal;
 mod process;
 mod rest;
 mod solver;
+mod sp80;
 mod yardstick;
 
 type Section = (&'static str, fn() -> anyhow::Result<Vec<Row>>);
 
-const SECTIONS: &[Section] =
-    &[("solver", solver::run), ("deal", deal::run), ("rest", rest::moves), ("memory", rest::memory)];
+const SECTIONS: &[Section] = &[
+    ("solver", solver::run),
+    ("deal", deal::run),
+    ("boole", boole::run),
+    ("sp80", sp80::run),
+    ("rest", rest::moves),
+    ("memory", rest::memory),
+];
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 pub struct Row {
     pub work: String,

@@ -27,9 +27,7 @@ fn actions() -> Result<Row> {
     let started = Instant::now();
     for (opening, moves) in games.iter().cycle().take(ROUNDS * games.len()) {
         let mut puzzle = opening.clone();
-        for mv in moves {
-            puzzle.play(mv)?;
-        }
+        puzzle.play_all(moves)?;
         ensure!(puzzle.status() == Status::Won, "a win was not repeated");
     }
     let actions = ROUNDS * games.iter().map(|(_, moves)| moves.len()).sum::<usize>();

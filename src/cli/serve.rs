@@ -111,12 +111,13 @@ impl Serve {
         logging::start(self.sessions.log_format);
         let config = self.config()?;
         let listener = self.listen().await?;
-        let parlor = self.sessions.storage.open(config).await?;
         let address = listener.local_addr()?;
+        let site = Arc::new(Site { address, public_url: self.public_url, guests: self.allow_origin });
+        let parlor = self.sessions.storage.open(Config { base_url: Some(site.base_url()), ..config }).await?;
         let rate = self.rate_limit.unwrap_or(if address.ip().is_loopback() { 0 } else { PUBLIC_RATE });
         let app = App {
             parlor: parlor.clone(),
-            site: Arc::new(Site { address, public_url: self.public_url, guests: self.allow_origin }),
+            site,
             throttle: Arc::new(Throttle::new(rate, self.trusted_proxies)),
             metrics: server::install_metrics()?,
             stop: signals::stop_token()?,
@@ -174,6 +175,7 @@ fn banner(site: &Site, database: &Location) -> String {
     format!(
         "Parlor is listening on http://{address}
 
+  Play and watch    {base}/
   Guide for agents  {base}/llms.txt
   OpenAPI           {base}/openapi.json
   GraphQL           {base}/playground

@@ -97,6 +97,7 @@ pub enum RefusalCode {
 
 pub fn read<G: Game>(input: &MoveInput) -> Result<Action<G::Move>, Refusal> {
     let action = match &input.0 {
+        Value::String(text) if let Ok(mv) = text.parse() => return Ok(Action::Board(mv)),
         Value::String(text) if text.trim_start().starts_with('{') => {
             serde_json::from_str(text).map_err(|error| error.to_string()).and_then(|f| read_object::<G>(&f))
         }

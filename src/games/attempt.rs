@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
+use serde_json::value::{RawValue, to_raw_value};
+
 use super::action::{self, Action};
 use super::deal::MAX_LEVEL;
 use super::play::{Fields, Said};
 use super::words::either;
-use super::{
-    About, Applied, Baseline, Control, Deal, Event, Game, Illegal, MoveInput, Outlook, Play, Refusal,
-    RefusalCode, Search, Setup, Status, Step, Terms, Undo,
-};
+use super::*;
 
 /// Undo replays the moves since a checkpoint, so a position is kept this often.
 const CHECKPOINT_EVERY: usize = 64;
@@ -120,18 +119,21 @@ impl<G: Game> Attempt<G> {
     fn legal_actions(&self) -> Vec<Action<G::Move>> {
         let controls = [Control::Undo, Control::Next, Control::Retry];
         let controls = controls.into_iter().filter(|&control| self.objection(control).is_none());
-        let board = self.board_moves().into_iter().filter(|&mv| self.allows(mv));
-        board.map(Action::Board).chain(controls.map(Action::Control)).collect()
+        let board = self.board_moves();
+        let mut actions = Vec::with_capacity(board.len() + 3);
+        actions.extend(board.into_iter().filter(|&mv| self.allows(mv)).map(Action::Board));
+        actions.extend(controls.map(Action::Control));
+        actions
     }
 
-    fn play(&mut self, mv: G::Move) -> Result<Applied, Illegal> {
+    fn play(&mut self, mv: G::Move) -> Result<G::Event, Illegal> {
         if let Some(ending) = self.ending() {
             return Err(Illegal(ending.to_owned()));
         }
         if !self.allows(mv) {
             return Err(Illegal(format!("this is a single attempt, without {mv}")));
         }
-        let detail = Box::new(G::play(&mut self.state, mv)?);
+        let event = G::play(&mut self.state, mv)?;
         self.board_status = G::status(&self.state);
         self.moves += G::cost(mv);
         self.standing.push(mv);
@@ -140,7 +142,7 @@ impl<G: Game> Attempt<G> {
             let earlier = self.checkpoint.take();
             self.checkpoint = Some(Arc::new(Checkpoint { state: self.state.clone(), depth, earlier }));
         }
-        Ok(Applied { control: None, event: Event { text: mv.to_string(), detail } })
+        Ok(event)
     }
 
     fn control(&mut self, control: Control) -> Result<Step, Illegal> {
@@ -266,8 +268,26 @@ impl<G: Game> Play for Attempt<G> {
         Box::new(G::fields(&self.state, self.terms))
     }
 
-    fn legal_moves(&self) -> Fields<'_> {
-        Box::new(self.legal_actions())
+    fn picture(&self) -> String {
+        G::picture(&self.state)
+    }
+
+    fn snapshot(&self, framing: Framing) -> serde_json::Result<Box<RawValue>> {
+        let (deal, status) = (&self.deal, self.status());
+        to_raw_value(&Snapshot {
+            game: G::ABOUT.id,
+            level: deal.level,
+            status,
+            turn: framing.turn,
+            moves: self.moves,
+            solver_moves: deal.par.filter(|_| framing.shows_par),
+            seed: deal.seed.filter(|_| !deal.drawn || status == Status::Lost).map(lenient::spell_whole),
+            undos_left: self.undos_left(),
+            fields: G::fields(&self.state, self.terms),
+            task: framing.task,
+            text: self.text(),
+            legal_moves: framing.shows_legal_moves.then(|| self.legal_actions()),
+        })
     }
 
     fn legal_move_texts(&self) -> Vec<String> {
@@ -284,10 +304,19 @@ impl<G: Game> Play for Attempt<G> {
 
     fn apply(&mut self, input: &MoveInput) -> Result<Step, Refusal> {
         let step = match action::read::<G>(input)? {
-            Action::Board(mv) => self.play(mv).map(Step::Done),
+            Action::Board(mv) => self.play(mv).map(|detail| {
+                Step::Done(Applied {
+                    control: None,
+                    event: Event { text: mv.to_string(), detail: Box::new(detail) },
+                })
+            }),
             Action::Control(control) => self.control(control),
         };
         step.map_err(|illegal| self.refusal(illegal))
+    }
+
+    fn apply_plain(&mut self, text: &str) -> bool {
+        text.parse().is_ok_and(|mv| self.play(mv).is_ok())
     }
 
     fn redeal(&mut self, control: Control, deal: &Deal) -> serde_json::Result<Applied> {

@@ -43,7 +43,7 @@ impl Baseline {
         task.settle(play);
         while !task.is_over() {
             match play.choice_of(self) {
-                Some(mv) if play.apply(&mv.as_str().into()).is_ok() => {}
+                Some(mv) if play.apply_plain(&mv) => {}
                 _ => play.concede(),
             }
             task.settle(play);

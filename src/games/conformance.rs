@@ -88,15 +88,11 @@ impl Table {
 
     /// All that a player can see.
     fn view(&self) -> Value {
-        let play = &self.play;
-        json!([
-            play.status(),
-            play.moves(),
-            play.undos_left(),
-            play.text(),
-            play.fields(),
-            play.legal_moves()
-        ])
+        json!(
+            self.play
+                .snapshot(Framing { turn: 0, shows_par: true, shows_legal_moves: true, task: None })
+                .unwrap()
+        )
     }
 }
 
@@ -125,7 +121,7 @@ fn walk(terms: Terms, mut visit: impl FnMut(&Table)) {
 #[test]
 fn a_listed_move_works_the_same_as_json_as_text_and_in_capitals() {
     walk(Terms::default(), |table| {
-        let objects = serde_json::to_value(table.play.legal_moves()).unwrap();
+        let objects = table.view()["legal_moves"].take();
         let texts = table.play.legal_move_texts();
         assert!(!texts.contains(&"give_up".to_owned()));
         for (object, text) in objects.as_array().unwrap().iter().zip(texts) {
@@ -218,6 +214,19 @@ fn giving_up_loses_and_retry_starts_again() {
         table.run("retry");
         assert_eq!(table.view(), start);
     }
+}
+
+#[test]
+fn a_baseline_chooses_the_same_from_the_wire_as_from_the_position() {
+    let catalog = Catalog::default();
+    walk(Terms::SINGLE_ATTEMPT, |table| {
+        if table.play.status() == Status::Playing && table.play.moves().is_multiple_of(4) {
+            let game = catalog.find(table.play.about().id).unwrap();
+            for player in [Baseline::Random, Baseline::Greedy] {
+                assert_eq!(game.choose(player, &table.view()), table.play.choice_of(player));
+            }
+        }
+    });
 }
 
 #[test]

@@ -31,11 +31,13 @@ pub struct Setup {
     #[serde(deserialize_with = "lenient::optional_whole")]
     pub capacity: Option<u32>,
     /// The stacks of `board` start with their top
+    #[serde(deserialize_with = "lenient::flag")]
     pub top_first: bool,
     /// Empty stacks to add to `board`
     #[serde(deserialize_with = "lenient::optional_whole")]
     pub empty: Option<u32>,
     /// Add the pixel frame to each state, in a game that has one
+    #[serde(deserialize_with = "lenient::flag")]
     pub frame: bool,
 }
 

@@ -48,6 +48,11 @@ pub trait Game: 'static {
     /// The game's own fields of a state on the wire: a struct, whose fields join the common ones.
     fn fields(state: &Self::State, terms: Terms) -> impl Serialize;
 
+    /// The board as a standalone SVG, for players that look at it.
+    fn picture(state: &Self::State) -> String {
+        super::svg::of_text(&Self::text(state))
+    }
+
     fn undo(_deal: &Deal<Self::Board>) -> Undo {
         Undo::Never
     }

@@ -1,4 +1,4 @@
-//! Whole numbers as clients really send them: `5`, `5.0` and `"5"` are the same.
+//! Values as clients really send them: `5`, `5.0` and `"5"` are the same.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -18,6 +18,17 @@ pub fn optional_whole<'de, D: Deserializer<'de>, N: TryFrom<u64>>(
 ) -> Result<Option<N>, D::Error> {
     let value = Option::<Value>::deserialize(deserializer)?;
     value.as_ref().map(convert).transpose().map_err(D::Error::custom)
+}
+
+/// Clients that quote their numbers quote `true` too, and send null for what they leave out.
+pub fn flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::Null => Ok(false),
+        Value::Bool(flag) => Ok(flag),
+        other => other.as_str().and_then(|text| text.to_lowercase().parse().ok()).ok_or_else(|| {
+            D::Error::custom(format!("{} is neither true nor false", excerpt(&other.to_string())))
+        }),
+    }
 }
 
 /// Up to 128 bits, which only a string can carry.

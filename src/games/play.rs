@@ -4,8 +4,9 @@ use std::fmt::{self, Display};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::RawValue;
 
-use super::{About, Baseline, Control, Deal, MoveInput, Refusal, Search, Setup, Status};
+use super::{About, Baseline, Control, Deal, Framing, MoveInput, Refusal, Search, Setup, Status};
 
 pub type Fields<'a> = Box<dyn erased_serde::Serialize + 'a>;
 
@@ -24,7 +25,9 @@ pub trait Play: Send + Sync {
     fn undos_left(&self) -> Option<u32>;
     fn text(&self) -> String;
     fn fields(&self) -> Fields<'_>;
-    fn legal_moves(&self) -> Fields<'_>;
+    fn picture(&self) -> String;
+    /// The JSON of a [`super::Snapshot`]. It is written here, where the types are known, because that is faster.
+    fn snapshot(&self, framing: Framing) -> serde_json::Result<Box<RawValue>>;
     fn legal_move_texts(&self) -> Vec<String>;
 
     /// The short text of a move, legal or not.
@@ -33,6 +36,8 @@ pub trait Play: Send + Sync {
     fn spell_out(&self, text: &str) -> Option<MoveInput>;
     /// Changes nothing when it refuses.
     fn apply(&mut self, input: &MoveInput) -> Result<Step, Refusal>;
+    /// Makes a board move that is legal and in its plain text, and says whether it did. It spares the event.
+    fn apply_plain(&mut self, text: &str) -> bool;
     /// Finishes a move that answered [`Step::NeedsDeal`].
     fn redeal(&mut self, control: Control, deal: &Deal) -> serde_json::Result<Applied>;
 

@@ -9,6 +9,7 @@ mod listen;
 mod llms;
 pub mod mcp;
 mod origins;
+mod picture;
 mod rest;
 mod telemetry;
 mod throttle;

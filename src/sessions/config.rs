@@ -13,6 +13,8 @@ pub struct Config {
     pub keys: Keys,
     /// Whether players may ask what the solver knows.
     pub solver: bool,
+    /// Where the pages are served, if this process serves them.
+    pub base_url: Option<String>,
     pub clock: Clock,
 }
 
@@ -27,6 +29,7 @@ impl Default for Config {
             search_threads: std::thread::available_parallelism().map_or(1, |n| (n.get() / 2).clamp(1, 8)),
             keys: Keys::default(),
             solver: true,
+            base_url: None,
             clock: Clock::default(),
         }
     }

@@ -35,7 +35,6 @@ pub use replay::{RecentGames, Replay, ReplayQuery, replay_id};
 pub use solving::{Hint, Solved};
 pub use stats::{Stats, StatsQuery};
 pub use tasks::Assignment;
-pub use watch::Watcher;
 pub use wire::{GameList, MoveAnswer, MoveOutcome, Rules, SessionAnswer, State};
 
 use crate::games::{Catalog, Deal, Review};

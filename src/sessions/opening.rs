@@ -22,7 +22,8 @@ impl Parlor {
         let (progress, tally) = Progress::open(&self.catalog, &opening)?;
         metrics::counter!("parlor_games_total", "game" => about.id).increment(1);
         let answer = self.start(player, None, Draft { progress, lines: opening.line(), tally }).await?;
-        Ok(SessionAnswer { rules: Some(about.brief), ..answer })
+        let watch = self.config.base_url.as_ref().map(|base| format!("{base}/watch/{}", answer.replay));
+        Ok(SessionAnswer { watch, rules: Some(about.brief), ..answer })
     }
 
     pub async fn state(&self, seat: Seat<'_>) -> Result<SessionAnswer> {

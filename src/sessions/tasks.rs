@@ -1,12 +1,11 @@
 //! Sessions that are benchmark tasks.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::log::{Note, Opening};
 use super::progress::{Draft, Progress};
 use super::{Parlor, Player, Result, SessionAnswer};
-use crate::games::{Deal, Goal, Means, Outcome, Outlook, Play, Task, Terms};
+use crate::games::{Deal, Goal, Means, Outlook, Play, Task, TaskState, Terms};
 use crate::store::{Keep, ReplayId, RunKey, Written};
 
 /// A search this small takes less time than handing it to another thread.
@@ -23,24 +22,11 @@ pub struct Assignment {
     pub shows_par: bool,
 }
 
-/// What a state says about the task that it belongs to.
-#[derive(Serialize, JsonSchema)]
-pub struct TaskState {
-    /// Its place in the run, from 1
-    pub number: usize,
-    pub of: usize,
-    pub rules: &'static str,
-    /// Moves and refused moves
-    pub actions: u32,
-    pub actions_left: u32,
-    pub outcome: Outcome,
-}
-
-impl TaskState {
-    pub(super) fn of((assignment, task): &(Assignment, Task), play: &dyn Play) -> Self {
-        let (Assignment { number, of, .. }, outcome) = (*assignment, task.outcome);
+impl Assignment {
+    pub(super) fn state_of(&self, task: &Task, play: &dyn Play) -> TaskState {
+        let (Self { number, of, .. }, outcome) = (*self, task.outcome);
         let actions_left = if task.is_over() { 0 } else { task.actions_left(play) };
-        Self { number, of, rules: Task::RULES, actions: task.actions(play), actions_left, outcome }
+        TaskState { number, of, rules: Task::RULES, actions: task.actions(play), actions_left, outcome }
     }
 }
 

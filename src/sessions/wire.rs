@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::progress::Progress;
-use super::tasks::{Assignment, TaskState};
-use crate::games::{About, Catalog, Event, Fields, Play, Refusal, Status, Task, WireEvent, lenient};
+use super::tasks::Assignment;
+use crate::games::{About, Catalog, Event, Framing, Play, Refusal, Snapshot, Task, WireEvent};
 use crate::store::{Head, ReplayId, RunKey, SessionId};
 
 /// A position at one moment. It is rendered when it is sent, outside the session's lock.
@@ -42,59 +42,15 @@ impl State {
     }
 }
 
-/// A position. Each game adds fields of its own, such as `bolts`.
-#[derive(Serialize, JsonSchema)]
-struct WireState<'a> {
-    game: &'static str,
-    /// Null for a custom board, and in a game without levels
-    level: Option<u32>,
-    status: Status,
-    /// Accepted actions in this session. It only grows
-    turn: u32,
-    /// Moves that stand on this level. Undo lowers it
-    moves: u32,
-    /// The proven fewest moves from the level's start. Never an estimate
-    solver_moves: Option<u32>,
-    /// If one was given; one that the server drew appears when the game is over. Past 2^53 it is a string
-    #[serde(skip_serializing_if = "Option::is_none")]
-    seed: Option<Value>,
-    /// In a game that rations undos
-    #[serde(skip_serializing_if = "Option::is_none")]
-    undos_left: Option<u32>,
-    #[serde(flatten)]
-    #[schemars(skip)]
-    fields: Fields<'a>,
-    /// In a benchmark task
-    #[serde(skip_serializing_if = "Option::is_none")]
-    task: Option<TaskState>,
-    /// The board as plain text, enough to play from
-    text: String,
-    /// Each can be sent back as it is. Null in a run that hides them
-    #[schemars(with = "Option<Vec<Map<String, Value>>>")]
-    legal_moves: Option<Fields<'a>>,
-}
-
 impl Serialize for State {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (play, deal) = (self.play(), self.play().deal());
-        WireState {
-            game: play.about().id,
-            level: deal.level,
-            status: play.status(),
-            turn: self.0.turn,
-            moves: play.moves(),
-            solver_moves: deal.par.filter(|_| self.task().is_none_or(|(assignment, _)| assignment.shows_par)),
-            seed: deal
-                .seed
-                .filter(|_| !deal.drawn || play.status() == Status::Lost)
-                .map(lenient::spell_whole),
-            undos_left: play.undos_left(),
-            fields: play.fields(),
-            task: self.task().map(|task| TaskState::of(task, play)),
-            text: play.text(),
-            legal_moves: self.shows_legal_moves().then(|| play.legal_moves()),
-        }
-        .serialize(serializer)
+        let framing = Framing {
+            turn: self.turn(),
+            shows_par: self.task().is_none_or(|(assignment, _)| assignment.shows_par),
+            shows_legal_moves: self.shows_legal_moves(),
+            task: self.task().map(|(assignment, task)| assignment.state_of(task, self.play())),
+        };
+        self.play().snapshot(framing).map_err(serde::ser::Error::custom)?.serialize(serializer)
     }
 }
 
@@ -104,7 +60,7 @@ impl JsonSchema for State {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        WireState::json_schema(generator)
+        <Snapshot>::json_schema(generator)
     }
 }
 
@@ -116,6 +72,9 @@ pub struct SessionAnswer {
     /// The game's public id, from which nobody can play
     #[schemars(with = "String")]
     pub replay: ReplayId,
+    /// The page on which anyone can watch, when a game starts on a server
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub watch: Option<String>,
     /// The rules in brief, when a game starts
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rules: Option<&'static str>,
@@ -124,7 +83,13 @@ pub struct SessionAnswer {
 
 impl SessionAnswer {
     pub(super) fn of(head: &Head, progress: &Progress) -> Self {
-        Self { session: head.session, replay: head.replay, rules: None, state: State::of(progress) }
+        Self {
+            session: head.session,
+            replay: head.replay,
+            watch: None,
+            rules: None,
+            state: State::of(progress),
+        }
     }
 }
 

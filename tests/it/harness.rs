@@ -80,6 +80,7 @@ pub struct Api {
 
 impl Api {
     pub fn at(base: &str) -> Self {
+        #[allow(deprecated, reason = "it is the provider that the binaries use")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         Self {
             base: base.to_owned(),

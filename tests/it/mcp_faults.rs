@@ -114,7 +114,12 @@ async fn the_text_and_the_json_are_each_enough_to_play_from() {
         );
     }
     let texts: Vec<_> = results.iter().map(|result| result["content"][0]["text"].as_str().unwrap()).collect();
-    insta::assert_snapshot!(texts.join("\n\n").replace(session, "SESSION"));
+    insta::assert_snapshot!(
+        texts
+            .join("\n\n")
+            .replace(session, "SESSION")
+            .replace(new["structuredContent"]["watch"].as_str().unwrap(), "URL")
+    );
 }
 
 #[tokio::test]

@@ -1,5 +1,6 @@
 //! Replays, reviews and watching.
 
+use base64::Engine;
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -17,7 +18,8 @@ fn replay_of(answer: &Value) -> String {
 async fn a_review_grades_each_move_and_names_the_fatal_one() {
     let server = Server::start();
     let new = server.post("/color-sort/new", json!({ "board": "dcdc abda babb dcac -" })).await;
-    let (session, best) = (path_of(&new), server.solution("color-sort", json!({ "board": new["state"]["tubes"] })).await);
+    let (session, best) =
+        (path_of(&new), server.solution("color-sort", json!({ "board": new["state"]["tubes"] })).await);
     server.send(&session, json!({ "moves": [best[0], "undo", "2-5", "undo"] })).await;
     assert_eq!(server.get(&replay_of(&new)).await["review"], Value::Null);
     let agent = Agent::connect(&server).await;
@@ -29,7 +31,10 @@ async fn a_review_grades_each_move_and_names_the_fatal_one() {
         { "move": best[0], "grade": "best", "moves_to_win": best.len() - 1, "better": null, "turn": 1 },
         { "move": "2-5", "grade": "fatal", "moves_to_win": null, "better": best[0], "turn": 3 },
     ]);
-    assert_eq!(replay["review"], json!({ "accuracy": 0.5, "first_fatal": 2, "estimate": false, "assisted": false, "moves": moves }));
+    assert_eq!(
+        replay["review"],
+        json!({ "accuracy": 0.5, "first_fatal": 2, "estimate": false, "assisted": false, "moves": moves })
+    );
     assert_eq!(agent.call("review_game", json!({ "session": new["session"] })).await, replay);
     assert!(!replay.to_string().contains(id_of(&session)), "a replay is public");
 }
@@ -45,15 +50,26 @@ async fn each_attempt_has_its_own_moves_steps_and_review() {
     server.send(&session, json!({ "move": "next" })).await;
 
     let won = server.get(&replay).await;
-    assert_eq!((&won["attempt"], &won["review"]["accuracy"], &won["review"]["assisted"]), (&json!(2), &json!(1.0), &json!(true)));
+    assert_eq!(
+        (&won["attempt"], &won["review"]["accuracy"], &won["review"]["assisted"]),
+        (&json!(2), &json!(1.0), &json!(true))
+    );
     assert_eq!((&won["start"]["level"], &won["state"]["level"]), (&json!(1), &json!(2)));
     let first = server.get(&format!("{replay}?attempt=1&steps=1")).await;
-    assert_eq!((&first["moves"], &first["review"]["moves"][1]["grade"]), (&json!(["0-3", "3-4"]), &json!("slow")));
-    assert_eq!((&first["steps"][0]["event"]["move"], &first["steps"][0]["state"]["turn"]), (&json!("3-4"), &json!(2)));
+    assert_eq!(
+        (&first["moves"], &first["review"]["moves"][1]["grade"]),
+        (&json!(["0-3", "3-4"]), &json!("slow"))
+    );
+    assert_eq!(
+        (&first["steps"][0]["event"]["move"], &first["steps"][0]["state"]["turn"]),
+        (&json!("3-4"), &json!(2))
+    );
     assert_eq!(server.get("/replays").await["games"][0]["replay"], new["replay"]);
     fails(server.request(Method::GET, &format!("{replay}?attempt=4")), 400, "bad_request", "1 to 3").await;
-    fails(server.request(Method::GET, &format!("/replays/{}", id_of(&session))), 404, "unknown_replay", "").await;
-    fails(server.request(Method::GET, &replay.replace("replays", "fix-bolto/s")), 404, "unknown_session", "").await;
+    fails(server.request(Method::GET, &format!("/replays/{}", id_of(&session))), 404, "unknown_replay", "")
+        .await;
+    fails(server.request(Method::GET, &replay.replace("replays", "fix-bolto/s")), 404, "unknown_session", "")
+        .await;
 }
 
 #[tokio::test]
@@ -75,10 +91,16 @@ async fn a_drawn_seed_is_secret_until_the_end_and_grades_of_chance_are_estimates
     assert!(!format!("{new}{moved}{}", server.get(&replay_of(&new)).await["start"]).contains("\"seed\""));
     let seed = server.send(&session, json!({ "move": "give_up" })).await["state"]["seed"].take();
     let review = server.get(&replay_of(&new)).await["review"].take();
-    assert_eq!((&hint["estimate"], &review["estimate"], &review["accuracy"]), (&json!(true), &json!(true), &json!(1.0)));
+    assert_eq!(
+        (&hint["estimate"], &review["estimate"], &review["accuracy"]),
+        (&json!(true), &json!(true), &json!(1.0))
+    );
 
     let again = server.begin("boole", json!({ "mode": "byte", "seed": seed })).await;
-    assert_eq!(server.send(&again, json!({ "move": hint["move"] })).await["state"]["grid"], moved["state"]["grid"]);
+    assert_eq!(
+        server.send(&again, json!({ "move": hint["move"] })).await["state"]["grid"],
+        moved["state"]["grid"]
+    );
     let other = server.send(&session, json!({ "moves": "retry,give_up" })).await["state"].take();
     assert!(other["seed"] != seed && other["mode"] == "byte");
 }
@@ -100,7 +122,8 @@ async fn stats_give_rates_per_name_and_game() {
 async fn a_watcher_follows_moves_made_on_another_server(database: Database) {
     let (playing, watching) = (database.serve(&[]), database.serve(&[]));
     let new = playing.post("/fix-bolto/new", json!({})).await;
-    let mut events = watching.request(Method::GET, &format!("{}/events", replay_of(&new))).send().await.unwrap();
+    let mut events =
+        watching.request(Method::GET, &format!("{}/events", replay_of(&new))).send().await.unwrap();
     let mut next_state = async || {
         let mut text = String::new();
         while !text.ends_with("}\n\n") {
@@ -130,4 +153,22 @@ async fn every_game_survives_a_restart_in_mid_play(database: Database) {
     for (session, state) in played {
         assert_eq!(server.get(&session).await["state"], state);
     }
+}
+
+#[tokio::test]
+async fn every_game_has_pictures_in_which_names_stay_text() {
+    let server = Server::start();
+    let agent = Agent::connect(&server).await;
+    for game in server.get("/games").await["games"].as_array().unwrap() {
+        let result = agent.result("new_game", json!({ "game": game["id"], "image": true })).await;
+        let new = result.structured_content.unwrap();
+        assert_eq!(new["watch"], format!("{}/watch/{}", server.base, new["replay"].as_str().unwrap()));
+        let png =
+            server.request(Method::GET, &format!("{}/board.png", replay_of(&new))).send().await.unwrap();
+        let png = png.bytes().await.unwrap();
+        assert!(png.starts_with(b"\x89PNG") && png.len() > 2_000);
+        assert_eq!(result.content[1].as_image().unwrap().data, base64::prelude::BASE64_STANDARD.encode(png));
+    }
+    let new = server.post("/ball-sort/new", json!({ "board": [["<b>&x", "red"], []] })).await;
+    assert!(server.text(&format!("{}/board.svg", replay_of(&new))).await.contains(">&lt;b&gt;&amp;x<"));
 }

@@ -29,6 +29,7 @@ async fn the_first_answers_have_the_promised_shape() {
     let mut moved =
         ok(server.posting(&format!("{session}/move"), r#"{"move":{"type":"move","from":0,"to":3}}"#)).await;
     (new["session"], new["replay"], moved["session"]) = ("…".into(), "…".into(), "…".into());
+    new["watch"] = "…".into();
     insta::assert_snapshot!(format!("{new}\n\n{moved}"));
 }
 

@@ -124,6 +124,10 @@ impl Game for Boole {
         view::text(state)
     }
 
+    fn picture(state: &State) -> String {
+        picture::picture(state)
+    }
+
     fn fields(state: &State, _: Terms) -> impl Serialize {
         view::fields(state)
     }

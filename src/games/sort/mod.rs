@@ -5,6 +5,7 @@ mod fingerprint;
 mod fix_bolto;
 mod generator;
 mod palette;
+mod picture;
 mod reader;
 mod solver;
 mod transfer;

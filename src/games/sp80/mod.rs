@@ -96,6 +96,10 @@ impl Game for Sp80 {
         text::Text(state).to_string()
     }
 
+    fn picture(state: &State) -> String {
+        picture::picture(state)
+    }
+
     fn fields(state: &State, terms: Terms) -> impl Serialize {
         View { frame: terms.frame.then(|| frame::frame(state)), ..View::of(state) }
     }

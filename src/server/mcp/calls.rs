@@ -1,6 +1,7 @@
 //! From a tool call to the method that the matching route calls too.
 
 use axum::http::request::Parts;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::{CallToolRequestParams, CallToolResult, ContentBlock, JsonObject};
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
@@ -9,9 +10,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::prose::Prose;
+use crate::games::lenient;
 use crate::games::words::{either, excerpt};
-use crate::server::{Failure, body, identity};
-use crate::sessions::{Caller, Error, Parlor, Result, Seat};
+use crate::server::{Failure, body, identity, picture};
+use crate::sessions::{Caller, Error, Parlor, Result, Seat, State};
 
 pub async fn call(
     parlor: &Parlor,
@@ -48,18 +50,26 @@ async fn new_game(
     context: &RequestContext<RoleServer>,
 ) -> Result<CallToolResult> {
     let (game, caller) = (arguments.game(parlor)?, arguments.caller(context)?);
-    answer(&parlor.new_game(&game, arguments.rest()?, &caller).await?)
+    let wants_image = arguments.flag("image")?;
+    let new = parlor.new_game(&game, arguments.rest()?, &caller).await?;
+    Ok(illustrated(parlor, answer(&new)?, wants_image.then_some(&new.state)).await)
 }
 
 async fn get_state(parlor: &Parlor, mut arguments: Arguments) -> Result<CallToolResult> {
     let (session, game) = (arguments.session()?, arguments.text("game")?);
+    let wants_image = arguments.flag("image")?;
     arguments.finish()?;
-    answer(&parlor.state(Seat { session: &session, game: game.as_deref() }).await?)
+    let now = parlor.state(Seat { session: &session, game: game.as_deref() }).await?;
+    Ok(illustrated(parlor, answer(&now)?, wants_image.then_some(&now.state)).await)
 }
 
 async fn make_move(parlor: &Parlor, mut arguments: Arguments) -> Result<CallToolResult> {
     let (session, game) = (arguments.session()?, arguments.text("game")?);
-    answer(&parlor.play(Seat { session: &session, game: game.as_deref() }, &arguments.rest()?).await?)
+    let wants_image = arguments.flag("image")?;
+    let report = parlor.play(Seat { session: &session, game: game.as_deref() }, &arguments.rest()?).await?;
+    let next_task = report.ending.as_ref().and_then(|ending| ending.next_task.as_ref());
+    let shown = next_task.map_or(&report.answer.state, |task| &task.state);
+    Ok(illustrated(parlor, answer(&report)?, wants_image.then_some(shown)).await)
 }
 
 async fn review_game(parlor: &Parlor, mut arguments: Arguments) -> Result<CallToolResult> {
@@ -91,6 +101,17 @@ fn answer<T: Serialize + Prose>(answer: &T) -> Result<CallToolResult> {
     Ok(result)
 }
 
+/// The move has been made by now, so a picture that fails must not fail the call.
+async fn illustrated(parlor: &Parlor, mut result: CallToolResult, state: Option<&State>) -> CallToolResult {
+    if let Some(state) = state {
+        result.content.push(match picture::png(parlor, state).await {
+            Ok(png) => ContentBlock::image(BASE64_STANDARD.encode(png), "image/png"),
+            Err(error) => ContentBlock::text(format!("No picture: {error}.")),
+        });
+    }
+    result
+}
+
 fn tool_error(error: Error) -> CallToolResult {
     let advice = match error {
         Error::UnknownGame(_) => " (list_games describes them)",
@@ -116,6 +137,11 @@ impl Arguments {
                 Err(Error::Invalid(format!("`{name}` must be text, not {}", excerpt(&other.to_string()))))
             }
         }
+    }
+
+    fn flag(&mut self, name: &str) -> Result<bool> {
+        let flag = self.0.remove(name).map(lenient::flag).transpose();
+        Ok(flag.map_err(|error| Error::Invalid(format!("`{name}`: {error}")))?.unwrap_or(false))
     }
 
     fn required(&mut self, name: &str, advice: impl FnOnce() -> String) -> Result<String> {

@@ -26,7 +26,9 @@ impl Prose for Rules {
 impl Prose for SessionAnswer {
     fn prose(&self, json: &Value) -> String {
         let rules = self.rules.map(|rules| format!("{rules}\n")).unwrap_or_default();
-        format!("{rules}session: {}\n{}", self.session, board(&self.state, &json["state"]))
+        let watch =
+            self.watch.as_ref().map(|url| format!("Your user can watch at {url}\n")).unwrap_or_default();
+        format!("{rules}{watch}session: {}\n{}", self.session, board(&self.state, &json["state"]))
     }
 }
 

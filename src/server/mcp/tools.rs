@@ -19,6 +19,12 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
     setup.insert("agent".to_owned(), json!({ "type": "string", "description": "Your name in the stats" }));
     let mut moves = fields::<MoveRequest>();
     moves.shift_remove("token_limit");
+    let image = JsonObject::from_iter([(
+        "image".to_owned(),
+        json!({ "type": "boolean", "description": "Add a picture" }),
+    )]);
+    setup.extend(image.clone());
+    moves.extend(image.clone());
     let suite = (
         "suite",
         json!({ "type": "string", "enum": Suite::list().suites.iter().map(|s| s.name).collect::<Vec<_>>() }),
@@ -36,7 +42,8 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
             input(Some(&game), setup),
         ))
         .with_raw_output_schema(output::<SessionAnswer>().into()),
-        tool("get_state", "Show the board", "A session's board and legal moves.", input(Some(&session), JsonObject::new()))
+        tool("get_state", "Show the board", "A session's board and legal moves.",
+            input(Some(&session), image))
             .with_raw_output_schema(output::<SessionAnswer>().into()),
         changing(tool(
             "make_move",

@@ -48,6 +48,8 @@ pub fn routes() -> Router<App> {
         .route("/replays", get(replays::recent))
         .route("/replays/{replay}", get(replays::replay))
         .route("/replays/{replay}/events", get(replays::events))
+        .route("/replays/{replay}/board.svg", get(replays::svg))
+        .route("/replays/{replay}/board.png", get(replays::png))
         .route("/games", get(play::games))
         .route("/{game}", get(play::rules))
         .route("/{game}/new", post(play::new_game))

@@ -24,6 +24,8 @@ pub fn document(catalog: &Catalog, base: &str) -> Value {
     api.add::<RecentGames>("get /replays", "recent_games", "Some games being played now");
     api.add::<Replay>("get /replays/{replay}", "replay", "A game's moves and review").query::<ReplayQuery>();
     api.add::<String>("get /replays/{replay}/events", "watch", "Each new state").media("text/event-stream");
+    api.add::<String>("get /replays/{replay}/board.svg", "svg", "The board as SVG").media("image/svg+xml");
+    api.add::<String>("get /replays/{replay}/board.png", "png", "The board as PNG").media("image/png");
     api.add::<SuiteList>("get /suites", "list_suites", "The benchmark suites");
     api.add::<RunStarted>("post /runs", "start_benchmark", "Start a run of a suite")
         .body::<RunRequest>()

@@ -1,13 +1,14 @@
 //! The routes for onlookers.
 
 use axum::extract::State;
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HeaderName};
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use futures_util::{StreamExt, stream};
 
 use super::{Answer, Json};
 use crate::server::body::{Path, Query};
-use crate::server::{App, Failure};
+use crate::server::{App, Failure, picture};
 use crate::sessions::{Parlor, RecentGames, Replay, ReplayQuery, replay_id};
 
 pub async fn recent(State(parlor): State<Parlor>) -> Answer<RecentGames> {
@@ -32,4 +33,18 @@ pub async fn events(State(app): State<App>, Path(id): Path<String>) -> Result<im
     let sse = Sse::new(events.take_until(app.stop.cancelled_owned())).keep_alive(KeepAlive::default());
     // nginx would otherwise hold events back until its buffer is full.
     Ok(([("x-accel-buffering", "no")], sse))
+}
+
+pub async fn svg(State(parlor): State<Parlor>, Path(id): Path<String>) -> Result<impl IntoResponse, Failure> {
+    let picture = parlor.glance(replay_id(&id)?).await?.state.play().picture();
+    Ok((picture_headers("image/svg+xml"), picture))
+}
+
+pub async fn png(State(parlor): State<Parlor>, Path(id): Path<String>) -> Result<impl IntoResponse, Failure> {
+    let state = parlor.glance(replay_id(&id)?).await?.state;
+    Ok((picture_headers("image/png"), picture::png(&parlor, &state).await?))
+}
+
+fn picture_headers(media_type: &'static str) -> [(HeaderName, &'static str); 3] {
+    [(CONTENT_TYPE, media_type), (CACHE_CONTROL, "no-cache"), (CONTENT_SECURITY_POLICY, "default-src 'none'")]
 }

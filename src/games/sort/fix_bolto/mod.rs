@@ -152,6 +152,10 @@ impl Game for FixBolto {
         BOLTS.text(&state.board)
     }
 
+    fn picture(state: &State) -> String {
+        BOLTS.picture(&state.board)
+    }
+
     fn fields(state: &State, _: Terms) -> impl Serialize {
         #[derive(Serialize)]
         struct Fields<B> {

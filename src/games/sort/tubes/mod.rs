@@ -82,6 +82,10 @@ impl<F: Filling> Game for Tubes<F> {
         F::VARIANT.text(board)
     }
 
+    fn picture(board: &Board) -> String {
+        F::VARIANT.picture(board)
+    }
+
     fn fields(board: &Board, _: Terms) -> impl Serialize {
         #[derive(Serialize)]
         struct Fields<T> {

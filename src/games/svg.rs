@@ -1,0 +1,34 @@
+//! What the games' pictures share.
+
+/// A standalone picture on a plain ground.
+pub fn document(width: usize, height: usize, body: &str) -> String {
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+         viewBox=\"0 0 {width} {height}\" font-family=\"DejaVu Sans, sans-serif\" fill=\"#1c2b36\">\
+         <rect width=\"100%\" height=\"100%\" fill=\"#f7f4ec\"/>{body}</svg>"
+    )
+}
+
+/// Makes any text safe between tags.
+pub fn escaped(text: &str) -> String {
+    let is_allowed = |c: &char| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.chars()
+        .filter(is_allowed)
+        .collect::<String>()
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+}
+
+/// For a game that draws no picture of its own.
+pub fn of_text(text: &str) -> String {
+    let line = |(row, line)| {
+        format!(r#"<text x="16" y="{}" xml:space="preserve">{}</text>"#, 32 + 22 * row, escaped(line))
+    };
+    let columns = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
+    document(
+        32 + 10 * columns,
+        32 + 22 * text.lines().count(),
+        &(0usize..).zip(text.lines()).map(line).collect::<String>(),
+    )
+}

@@ -1,0 +1,38 @@
+//! Boards as PNG, for vision models.
+
+use resvg::tiny_skia;
+use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
+
+use crate::sessions::{Error, Parlor, Result, State};
+
+/// One embedded font for all text, so that a picture is the same on every machine.
+struct Embedded;
+
+impl FontResolver for Embedded {
+    fn select_font(&self, _: &Font) -> Option<FontKey> {
+        Some(FontKey(0))
+    }
+
+    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
+        None
+    }
+
+    fn load(&self, _: FontKey) -> Option<FontData> {
+        Some(FontData::new(dejavu::sans::regular(), 0))
+    }
+}
+
+pub async fn png(parlor: &Parlor, state: &State) -> Result<Vec<u8>> {
+    let svg = state.play().picture();
+    let render = move || {
+        let resolvers = usvg::Resolvers { font: &Embedded, ..Default::default() };
+        let tree =
+            usvg::Tree::from_str(&svg, &usvg::Options::default(), &resolvers).map_err(Error::internal)?;
+        let size = tree.size().to_int_size();
+        let mut pixels = tiny_skia::Pixmap::new(size.width(), size.height())
+            .ok_or_else(|| Error::internal("an empty picture"))?;
+        resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixels.as_mut());
+        pixels.encode_png().map_err(Error::internal)
+    };
+    parlor.search_at_length(render).await?
+}
