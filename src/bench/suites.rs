@@ -148,10 +148,12 @@ impl Kind {
             par,
             capacity: None,
         };
+        // Only the sort games have shapes so small that training could cover them.
+        let is_for_tests = |made: &Made| self.colors.is_none() || Split::of(made.fingerprint) == Split::Test;
         loop {
             let (made, _) = game.draw(&recipe, dice).map_err(Error::internal)?;
             let Some(Made { deal, path, fingerprint }) =
-                made.filter(|made| Split::of(made.fingerprint) == Split::Test)
+                made.filter(is_for_tests)
             else {
                 continue;
             };

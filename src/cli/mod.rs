@@ -1,6 +1,9 @@
 //! The command lines. This module is public only so that the binaries can call it.
 
+mod bench;
 mod colorsort;
+mod compare;
+mod export;
 mod generate;
 mod http;
 mod logging;
@@ -34,6 +37,12 @@ enum Command {
     Solve(solve::Solve),
     /// Write proven levels as a level file
     Generate(generate::Generate),
+    /// Run a benchmark suite with a model or a baseline
+    Bench(Box<bench::Bench>),
+    /// Compare benchmark runs on the same boards
+    Compare(compare::Compare),
+    /// Write benchmark runs as JSONL or CSV
+    Export(export::Export),
     /// Take a benchmark run off the leaderboard
     Withdraw(withdraw::Withdraw),
 }
@@ -45,6 +54,9 @@ pub fn parlor() -> ExitCode {
         Command::Mcp(stdio) => block_on(stdio.run()),
         Command::Solve(solve) => solve.run(),
         Command::Generate(generate) => generate.run(),
+        Command::Bench(bench) => block_on(bench.run()),
+        Command::Compare(compare) => block_on(compare.run()),
+        Command::Export(export) => block_on(export.run()),
         Command::Withdraw(withdraw) => block_on(withdraw.run()),
     };
     outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {

@@ -12,5 +12,8 @@ mod mcp;
 mod mcp_faults;
 mod replays;
 mod rest;
+mod runner;
+mod runner_mock;
+mod runner_results;
 mod solving;
 mod storage;
