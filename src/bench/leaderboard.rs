@@ -28,7 +28,6 @@ pub struct LeaderboardQuery {
 #[serde(deny_unknown_fields)]
 pub struct AgentQuery {
     /// The agent's name
-    #[serde(default)]
     pub name: String,
     #[serde(default = "default_suite")]
     pub suite: String,

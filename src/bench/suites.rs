@@ -152,9 +152,7 @@ impl Kind {
         let is_for_tests = |made: &Made| self.colors.is_none() || Split::of(made.fingerprint) == Split::Test;
         loop {
             let (made, _) = game.draw(&recipe, dice).map_err(Error::internal)?;
-            let Some(Made { deal, path, fingerprint }) =
-                made.filter(is_for_tests)
-            else {
+            let Some(Made { deal, path, fingerprint }) = made.filter(is_for_tests) else {
                 continue;
             };
             let goal = Goal::Win { par: path.len() as u32 };

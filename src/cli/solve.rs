@@ -75,7 +75,7 @@ impl Solve {
 
     fn read<'a>(&self, catalog: &'a Catalog) -> Result<(&'a dyn AnyGame, Vec<Listed>)> {
         let text = match self.file.as_deref().filter(|path| *path != "-") {
-            Some(path) => read_text(path)?,
+            Some(path) => read_text(path).context("give a file, or pipe a typed board to standard input")?,
             None => {
                 if std::io::stdin().is_terminal() {
                     let end = if self.top_first { "top" } else { "bottom" };

@@ -32,8 +32,9 @@ impl Keys {
 
     fn add(&mut self, line: &str) -> Result<(), String> {
         let is_gap = |c: char| c.is_whitespace() || ",;|\"'".contains(c);
-        let line = line.trim_matches(is_gap);
-        if line.is_empty() || line.starts_with('#') {
+        let comment = line.match_indices('#').find(|&(at, _)| at == 0 || line[..at].ends_with(is_gap));
+        let line = line[..comment.map_or(line.len(), |(at, _)| at)].trim_matches(is_gap);
+        if line.is_empty() {
             return Ok(());
         }
         let (name, token) =
@@ -86,6 +87,7 @@ mod tests {
             "My Agent c2VjcmV0LXRva2Vu==",
             "\u{feff}# keys\r\n\r\nMy  Agent\tc2VjcmV0LXRva2Vu==\r\n",
             "name,token\n\"My Agent\",\"c2VjcmV0LXRva2Vu==\",\n",
+            "My Agent c2VjcmV0LXRva2Vu== # a-long-comment-is-no-token",
             "My Agent; c2VjcmV0LXRva2Vu==",
             "My Agent = c2VjcmV0LXRva2Vu==",
             "My Agent: c2VjcmV0LXRva2Vu==",

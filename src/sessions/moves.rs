@@ -105,7 +105,8 @@ impl Parlor {
             }
             let (count, position) = (inputs.len(), (inputs.len() > 1).then_some(position));
             // In a task the moves before a refused one stand, so that a list cannot be used to probe.
-            let fate = if is_task { "the moves before it stand" } else { "no move was made" };
+            let fate =
+                if is_task && position > Some(1) { "the moves before it stand" } else { "no move was made" };
             if let Some(position) = position {
                 let reason = refusal.error;
                 refusal.error =

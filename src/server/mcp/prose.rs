@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::bench::{MoveReport, NextTask, RunReport, RunStarted, Scorecard};
+use crate::bench::{MoveReport, NextTask, RunReport, RunStarted, Scorecard, Summary};
 use crate::games::{Grade, Task};
 use crate::sessions::{GameList, MoveAnswer, MoveOutcome, Replay, Rules, SessionAnswer, State};
 
@@ -51,7 +51,7 @@ fn board(state: &State, json: &Value) -> String {
     let mut lines = vec![figures.join(", ")];
     if let Some(task) = json.get("task").filter(|task| task["outcome"] == "pending") {
         lines.push(format!(
-            "task {} of {}, actions left: {}",
+            "task {} of {}, which ends after {} more actions",
             task["number"], task["of"], task["actions_left"]
         ));
     }
@@ -115,6 +115,11 @@ impl Prose for Scorecard {
             "Scorecard of {} on {} ({standing}): {score:.2}, 95% interval {low:.2} to {high:.2}",
             self.agent, self.suite
         )];
+        let ranking = if self.ranked { "ranked" } else { "not ranked" };
+        lines.push(format!("{} tasks, {ranking}", self.tasks.len()));
+        let Summary { win_rate, efficiency, progress, .. } = self.overall;
+        let figures = [("win rate", win_rate), ("efficiency", efficiency), ("progress", progress)];
+        lines.extend(figures.iter().filter_map(|(name, figure)| Some(format!("{name}: {:.2}", (*figure)?))));
         lines.extend(self.by_game.iter().map(|(game, summary)| format!("{game}: {:.2}", summary.score)));
         lines.extend(self.traps.iter().map(|traps| format!("traps: {:.2}", traps.score)));
         lines.extend(self.par50.iter().map(|par| format!("par50: {par}")));
@@ -134,9 +139,12 @@ impl Prose for Replay {
         let Some(review) = &self.review else { return "This attempt has not ended.".to_owned() };
         let accuracy =
             review.accuracy.map_or_else(|| "none".to_owned(), |share| format!("{:.0}%", 100.0 * share));
+        let status = word(&json["attempts"][self.attempt - 1]["status"]);
         let fatal = review.first_fatal.map_or_else(|| "none".to_owned(), |number| format!("move {number}"));
-        let mut lines =
-            vec![format!("{} moves, accuracy {accuracy}, first fatal: {fatal}", review.moves.len())];
+        let mut lines = vec![format!(
+            "{status} after {} moves, accuracy {accuracy}, first fatal: {fatal}",
+            review.moves.len()
+        )];
         lines.extend(review.estimate.then(|| "The grades are estimates.".to_owned()));
         lines.extend(review.assisted.then(|| "A hint or fork was used.".to_owned()));
         for (index, graded) in
@@ -151,7 +159,8 @@ impl Prose for Replay {
                 word(&json["review"]["moves"][index]["grade"])
             ));
         }
-        lines.join("\n") + "\nEvery move not listed was best."
+        lines.extend(review.accuracy.map(|_| "Every move not listed was best.".to_owned()));
+        lines.join("\n")
     }
 }
 

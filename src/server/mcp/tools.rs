@@ -49,7 +49,7 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
             "make_move",
             "Make moves",
             "Play one move, or several short moves at once (moves: [\"0-3\",\"1-4\"]). Returns the new board. \
-             undo, retry, next and give_up are moves too. An illegal move changes nothing and says why.",
+             undo, retry, next and give_up are moves too. An illegal move is refused with its reason.",
             input(Some(&session), moves),
         ))
         .with_raw_output_schema(output::<MoveAnswer>().into()),

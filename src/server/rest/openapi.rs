@@ -120,25 +120,25 @@ impl Operation<'_> {
     fn query<T: JsonSchema>(self) -> Self {
         let schema = T::json_schema(self.requests);
         let fields = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
-        fields.fold(self, |operation, (name, schema)| operation.parameter(name, "query", schema))
+        let required = schema.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
+        fields.fold(self, |operation, (name, schema)| {
+            operation.parameter(json!({ "name": name, "in": "query", "required": required.contains(&json!(name)), "schema": schema }))
+        })
     }
 
     /// It reads `X-Agent-Name`.
     fn named(self) -> Self {
-        self.parameter(
-            "X-Agent-Name",
-            "header",
-            &json!({ "type": "string", "maxLength": limits::NAME_LENGTH }),
-        )
+        let schema = json!({ "type": "string", "maxLength": limits::NAME_LENGTH });
+        self.parameter(json!({ "name": "X-Agent-Name", "in": "header", "schema": schema }))
     }
 
     fn media(self, media_type: &str) {
         self.json["responses"]["200"]["content"] = json!({ media_type: {} });
     }
 
-    fn parameter(self, name: &str, place: &str, schema: &Value) -> Self {
+    fn parameter(self, parameter: Value) -> Self {
         if let Some(parameters) = self.json["parameters"].as_array_mut() {
-            parameters.push(json!({ "name": name, "in": place, "schema": schema }));
+            parameters.push(parameter);
         }
         self
     }

@@ -85,8 +85,8 @@ impl Game for FixBolto {
         summary: "Sort coloured nuts onto bolts, and rebuild a robot one part per level.",
         brief: "Sort the nuts until each bolt is empty or full of one colour, in as few moves as you can. \
             The move \"0-3\" takes the top nut of bolt 0, with the nuts of that colour right under it, and \
-            puts as many as fit on bolt 3, which must be empty or show that colour. Undos are few, and \
-            \"extra_bolt\" buys an empty bolt for 20 coins.",
+            puts as many as fit on bolt 3, which must be empty or show that colour. Outside \
+            benchmarks you have a few undos, and \"extra_bolt\" buys an empty bolt for 20 coins.",
         rules: include_str!("rules.md"),
         moves: &[("0-3", r#"{"type":"move","from":0,"to":3}"#), ("extra_bolt", r#"{"type":"extra_bolt"}"#)],
         example: r#"{"level":1}"#,

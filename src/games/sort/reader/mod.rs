@@ -45,10 +45,13 @@ impl Variant {
     /// `board` is lists of colour names, or typed text. `setup` says how to read it.
     pub fn read(&self, board: &Value, setup: &Setup) -> Result<Board, String> {
         let stack = self.stack;
-        let Typed { stacks: rows, capacity: stated } = match board {
+        let Typed { stacks: rows, capacity: stated, says_top_first } = match board {
             Value::String(text) => typed::parse(text)?,
-            _ => Typed { stacks: lists(board)?, capacity: None },
+            _ => Typed { stacks: lists(board)?, ..Typed::default() },
         };
+        if says_top_first && !setup.top_first {
+            return Err(format!("the title says that each {stack} starts with its top; add --top-first"));
+        }
         let count = rows.len().saturating_add(setup.empty.unwrap_or(0) as usize);
         if !(2..=MAX_STACKS).contains(&count) {
             return Err(format!(
@@ -71,7 +74,14 @@ impl Variant {
             None => guess_capacity(&stacks, &counts, widest),
         };
         self.check_room(&stacks, capacity)?;
-        self.check_counts(&counts, capacity, setup.capacity.is_none())?;
+        let is_blank_row = |row: &&Vec<String>| row.len() > 1 && row.iter().all(|word| is_vacancy(word));
+        if let Some(row) = rows.iter().filter(is_blank_row).find(|row| row.len() != capacity) {
+            return Err(format!(
+                "one line has {} empty marks; give each empty {stack} a line of its own",
+                row.len()
+            ));
+        }
+        self.check_counts(&counts, capacity, board.is_string() && setup.capacity.or(stated).is_none())?;
         if board.is_string() && stacks.iter().all(|items| items.len() == capacity) {
             return Err(format!(
                 "every {stack} is full; write each empty one as a line with -, or add them with --empty 2"
@@ -96,25 +106,26 @@ impl Variant {
         }
     }
 
-    /// Balls can be sorted in any number, but a poured colour must fill whole stacks.
+    /// A poured colour must fill whole stacks. Balls can be sorted in any number, so there only a few odd
+    /// ones in a typed board are taken for slips of the finger.
     fn check_counts(
         &self,
         counts: &[(&str, usize)],
         capacity: usize,
         is_guessed: bool,
     ) -> Result<(), String> {
-        let wrong = counts.iter().filter(|(_, count)| count % capacity != 0 && self.rules == Rules::Pour);
+        let wrong = counts.iter().filter(|(_, count)| count % capacity != 0);
         let wrong: Vec<String> = wrong.map(|(name, count)| format!("{count} {name}")).collect();
-        let doubt = if is_guessed && wrong.len() == counts.len() {
-            "; if the capacity is another, give it"
-        } else {
-            ""
+        let advice = match self.rules {
+            _ if wrong.is_empty() => return Ok(()),
+            Rules::Ball if !is_guessed || wrong.len() > 2 || wrong.len() + 1 >= counts.len() => return Ok(()),
+            Rules::Ball => "if that is meant, give the capacity",
+            Rules::Pour if wrong.len() == counts.len() => {
+                "give the capacity if it is another, and put commas between names of two words"
+            }
+            Rules::Pour => "look for a misspelt or missing colour, and write an empty stack as -",
         };
-        if wrong.is_empty() {
-            Ok(())
-        } else {
-            Err(format!("{}, expected {capacity} of each{doubt}", all_of(wrong)))
-        }
+        Err(format!("the colours add up to {}, expected {capacity} of each; {advice}", all_of(wrong)))
     }
 }
 
@@ -141,7 +152,8 @@ fn items(row: &[String], top_first: bool) -> Result<Vec<String>, String> {
     if !above.iter().all(|word| is_vacancy(word)) {
         let (end, other) = if top_first { ("top", "leave out") } else { ("bottom", "use") };
         return Err(format!(
-            "has a gap under a colour, read {end} first; to read from the other end, {other} --top-first"
+            "has a gap under a colour, since - and `empty` stand for an empty slot; remove the mark, \
+            or if the list does not start at the {end}, {other} --top-first"
         ));
     }
     items.iter().map(|word| color_name(word)).collect()

@@ -75,6 +75,8 @@ fn a_fault_names_its_cause() {
         (json!({ "board": "? ? red red\n? ? red red\n-" }), "tube 1 has a hidden colour"),
         (json!({ "board": "- a\na b\nb -" }), "tube 1 has a gap under a colour"),
         (json!({ "board": "a b\nb a" }), "every tube is full"),
+        (json!({ "board": "a a b\nb b a\nempty, empty" }), "one line has 2 empty marks"),
+        (json!({ "board": "Level 9 (top to bottom)\nred blue\nblue red\n-" }), "add --top-first"),
         (json!({ "board": "" }), "this one has 0"),
         (json!({ "board": "a a\n-", "empty": 23 }), "this one has 25"),
         (json!({ "board": [["a", "a", "a"], []], "capacity": 2 }), "tube 1 holds 3, but the capacity is 2"),
@@ -84,6 +86,14 @@ fn a_fault_names_its_cause() {
         let error = read("color-sort", setup).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_misspelt_ball_is_no_colour_of_its_own() {
+    let board = "red bleu\nblue red\nteal pink\npink teal\nnone";
+    let error = read("ball-sort", json!({ "board": board })).unwrap_err().to_string();
+    assert!(error.contains("1 bleu and 1 blue, expected 2 of each"), "{error}");
+    assert_eq!(read("ball-sort", json!({ "board": board, "capacity": 2 })).unwrap()[1][4], json!([]));
 }
 
 #[test]

@@ -16,6 +16,8 @@ pub struct Typed {
     pub stacks: Vec<Vec<String>>,
     /// From a title such as the first line of a game's `text`.
     pub capacity: Option<u32>,
+    /// A title says that the stacks start with their top.
+    pub says_top_first: bool,
 }
 
 struct Row<'a> {
@@ -27,7 +29,8 @@ struct Row<'a> {
 }
 
 pub fn is_vacancy(word: &str) -> bool {
-    word.eq_ignore_ascii_case("empty") || word.chars().all(|c| "-–—_.".contains(c))
+    ["empty", "none", "blank"].iter().any(|name| word.eq_ignore_ascii_case(name))
+        || word.chars().all(|c| "-–—_.".contains(c))
 }
 
 pub fn parse(text: &str) -> Result<Typed, String> {
@@ -38,7 +41,7 @@ pub fn parse(text: &str) -> Result<Typed, String> {
         ));
     }
     if let Ok(stacks) = serde_json::from_str(text) {
-        return Ok(Typed { stacks, capacity: None });
+        return Ok(Typed { stacks, ..Typed::default() });
     }
     let mut rows: Vec<Row> = lines(text).flat_map(rows_of).collect();
     let prose = take_prose(&mut rows);
@@ -50,7 +53,8 @@ pub fn parse(text: &str) -> Result<Typed, String> {
     if is_spelt_in_letters(stacks.iter()) {
         stacks = stacks.iter().map(|words| letters_of(words)).collect();
     }
-    Ok(Typed { stacks, capacity: prose.iter().find_map(|line| stated_capacity(line)) })
+    let capacity = prose.iter().find_map(|line| stated_capacity(line));
+    Ok(Typed { stacks, capacity, says_top_first: prose.iter().any(|line| says_top_first(line)) })
 }
 
 /// A line holds one stack, or one per pair of brackets.
@@ -92,7 +96,7 @@ fn words_of(text: &str) -> Vec<String> {
     if let [only] = cells[..] {
         cells = only.split(is_wrapping).filter(|word| !word.is_empty()).collect();
     }
-    let split_symbols = |cell: &str| match cell.contains(char::is_alphanumeric) {
+    let split_symbols = |cell: &str| match cell.contains(char::is_alphanumeric) || is_vacancy(cell) {
         true => vec![cell.to_owned()],
         false => letters(cell).collect(),
     };
@@ -106,9 +110,7 @@ fn letters(word: &str) -> impl Iterator<Item = String> {
 fn letters_of(words: &[String]) -> Vec<String> {
     words
         .iter()
-        .flat_map(|word| {
-            if word.eq_ignore_ascii_case("empty") { vec!["-".to_owned()] } else { letters(word).collect() }
-        })
+        .flat_map(|word| if is_vacancy(word) { vec!["-".to_owned()] } else { letters(word).collect() })
         .collect()
 }
 
@@ -173,4 +175,12 @@ fn stated_capacity(line: &str) -> Option<u32> {
     let line = line.to_lowercase();
     let rest = line.split_once("capacity")?.1.trim_start_matches([' ', ':', '=']);
     rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+fn says_top_first(line: &str) -> bool {
+    let line = line.to_lowercase();
+    let mut ends = line
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| ["top", "bottom", "first", "down"].contains(word));
+    ends.next() == Some("top") && ends.next().is_some()
 }
