@@ -4,10 +4,15 @@ use std::io::{BufWriter, Write};
 
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::progress;
-use crate::games::{AnyGame, Batch, Catalog, Difficulty, LevelFile, Listed, Means, Recipe, Setup};
+use crate::games::{
+    AnyGame, Batch, Catalog, Difficulty, LevelFile, Listed, Made, Means, Recipe, Setup, Split, Terms,
+};
+
+const WRITE_BUFFER: usize = 64 * 1024;
 
 #[derive(Args)]
 pub struct Generate {
@@ -22,6 +27,12 @@ pub struct Generate {
     /// The same seed gives the same levels
     #[arg(long)]
     seed: Option<u64>,
+    /// Write distinct boards with a shortest solution each, as lines of JSON
+    #[arg(long, conflicts_with = "id")]
+    solutions: bool,
+    /// Only boards for training (train), or only those that benchmarks deal from (test)
+    #[arg(long, help_heading = SHAPE)]
+    split: Option<Split>,
     /// easy, medium or hard
     #[arg(long, help_heading = SHAPE)]
     difficulty: Option<Difficulty>,
@@ -42,18 +53,48 @@ pub struct Generate {
     max_moves: Option<u32>,
 }
 
-const SHAPE: &str = "Shape (without any, you get the game's own levels from --id on)";
+const SHAPE: &str = "Shape (without any, a level file has the game's own levels from --id on)";
+
+/// One line of `--solutions`.
+#[derive(Serialize)]
+struct Solution {
+    game: &'static str,
+    split: Split,
+    text: String,
+    board: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    capacity: Option<Value>,
+    par: usize,
+    path: Vec<String>,
+}
 
 impl Generate {
     pub fn run(self) -> Result<()> {
         let catalog = Catalog::default();
         let (game, recipe) = (catalog.find(&self.game)?, self.recipe()?);
         ensure!(game.about().options.contains(&"level"), "{} has no levels", game.about().id);
-        let mut batch =
-            (recipe != Recipe::default()).then(|| Batch::new(game, recipe, self.seed.unwrap_or(0)));
+        if self.solutions { self.write_solutions(game, recipe) } else { self.write_level_file(game, recipe) }
+    }
+
+    fn write_solutions(&self, game: &dyn AnyGame, recipe: Recipe) -> Result<()> {
+        let line = |made| serde_json::to_string(&Solution::of(game, made)?);
+        let mut batch = Batch::finished_by(game, recipe, self.seed.unwrap_or(0), line).within(self.split);
+        let mut out = BufWriter::with_capacity(WRITE_BUFFER, std::io::stdout().lock());
+        let bar = progress::bar(self.count as usize, "boards");
+        let written = (0..self.count).try_for_each(|_| {
+            bar.inc(1);
+            anyhow::Ok(writeln!(out, "{}", batch.next_board().map_err(|fault| anyhow!(fault))??)?)
+        });
+        out.flush()?;
+        written
+    }
+
+    fn write_level_file(&self, game: &dyn AnyGame, recipe: Recipe) -> Result<()> {
+        let mut batch = (recipe != Recipe::default() || self.split.is_some())
+            .then(|| Batch::new(game, recipe, self.seed.unwrap_or(0)).within(self.split));
         let mut level = |id| match &mut batch {
             Some(batch) => {
-                let deal = batch.next_where(|_| true).map_err(|fault| anyhow!(fault))?.deal;
+                let deal = batch.next_board().map_err(|fault| anyhow!(fault))?.deal;
                 Ok(Listed { id, difficulty: self.difficulty.or(deal.par.map(Difficulty::of_par)), deal })
             }
             None => self.own_level(game, id),
@@ -92,5 +133,17 @@ impl Generate {
             Means::default(),
         )?;
         Ok(Listed { id, difficulty: deal.par.map(Difficulty::of_par), deal })
+    }
+}
+
+impl Solution {
+    fn of(game: &dyn AnyGame, Made { deal, path, fingerprint }: Made) -> serde_json::Result<Self> {
+        let text = game.begin(&deal, Terms::SINGLE_ATTEMPT)?.text();
+        let mut level = game.write_level(&deal);
+        let capacity = level.remove("tube_capacity");
+        // Stacks go as `new` and `solve` take them. Any other board goes as its level file has it.
+        let board = level.remove("tubes").unwrap_or(Value::Object(level));
+        let split = Split::of(fingerprint);
+        Ok(Self { game: game.about().id, split, text, board, capacity, par: path.len(), path })
     }
 }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 
 use super::chance::Dice;
-use super::{AnyGame, Deal, Difficulty};
+use super::{AnyGame, Deal, Difficulty, Split};
 
 /// So many draws in a row without a new board mean that the recipe has no more to give.
 const PATIENCE: usize = 30_000;
@@ -47,27 +47,52 @@ pub struct Made {
 }
 
 /// Distinct boards of one recipe, in an order that only the seed decides, drawn on all cores.
-pub struct Batch<'a> {
+pub struct Batch<'a, T = Made> {
     game: &'a dyn AnyGame,
     recipe: Recipe,
     seed: u64,
+    split: Option<Split>,
+    finish: Box<dyn Fn(Made) -> T + Sync + 'a>,
     drawn: u64,
-    round: std::vec::IntoIter<Result<(Option<Made>, u64), String>>,
+    round: std::vec::IntoIter<Result<Try<T>, String>>,
     seen: HashSet<u64>,
+}
+
+struct Try<T> {
+    /// With its fingerprint.
+    found: Option<(u64, T)>,
+    states: u64,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(game: &'a dyn AnyGame, recipe: Recipe, seed: u64) -> Self {
-        Self { game, recipe, seed, drawn: 0, round: Vec::new().into_iter(), seen: HashSet::new() }
+        Self::finished_by(game, recipe, seed, |made| made)
+    }
+}
+
+impl<'a, T: Send> Batch<'a, T> {
+    /// `finish` runs on the thread that drew the board, which leaves the caller's thread little to do.
+    pub fn finished_by(
+        game: &'a dyn AnyGame,
+        recipe: Recipe,
+        seed: u64,
+        finish: impl Fn(Made) -> T + Sync + 'a,
+    ) -> Self {
+        let (finish, round) = (Box::new(finish), Vec::new().into_iter());
+        Self { game, recipe, seed, split: None, finish, drawn: 0, round, seen: HashSet::new() }
     }
 
-    /// The next board that `is_wanted` accepts.
-    pub fn next_where(&mut self, is_wanted: impl Fn(&Made) -> bool) -> Result<Made, String> {
+    pub fn within(self, split: Option<Split>) -> Self {
+        Self { split, ..self }
+    }
+
+    /// Fails when the recipe is refused, or has no more to give.
+    pub fn next_board(&mut self) -> Result<T, String> {
         let (mut tries, mut searched) = (0, 0);
         while tries < PATIENCE && searched < PATIENCE_IN_STATES {
-            let (made, states) = self.draw()?;
-            match made {
-                Some(made) if is_wanted(&made) && self.seen.insert(made.fingerprint) => return Ok(made),
+            let Try { found, states } = self.next_try()?;
+            match found {
+                Some((fingerprint, board)) if self.seen.insert(fingerprint) => return Ok(board),
                 _ => (tries, searched) = (tries + 1, searched + states),
             }
         }
@@ -79,19 +104,28 @@ impl<'a> Batch<'a> {
         })
     }
 
-    fn draw(&mut self) -> Result<(Option<Made>, u64), String> {
+    fn next_try(&mut self) -> Result<Try<T>, String> {
         loop {
-            if let Some(draw) = self.round.next() {
-                return draw;
+            if let Some(next) = self.round.next() {
+                return next;
             }
-            // Rounds grow, so that a small order wastes little and a large one keeps every core busy.
-            let (game, first, size) =
-                (self.game, self.drawn, (self.drawn as usize / 4).clamp(1, LARGEST_ROUND));
-            let dice = |index: usize| Dice::new(game.about().id, &[self.seed, first + index as u64, 0]);
-            let round: Vec<_> =
-                (0..size).into_par_iter().map(|i| game.draw(&self.recipe, &mut dice(i))).collect();
-            self.drawn += size as u64;
-            self.round = round.into_iter();
+            self.round = self.draw_round().into_iter();
+            self.drawn += self.round.len() as u64;
         }
+    }
+
+    fn draw_round(&self) -> Vec<Result<Try<T>, String>> {
+        let Self { game, recipe, seed, split, finish, drawn, seen, .. } = self;
+        let is_wanted = |made: &Made| {
+            split.is_none_or(|split| split == Split::of(made.fingerprint))
+                && !seen.contains(&made.fingerprint)
+        };
+        let draw = |index: usize| {
+            let mut dice = Dice::new(game.about().id, &[*seed, drawn + index as u64, 0]);
+            let (made, states) = game.draw(recipe, &mut dice)?;
+            Ok(Try { found: made.filter(is_wanted).map(|made| (made.fingerprint, finish(made))), states })
+        };
+        // Rounds grow, so that a small order wastes little and a large one keeps every core busy.
+        (0..(*drawn as usize / 4).clamp(1, LARGEST_ROUND)).into_par_iter().map(draw).collect()
     }
 }
