@@ -1,0 +1,163 @@
+//! `parlor grade`.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, IsTerminal, Read, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::Args;
+use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::bench::{Marks, Scenario};
+use crate::games::words::{clipped, plural};
+use crate::games::{Catalog, LevelFile, Means, MoveInput, Play};
+use crate::sessions::move_list;
+
+/// The longest line, and about as much as is read at once.
+const MAX_LINE: usize = 1024 * 1024;
+/// Lines between two writes of the output.
+const ROUND: usize = 4_096;
+
+#[derive(Args)]
+pub struct Grade {
+    /// Lines of JSON, each with `moves` and a `board`, `level` or `seed` [default: standard input]
+    file: Option<PathBuf>,
+    /// For lines that name no `game`
+    #[arg(long, default_value = LevelFile::DEFAULT_GAME)]
+    game: String,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    line: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<Value>,
+    #[serde(flatten)]
+    marks: Option<Marks>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+impl Grade {
+    pub fn run(self) -> Result<()> {
+        let catalog = Catalog::default();
+        catalog.find(&self.game)?;
+        let (mut lines, mut faults) = (Lines::of(self.open()?)?, 0);
+        while let Some(round) = lines.next_round().context("cannot read on")? {
+            let answer = |(number, line): &(usize, Vec<u8>)| {
+                let answer = self.answer(&catalog, *number, line);
+                Ok((usize::from(answer.error.is_some()), serde_json::to_string(&answer)? + "\n"))
+            };
+            let (failed, texts): (Vec<usize>, String) =
+                round.par_iter().with_max_len(1).map(answer).collect::<Result<_>>()?;
+            faults += failed.iter().sum::<usize>();
+            std::io::stdout().write_all(texts.as_bytes())?;
+        }
+        ensure!(
+            faults == 0,
+            "{faults} line{} could not be graded; see `error` in the output",
+            plural(faults)
+        );
+        Ok(())
+    }
+
+    fn open(&self) -> Result<Box<dyn Read>> {
+        if let Some(path) = self.file.as_deref().filter(|path| *path != "-") {
+            return Ok(Box::new(
+                File::open(path).with_context(|| format!("cannot read {}", path.display()))?,
+            ));
+        }
+        if std::io::stdin().is_terminal() {
+            eprintln!(r#"Type lines like {{"level":1,"moves":["1-4","2-4"]}}. End with Ctrl-D."#);
+        }
+        Ok(Box::new(std::io::stdin()))
+    }
+
+    fn answer(&self, catalog: &Catalog, number: usize, line: &[u8]) -> Answer {
+        let mut fields = parse(line);
+        let id = fields.as_mut().ok().and_then(|fields| fields.remove("id"));
+        let marks = fields.and_then(|fields| self.mark(catalog, fields));
+        let error = marks.as_ref().err().map(|fault| clipped(&format!("line {number}: {fault:#}"), 400));
+        Answer { line: number, id, marks: marks.ok(), error }
+    }
+
+    fn mark(&self, catalog: &Catalog, mut fields: Map<String, Value>) -> Result<Marks> {
+        fields.retain(|_, value| !value.is_null());
+        let game = fields.get("game").map_or(Some(&*self.game), Value::as_str);
+        let game = catalog.find(game.context("`game` must be a game's id")?)?;
+        let moves = move_list(fields.remove("moves").unwrap_or_default()).context("`moves`")?;
+        let moves = moves.context(r#"there are no `moves`; give a list like ["1-4","2-4"], or text"#)?;
+        // Whatever else a line holds is its owner's business.
+        fields.retain(|name, _| {
+            name == "length" || catalog.games().any(|game| game.about().options.contains(&&**name))
+        });
+        ensure!(
+            ["board", "level", "seed"].iter().any(|name| fields.contains_key(*name)),
+            "there is no `board`, `level` or `seed` to say what was played"
+        );
+        let episode = Scenario::read(fields)?.begin(game, Means::default())?;
+        let moves: Vec<_> = moves.into_iter().flat_map(|input| separate(episode.play(), input)).collect();
+        Ok(episode.grade(&moves))
+    }
+}
+
+fn parse(line: &[u8]) -> Result<Map<String, Value>> {
+    ensure!(
+        line.len() <= MAX_LINE,
+        "it is over {} MiB; leave out the fields that are not needed",
+        MAX_LINE >> 20
+    );
+    let line = line.strip_prefix(BOM).unwrap_or(line);
+    serde_json::from_slice(line.trim_ascii_end()).map_err(|error| {
+        let cause = error.to_string().replace("line 1 column", "column");
+        anyhow!("it is not a JSON object ({cause}); write each object on one line")
+    })
+}
+
+/// A move may hold spaces, so they part moves only where every word is one.
+fn separate(play: &dyn Play, input: MoveInput) -> Vec<MoveInput> {
+    let words: Vec<MoveInput> =
+        input.0.as_str().unwrap_or_default().split_whitespace().map(Into::into).collect();
+    if words.len() > 1 && words.iter().all(|word| play.read(word).is_ok()) { words } else { vec![input] }
+}
+
+const BOM: &[u8] = "\u{feff}".as_bytes();
+
+/// The lines that are not blank, with their numbers.
+struct Lines {
+    source: BufReader<Box<dyn Read>>,
+    count: usize,
+}
+
+type Round = Vec<(usize, Vec<u8>)>;
+
+impl Lines {
+    fn of(source: Box<dyn Read>) -> Result<Self> {
+        let mut source = BufReader::with_capacity(MAX_LINE, source);
+        if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = source.fill_buf().context("cannot read the input")? {
+            bail!("the input is UTF-16; save it as UTF-8");
+        }
+        Ok(Self { source, count: 0 })
+    }
+
+    /// Waits for one line only, so that a program can send a line and read its answer before the next.
+    fn next_round(&mut self) -> std::io::Result<Option<Round>> {
+        let mut round = Vec::new();
+        while round.is_empty() || (round.len() < ROUND && self.source.buffer().contains(&b'\n')) {
+            let mut line = Vec::new();
+            if (&mut self.source).take(MAX_LINE as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+                return Ok(None);
+            }
+            self.count += 1;
+            if line.len() > MAX_LINE && !line.ends_with(b"\n") {
+                self.source.skip_until(b'\n')?;
+            }
+            if !line.strip_prefix(BOM).unwrap_or(&line).trim_ascii().is_empty() {
+                round.push((self.count, line));
+            }
+        }
+        Ok(Some(round))
+    }
+}
