@@ -45,6 +45,19 @@ install_venv() {
     --requirement "checks/requirements/$1.txt" --constraint checks/requirements/constraints.txt
 }
 
+# need_locked_venv NAME: like need_venv, but installs exactly what its file lists, and nothing that those ask for.
+need_locked_venv() {
+  local key
+  key="$TOOLS $(python3 --version) $(cksum <"checks/requirements/$1.txt")"
+  install_once "$TOOLS/$1" "$key" install_locked_venv "$1"
+}
+
+install_locked_venv() {
+  python3 -m venv "$TOOLS/$1"
+  "$TOOLS/$1/bin/pip" install --quiet --disable-pip-version-check --no-deps --no-compile \
+    --requirement "checks/requirements/$1.txt"
+}
+
 # Puts ruff, mypy, shellcheck and hadolint on PATH.
 need_linters() {
   need_venv lint

@@ -2,14 +2,20 @@
 
 mod baselines;
 mod compare;
+mod environment;
+mod episode;
 mod leaderboard;
 mod runs;
+mod scenario;
 mod scorecard;
 pub mod statistics;
 mod suites;
 
 pub use compare::{Difference, compare};
+pub use environment::{Environment, EpisodeState, Observation, Transition};
+pub use episode::Marks;
 pub use leaderboard::{AgentQuery, AgentRecord, Leaderboard, LeaderboardQuery};
 pub use runs::{MoveReport, NextTask, RunReport, RunRequest, RunStarted};
+pub use scenario::Scenario;
 pub use scorecard::{Protocol, Scorecard, Summary};
 pub use suites::{Suite, SuiteList};

@@ -5,6 +5,7 @@ mod colorsort;
 mod compare;
 mod export;
 mod generate;
+mod grade;
 mod http;
 mod logging;
 mod progress;
@@ -35,7 +36,7 @@ enum Command {
     Mcp(serve::Stdio),
     /// Find the shortest solution of a typed board, or of each level in a file
     Solve(solve::Solve),
-    /// Write proven levels as a level file
+    /// Write proven levels as a level file, or boards with their solutions for training
     Generate(generate::Generate),
     /// Run a benchmark suite with a model or a baseline
     Bench(Box<bench::Bench>),
@@ -43,6 +44,8 @@ enum Command {
     Compare(compare::Compare),
     /// Write benchmark runs as JSONL or CSV
     Export(export::Export),
+    /// Score lines of JSON that each hold a board and moves
+    Grade(grade::Grade),
     /// Take a benchmark run off the leaderboard
     Withdraw(withdraw::Withdraw),
 }
@@ -57,6 +60,7 @@ pub fn parlor() -> ExitCode {
         Command::Bench(bench) => block_on(bench.run()),
         Command::Compare(compare) => block_on(compare.run()),
         Command::Export(export) => block_on(export.run()),
+        Command::Grade(grade) => grade.run(),
         Command::Withdraw(withdraw) => block_on(withdraw.run()),
     };
     outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {

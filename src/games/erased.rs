@@ -29,6 +29,7 @@ pub trait AnyGame: Send + Sync {
     fn list(&mut self, file: &LevelFile) -> Result<(), String>;
     fn read_level(&self, level: Value) -> Result<Deal, String>;
     fn write_level(&self, deal: &Deal) -> Map<String, Value>;
+    fn fingerprint(&self, deal: &Deal) -> u64;
     /// One try at `recipe`, and the states that it took.
     fn draw(&self, recipe: &Recipe, dice: &mut Dice) -> Result<(Option<Made>, u64), String>;
 }
@@ -108,6 +109,10 @@ impl<G: Game> AnyGame for Entry<G> {
             Value::Object(fields) => fields,
             _ => Map::new(),
         }
+    }
+
+    fn fingerprint(&self, deal: &Deal) -> u64 {
+        G::fingerprint(&Self::restore(deal).board)
     }
 
     fn draw(&self, recipe: &Recipe, dice: &mut Dice) -> Result<(Option<Made>, u64), String> {

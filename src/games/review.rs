@@ -111,6 +111,11 @@ impl Reviewer {
         });
     }
 
+    /// Of the position last shown.
+    pub fn outlook(&self) -> &Outlook<String> {
+        &self.outlook
+    }
+
     pub fn finish(self, assisted: bool) -> Review {
         let count = |grade| self.graded.iter().filter(|mv| mv.grade == grade).count() as f64;
         let judged = count(Grade::Best) + count(Grade::Slow) + count(Grade::Fatal);

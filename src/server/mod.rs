@@ -8,6 +8,7 @@ mod identity;
 mod listen;
 mod llms;
 pub mod mcp;
+mod openenv;
 mod origins;
 mod picture;
 mod rest;
@@ -53,6 +54,7 @@ fn router(app: App) -> Router {
     rest::routes()
         .merge(mcp::routes(&app.parlor))
         .merge(graphql::routes(&app.parlor))
+        .merge(openenv::routes())
         .route("/metrics", axum::routing::get(telemetry::render))
         .fallback(failure::unknown_route)
         .method_not_allowed_fallback(failure::wrong_method)

@@ -30,7 +30,7 @@ pub use config::Config;
 pub use error::Error;
 pub use keys::Keys;
 pub use live::Seat;
-pub use moves::MoveRequest;
+pub use moves::{MoveRequest, move_list};
 pub use replay::{RecentGames, Replay, ReplayQuery, replay_id};
 pub use solving::{Hint, Solved};
 pub use stats::{Stats, StatsQuery};
@@ -89,6 +89,14 @@ impl Parlor {
         job: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T> {
         self.lanes.slow.run(job).await
+    }
+
+    /// The same for work that no player can make hard.
+    pub async fn search_briefly<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
+        self.lanes.quick.run(job).await
     }
 
     pub async fn ping(&self) -> Result<()> {

@@ -31,7 +31,7 @@ pub struct MoveRequest {
 }
 
 /// A list, a string that holds one, or short texts split by commas.
-fn move_list<'de, D: Deserializer<'de>>(
+pub fn move_list<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> std::result::Result<Option<Vec<MoveInput>>, D::Error> {
     let list = match Value::deserialize(deserializer)? {

@@ -60,12 +60,13 @@ impl Parlor {
         Ok(())
     }
 
-    /// How far a position of a dealt board is from a win.
+    /// How far a position is from a win.
     pub async fn outlook(&self, play: &dyn Play) -> Result<Outlook<String>> {
         match play.search(INLINE_BUDGET).outlook {
             Outlook::Unknown => {
                 let play = play.boxed_clone();
-                self.lanes.quick.run(move || play.search(Means::BUDGET).outlook).await
+                let lane = if play.deal().custom { &self.lanes.slow } else { &self.lanes.quick };
+                lane.run(move || play.search(Means::BUDGET).outlook).await
             }
             outlook => Ok(outlook),
         }
