@@ -116,7 +116,6 @@ mod tests {
 
     #[test]
     fn intervals_cover_the_truth_with_few_tasks_and_near_the_ends() {
-        const TRIALS: usize = 400;
         let mut dice = Dice::new("coverage", &[]);
         for tasks in [3, 10, 40, 160] {
             for win_rate in [0.01, 0.1, 0.5, 0.9, 0.99, 1.0] {
@@ -127,14 +126,19 @@ mod tests {
                         f64::from(uniform(&mut dice) <= win_rate)
                             * (worst + (1.0 - worst) * uniform(&mut dice))
                     };
-                    let intervals = (0..TRIALS).map(|_| {
-                        (0..tasks).map(|_| score()).fold(Sample::default(), Sample::with).interval(0.05)
-                    });
-                    let covered = intervals.filter(|[low, high]| (low..=high).contains(&&truth)).count();
-                    assert!(
-                        covered * 100 >= TRIALS * 94,
-                        "{covered} of {TRIALS}: {tasks} tasks, {win_rate}, {worst}"
-                    );
+                    let mut coverage = |trials: u32| {
+                        let samples = (0..trials)
+                            .map(|_| (0..tasks).map(|_| score()).fold(Sample::default(), Sample::with));
+                        let covered = samples
+                            .map(|sample| sample.interval(0.05))
+                            .filter(|[low, high]| (low..=high).contains(&&truth));
+                        covered.count() as f64 / f64::from(trials)
+                    };
+                    // A quick look settles most cases, and a close one gets enough trials to tell.
+                    if coverage(200) < 0.97 {
+                        let share = coverage(4_000);
+                        assert!(share >= 0.95, "{share}: {tasks} tasks, {win_rate}, {worst}");
+                    }
                 }
             }
         }

@@ -6,7 +6,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::action::{self, Action};
 use super::deal::MAX_LEVEL;
-use super::play::{Fields, Said};
+use super::play::Said;
 use super::words::either;
 use super::*;
 
@@ -266,6 +266,10 @@ impl<G: Game> Play for Attempt<G> {
 
     fn fields(&self) -> Fields<'_> {
         Box::new(G::fields(&self.state, self.terms))
+    }
+
+    fn legal_moves(&self) -> Fields<'_> {
+        Box::new(self.legal_actions())
     }
 
     fn picture(&self) -> String {

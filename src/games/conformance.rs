@@ -1,12 +1,14 @@
 //! The properties that every game in the catalog must have.
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
 use super::chance::Dice;
 use super::*;
 
+static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 const MEANS: Means = Means::new(7);
 
 /// A game played without a session, for tests.
@@ -17,8 +19,7 @@ pub struct Table {
 
 impl Table {
     pub fn try_new(game: &str, setup: Value, terms: Terms) -> Result<Self, DealError> {
-        let catalog = Catalog::default();
-        let game = catalog.find(game).unwrap();
+        let game = CATALOG.find(game).unwrap();
         let deal = game.deal(&serde_json::from_value(setup).unwrap(), MEANS)?;
         Ok(Self { play: game.begin(&deal, terms).unwrap() })
     }
@@ -41,8 +42,7 @@ impl Table {
         Ok(match self.play.apply(&MoveInput(input.into()))? {
             Step::Done(applied) => applied.event,
             Step::NeedsDeal(control, setup) => {
-                let deal =
-                    Catalog::default().find(self.play.about().id).unwrap().deal(&setup, MEANS).unwrap();
+                let deal = CATALOG.find(self.play.about().id).unwrap().deal(&setup, MEANS).unwrap();
                 self.play.redeal(control, &deal).unwrap().event
             }
         })
@@ -97,7 +97,7 @@ impl Table {
 }
 
 fn games() -> Vec<&'static About> {
-    Catalog::default().games().map(AnyGame::about).collect()
+    CATALOG.games().map(AnyGame::about).collect()
 }
 
 /// Visits the positions of seeded random games.
@@ -218,10 +218,9 @@ fn giving_up_loses_and_retry_starts_again() {
 
 #[test]
 fn a_baseline_chooses_the_same_from_the_wire_as_from_the_position() {
-    let catalog = Catalog::default();
     walk(Terms::SINGLE_ATTEMPT, |table| {
         if table.play.status() == Status::Playing && table.play.moves().is_multiple_of(4) {
-            let game = catalog.find(table.play.about().id).unwrap();
+            let game = CATALOG.find(table.play.about().id).unwrap();
             for player in [Baseline::Random, Baseline::Greedy] {
                 assert_eq!(game.choose(player, &table.view()), table.play.choice_of(player));
             }

@@ -35,7 +35,7 @@ pub use deal::{Deal, DealError, Means, Setup};
 pub use erased::AnyGame;
 pub use game::{About, Game, Illegal, Outlook, Search, Status, Undo};
 pub use levels::{Difficulty, LevelFile, Listed};
-pub use play::{Applied, Event, Play, Step, Terms, WireEvent};
+pub use play::{Applied, Event, Fields, Play, Step, Terms, WireEvent};
 pub use recipe::{Batch, Draw, Made, Recipe};
 pub use review::{Grade, Review, Reviewer};
 pub use snapshot::{Framing, Snapshot, TaskState};

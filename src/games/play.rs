@@ -25,6 +25,7 @@ pub trait Play: Send + Sync {
     fn undos_left(&self) -> Option<u32>;
     fn text(&self) -> String;
     fn fields(&self) -> Fields<'_>;
+    fn legal_moves(&self) -> Fields<'_>;
     fn picture(&self) -> String;
     /// The JSON of a [`super::Snapshot`]. It is written here, where the types are known, because that is faster.
     fn snapshot(&self, framing: Framing) -> serde_json::Result<Box<RawValue>>;
