@@ -75,3 +75,21 @@ CREATE TABLE standings (
     squares  DOUBLE PRECISION NOT NULL,
     PRIMARY KEY (suite, settings, agent)
 ) {CLUSTERED};
+
+-- The games for points that were finished in `parlor play`. The key enters each once.
+CREATE TABLE high_scores (
+    replay   {ROW_KEY} PRIMARY KEY,
+    mode     TEXT NOT NULL,
+    score    BIGINT NOT NULL,
+    initials TEXT NOT NULL,
+    entered  BIGINT NOT NULL
+);
+
+-- Where `parlor play` goes on. `mode` is empty in a game without modes.
+CREATE TABLE bookmarks (
+    game    TEXT NOT NULL,
+    mode    TEXT NOT NULL,
+    session TEXT NOT NULL,
+    marked  BIGINT NOT NULL,
+    PRIMARY KEY (game, mode)
+) {CLUSTERED};

@@ -1,0 +1,59 @@
+//! `parlor play`.
+
+use std::io::IsTerminal;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::shared::Storage;
+use super::signals::stop_token;
+use crate::games::Setup;
+use crate::sessions::Config;
+use crate::tui::{Arcade, Look, Start};
+
+#[derive(Args)]
+pub struct Play {
+    /// fix-bolto, color-sort, ball-sort, boole or sp80 [default: a menu]
+    game: Option<String>,
+    /// Start at this level [default: go on where you left off]
+    #[arg(short, long, requires = "game")]
+    level: Option<u32>,
+    /// Boole's mode: crumb, trit, nibble, pentad, hexad, ascii, byte or gauntlet
+    #[arg(short, long, requires = "game")]
+    mode: Option<String>,
+    /// Start a new game that is the same every time
+    #[arg(long, requires = "game")]
+    seed: Option<u64>,
+    /// Step through a stored game
+    #[arg(long, value_name = "ID", conflicts_with_all = ["game", "level", "mode", "seed"])]
+    replay: Option<String>,
+    /// Draw with ASCII characters only
+    #[arg(long, env = "PARLOR_ASCII", value_parser = clap::builder::FalseyValueParser::new())]
+    ascii: bool,
+    #[command(flatten)]
+    storage: Storage,
+}
+
+impl Play {
+    pub async fn run(self) -> Result<()> {
+        let Self { game, level, mode, seed, replay, ascii, storage } = self;
+        let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
+        ensure!(
+            std::io::stdin().is_terminal()
+                && std::io::stdout().is_terminal()
+                && variable("TERM").is_none_or(|name| name != "dumb"),
+            "`parlor play` needs a terminal that it can draw on; a program can play through `parlor serve` or `parlor mcp`"
+        );
+        let start = match (replay, game) {
+            (Some(replay), _) => Start::Replay(replay),
+            (None, Some(game)) => Start::Game(game, Setup { level, mode, seed, ..Setup::default() }),
+            (None, None) => Start::Menu,
+        };
+        let parlor = storage.open(Config::default()).await?;
+        let play =
+            async { Arcade::open(&parlor, start, Look::of(variable, ascii)).await?.run(stop_token()?).await };
+        let outcome = play.await;
+        parlor.close().await;
+        outcome
+    }
+}

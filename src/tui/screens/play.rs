@@ -1,0 +1,246 @@
+//! A game being played, whichever game it is.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::Size;
+use ratatui::style::Color;
+use serde_json::Value;
+
+use super::help::Help;
+use super::initials::Initials;
+use super::review::Review;
+use super::scores::Scores;
+use crate::games::words::plural;
+use crate::games::{RefusalCode, Setup, Status};
+use crate::sessions::{Caller, MoveOutcome, MoveRequest, Parlor, Result, Seat, SessionAnswer};
+use crate::tui::boards::{Hand, Scene, Table};
+use crate::tui::canvas::Canvas;
+use crate::tui::palette::{ACCENT, BAD, GOLD, GOOD, TEXT};
+use crate::tui::position::{Position, json_of};
+use crate::tui::screen::{Flow, Input, Key, Screen, sentence};
+
+/// How long a finished board stays in view before its review.
+const APPLAUSE: Duration = Duration::from_millis(900);
+
+pub struct Play {
+    game: SessionAnswer,
+    table: Table,
+    hand: Hand,
+    /// Takes the place of the last move's words, until the next input.
+    remark: Option<(String, Color)>,
+    /// The last input that came was a move, so the move is animated.
+    has_just_moved: bool,
+    last_input: Input,
+    /// In a game for points: the score to beat, and whether this one is still to be signed.
+    best: Option<u64>,
+    is_unsigned: bool,
+}
+
+impl Play {
+    pub async fn begin(parlor: &Parlor, game: &str, setup: Setup) -> Result<Self> {
+        let caller = Caller { name: Some("terminal".to_owned()), is_local: true, ..Caller::default() };
+        Ok(Self::of(parlor.new_game(game, setup, &caller).await?))
+    }
+
+    /// Begins if there is nothing to go on with.
+    pub async fn go_on(parlor: &Parlor, game: &str, mode: Option<&str>) -> Result<Self> {
+        let kept = parlor.kept_games().await?.into_iter().find(|kept| {
+            let play = kept.state.play();
+            play.about().id == game && play.deal().mode.as_deref() == mode
+        });
+        let Some(kept) = kept else {
+            return Self::begin(parlor, game, Setup { mode: mode.map(str::to_owned), ..Setup::default() })
+                .await;
+        };
+        Ok(Self { is_unsigned: parlor.keep(&kept).await?, ..Self::of(kept) })
+    }
+
+    fn of(game: SessionAnswer) -> Self {
+        let mut table = Table::new(Position::of(&game.state), &Value::Null);
+        game.state.play().about().summary.clone_into(&mut table.words);
+        let (hand, last_input) = (Hand::default(), Input::Shown);
+        Self {
+            game,
+            table,
+            hand,
+            remark: None,
+            has_just_moved: false,
+            last_input,
+            best: None,
+            is_unsigned: false,
+        }
+    }
+
+    fn position(&self) -> &Position {
+        &self.table.position
+    }
+
+    fn is_for_points(&self) -> bool {
+        self.position().points.is_some()
+    }
+
+    async fn send(&mut self, mv: &str, parlor: &Parlor) -> Result<Flow> {
+        let session = self.game.session.to_string();
+        // With the turn, a move cannot land on a board that another terminal has changed.
+        let request = MoveRequest {
+            r#move: Some(mv.into()),
+            turn: Some(self.position().turn),
+            ..MoveRequest::default()
+        };
+        let answer = parlor.make_move(Seat { session: &session, game: None }, &request).await?;
+        let event = match answer.outcome {
+            MoveOutcome::Made { event, .. } => json_of(&event),
+            MoveOutcome::Refused { mut refusal, .. } => {
+                refusal.withhold_advice();
+                let words = match refusal.code {
+                    RefusalCode::StaleTurn => "This game has moved on in another terminal.".to_owned(),
+                    _ => sentence(&refusal.error),
+                };
+                self.remark = Some((words, BAD));
+                Value::Null
+            }
+        };
+        self.table = Table::new(Position::of(&answer.state), &event);
+        (self.game.state, self.hand.held, self.has_just_moved) = (answer.state, None, answer.ok);
+        if answer.ok {
+            self.is_unsigned |= parlor.keep(&self.game).await?;
+        }
+        Ok(Flow::Stay)
+    }
+
+    async fn hint(&mut self, parlor: &Parlor) -> Result<Flow> {
+        let hint = parlor.hint(Seat { session: &self.game.session.to_string(), game: None }).await?;
+        let advice = hint.r#move.and_then(|mv| self.table.board.advise(&mv.0, &mut self.hand));
+        let words = match (advice, hint.moves_to_win) {
+            (Some(advice), Some(moves)) => {
+                format!("Hint: {advice}. The win is {moves} move{} away.", plural(moves))
+            }
+            (Some(advice), None) => format!("Hint: {advice}, by an estimate."),
+            (None, _) => hint.message,
+        };
+        self.remark = Some((words, ACCENT));
+        Ok(Flow::Stay)
+    }
+
+    /// A new session with this one's mode and seed. A seed that was drawn is not used again.
+    async fn switch(&self, level: Option<u32>, parlor: &Parlor) -> Result<Flow> {
+        let deal = self.game.state.play().deal();
+        let (mode, seed) = (self.position().mode.clone(), deal.seed.filter(|_| !deal.drawn));
+        let play =
+            Self::begin(parlor, &self.position().game, Setup { level, mode, seed, ..Setup::default() })
+                .await?;
+        Ok(Flow::Become(Box::new(play)))
+    }
+
+    /// What follows the end: the review of a level, or the table of scores.
+    async fn close(&mut self, parlor: &Parlor) -> Result<Flow> {
+        if !self.is_for_points() {
+            return Review::of(parlor, &self.game).await.map(Flow::open);
+        }
+        let initials = match std::mem::take(&mut self.is_unsigned) {
+            true => Initials::of(parlor, self.game.replay).await?,
+            false => None,
+        };
+        Ok(initials.map_or_else(|| Flow::open(Scores::marking(Some(self.game.replay))), Flow::open))
+    }
+
+    /// A letter that means the same in every game.
+    async fn control(&mut self, letter: char, is_repeated: bool, parlor: &Parlor) -> Result<Flow> {
+        let Position { level, moves, .. } = *self.position();
+        match letter {
+            'h' => Help::on(parlor, &self.position().game).map(Flow::open),
+            'b' if self.is_for_points() => Ok(Flow::open(Scores::marking(None))),
+            '?' | '/' => self.hint(parlor).await,
+            'u' => self.send("undo", parlor).await,
+            'n' if level.is_some() => self.send("next", parlor).await,
+            'r' if !self.is_for_points() => self.send("retry", parlor).await,
+            // R lies next to the keys that slide, and a long game is lost with it.
+            'r' if moves > 0 && !self.position().is_over() && !is_repeated => {
+                self.remark = Some(("Press R again to drop this game for a new one.".to_owned(), GOLD));
+                Ok(Flow::Stay)
+            }
+            'r' => self.switch(None, parlor).await,
+            '[' if level > Some(1) => self.switch(level.map(|level| level - 1), parlor).await,
+            ']' if level.is_some() => self.switch(level.map(|level| level + 1), parlor).await,
+            _ => Ok(Flow::Pass),
+        }
+    }
+
+    fn keys(&self) -> Vec<Key> {
+        let position = self.position();
+        let mut keys = match (position.is_over(), self.is_for_points()) {
+            (false, _) => [self.table.board.keys(), vec![Key::letter("?", "hint")]].concat(),
+            (true, true) => vec![Key::enter(if self.is_unsigned { "sign" } else { "scores" })],
+            (true, false) => vec![Key::enter("review")],
+        };
+        keys.extend(position.allows("next").then_some(Key::letter("N", "next")));
+        match self.is_for_points() {
+            true => keys.extend([Key::letter("R", "new"), Key::letter("B", "best")]),
+            false => keys.push(Key::letter("R", "retry")),
+        }
+        keys.extend([Key::HELP, Key::BACK, Key::QUIT]);
+        keys
+    }
+
+    fn words(&self) -> (String, Color) {
+        let (position, words) = (self.position(), &self.table.words);
+        self.remark.clone().unwrap_or_else(|| match (position.status, position.points, position.seed) {
+            (Status::Lost, Some(score), Some(seed)) => {
+                (format!("Game over: {score} points. The seed was {seed}."), GOLD)
+            }
+            (Status::Lost, ..) => (words.clone(), BAD),
+            (Status::Won, ..) => (format!("Solved! {words}"), GOOD),
+            (Status::Stuck, ..) => ("Stuck: no move is left on the board.".to_owned(), BAD),
+            _ => (words.clone(), TEXT),
+        })
+    }
+}
+
+#[async_trait(?Send)]
+impl Screen for Play {
+    fn least_size(&self) -> Size {
+        self.table.least_size()
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas) {
+        let (position, (words, color)) = (self.position(), self.words());
+        let area = canvas.page(
+            &position.title(self.game.state.play().about().name),
+            &position.tally(),
+            &self.keys(),
+        );
+        let hand = Some(self.hand).filter(|_| !position.is_over());
+        let scene = Scene { hand, moving: self.has_just_moved.then_some(canvas.idle), best: self.best };
+        self.table.draw(canvas, area, scene, &words, color);
+        // The end of a game for points waits for Enter, or keys meant as slides would become initials.
+        if self.has_just_moved && position.is_over() && !self.is_for_points() {
+            canvas.alarm(self.table.board.motion() + APPLAUSE);
+        }
+    }
+
+    async fn take(&mut self, input: Input, parlor: &Parlor) -> Result<Flow> {
+        let is_repeated = std::mem::replace(&mut self.last_input, input) == input;
+        (self.remark, self.has_just_moved) = (None, false);
+        let is_over = self.position().is_over();
+        match input {
+            Input::Shown => {
+                if let Some(mode) = &self.table.position.mode {
+                    self.best = Some(parlor.best_score(mode).await?);
+                }
+                return Ok(Flow::Stay);
+            }
+            _ if is_over && (input == Input::Alarm || input.confirms()) => return self.close(parlor).await,
+            Input::Key(KeyCode::Esc) if self.hand.held.take().is_some() => return Ok(Flow::Stay),
+            Input::Key(KeyCode::Backspace) => return self.send("undo", parlor).await,
+            _ => {}
+        }
+        let mv = if is_over { None } else { self.table.board.read(input, &mut self.hand) };
+        match (mv, input.letter()) {
+            (Some(mv), _) => self.send(&mv, parlor).await,
+            (None, Some(letter)) => self.control(letter, is_repeated, parlor).await,
+            (None, None) => Ok(Flow::Pass),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! `parlor play` in a pseudo-terminal.
+
+use std::io::{Read, Write};
+use std::process::Child;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use pty_process::Size;
+use pty_process::blocking::{Command, Pty};
+use tempfile::TempDir;
+
+use crate::databases::Database;
+use crate::harness::parlor;
+
+/// Only a test that fails waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Terminal {
+    shell: Child,
+    pty: Arc<Pty>,
+    output: mpsc::Receiver<Vec<u8>>,
+    screen: vt100::Parser,
+}
+
+impl Terminal {
+    /// A shell runs the game, and then tells how it ended and whether the line settings are as they were.
+    fn play(database: &str, arguments: &[&str]) -> Self {
+        let script = r#"before=$(stty -g); "$0" play "$@"; code=$?
+            [ "$(stty -g)" = "$before" ] && echo "line restored"; echo "exit $code"; read -r _"#;
+        let (pty, pts) = pty_process::blocking::open().unwrap();
+        pty.resize(Size::new(24, 80)).unwrap();
+        let command = Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_parlor")]).args(arguments);
+        let command = command.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+        let shell = command.env("TERM", "xterm").env("PARLOR_DATABASE", database).spawn(pts).unwrap();
+        let (pty, (sender, output)) = (Arc::new(pty), mpsc::channel());
+        let reader = pty.clone();
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = (&*reader).read(&mut bytes) {
+                let _ = sender.send(bytes[..count].to_vec());
+            }
+        });
+        Self { shell, pty, output, screen: vt100::Parser::new(24, 80, 0) }
+    }
+
+    fn press(&mut self, keys: &str) -> &mut Self {
+        (&*self.pty).write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    #[track_caller]
+    fn wait_for(&mut self, words: &str) -> &mut Self {
+        while !self.screen.screen().contents().contains(words) {
+            let bytes = self.output.recv_timeout(PATIENCE);
+            let bytes = bytes.unwrap_or_else(|_| panic!("no {words:?} in\n{}", self.screen.screen().contents()));
+            self.screen.process(&bytes);
+        }
+        self
+    }
+
+    fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
+        self.screen.screen_mut().set_size(rows, columns);
+        self.pty.resize(Size::new(rows, columns)).unwrap();
+        self
+    }
+
+    #[track_caller]
+    fn ends_restored(&mut self, code: u8) {
+        let screen = self.wait_for(&format!("exit {code}")).screen.screen();
+        assert!(screen.contents().contains("line restored"));
+        assert!(!screen.alternate_screen() && !screen.hide_cursor());
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    }
+}
+
+impl Drop for Terminal {
+    /// The shell leads the session, so the game is hung up on with it.
+    fn drop(&mut self) {
+        let _ = self.shell.kill();
+        let _ = self.shell.wait();
+    }
+}
+
+fn file_in(folder: &TempDir) -> String {
+    folder.path().join("parlor.db").display().to_string()
+}
+
+#[test]
+fn a_level_is_won_across_a_restart() {
+    let folder = TempDir::new().unwrap();
+    let path = parlor::Puzzle::new("color-sort", &parlor::Setup::default()).unwrap();
+    let keys: Vec<String> = PATH;
+    let mut terminal = Terminal::play(&file_in(&folder), &["color-sort"]);
+    terminal.wait_for("0 moves").press(&keys[..3].concat()).wait_for("3 moves");
+    assert!(terminal.screen.screen().alternate_screen());
+    terminal.press("\x03").ends_restored(0);
+
+    let mut terminal = Terminal::play(&file_in(&folder), &[]);
+    terminal.wait_for("Go on").press("\r").wait_for("3 moves").press(&keys[3..].concat()).wait_for("Perfect");
+    // A click on "Enter next", in the bottom row.
+    let column = terminal.wait_for("Enter next").screen.screen().rows(0, 80).last().unwrap().find("Enter").unwrap();
+    terminal.press(&format!("\x1b[<0;{};24M", column + 1)).wait_for("level 2").press("q").ends_restored(0);
+}
+
+fn two_scores_at_once_outlast_a_restart(database: &str) {
+    let start = |mode| Terminal::play(database, &["boole", "--mode", mode, "--seed", "42"]);
+    let mut terminals = [start("byte"), start("nibble")];
+    for terminal in &mut terminals {
+        terminal.wait_for("SCORE");
+    }
+    for terminal in &mut terminals {
+        terminal.press(&"asdw".repeat(100));
+    }
+    for (terminal, initials) in terminals.iter_mut().zip(["abc", "xyz"]) {
+        terminal.wait_for("Game over").press("\r").wait_for("Type your initials");
+        terminal.press(initials).press("\r").wait_for("RANK").press("q").ends_restored(0);
+    }
+    let mut terminal = Terminal::play(database, &["boole"]);
+    let table = terminal.wait_for("High scores").press("b").wait_for("RANK").wait_for("Q quit").screen.screen().contents();
+    for (initials, mode) in [("ABC", "byte"), ("XYZ", "nibble")] {
+        assert_eq!(table.lines().filter(|row| row.contains(initials) && row.contains(mode)).count(), 1, "{table}");
+    }
+}
+
+#[test]
+fn scores_are_kept_in_sqlite() {
+    two_scores_at_once_outlast_a_restart(&file_in(&TempDir::new().unwrap()));
+}
+
+#[test]
+fn a_small_terminal_is_told_so_and_recovers() {
+    let mut terminal = Terminal::play("memory", &["boole", "--mode", "byte", "--ascii"]);
+    terminal.wait_for("SCORE").resize(58, 20).wait_for("needs 59x20, and has 58x20");
+    terminal.resize(59, 20).wait_for("SCORE").press("q").ends_restored(0);
+}
+
+#[test]
+fn a_wrong_start_is_an_ordinary_error() {
+    for (arguments, words) in [
+        (&["chess"][..], "there is no game \"chess\""),
+        (&["boole", "--mode", "word"], "there is no mode \"word\""),
+        (&["boole", "--level", "2"], "boole takes no `level`"),
+        (&["sp80", "--level", "0"], "`level` must be from 1"),
+        (&["--replay", "r12"], "there is no such replay"),
+    ] {
+        Terminal::play("memory", arguments).wait_for(words).ends_restored(1);
+    }
+}
+
+#[test]
+fn without_a_terminal_it_says_so() {
+    let output = parlor().arg("play").output().unwrap();
+    assert_eq!((output.status.code(), &*output.stdout), (Some(1), &[][..]));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("needs a terminal"));
+}
