@@ -11,7 +11,7 @@ use ratatui::widgets::{Clear, Widget};
 
 use super::Look;
 use super::palette::{self, ACCENT, BAD, FADED, NIGHT, PANEL, TEXT};
-use super::screen::{Input, Key};
+use super::screen::{Input, Key, least_size};
 
 /// A larger terminal shows a page of this size in its middle.
 const LARGEST_PAGE: Size = Size::new(100, 30);
@@ -22,7 +22,7 @@ pub struct Canvas<'a> {
     pub look: Look,
     /// The time since the last input.
     pub idle: Duration,
-    least: Size,
+    content: Size,
     drawn: Drawn,
 }
 
@@ -51,7 +51,7 @@ impl Drawn {
 impl<'a> Canvas<'a> {
     pub fn new(buffer: &'a mut Buffer, look: Look, idle: Duration) -> Self {
         buffer.set_style(buffer.area, Style::new().fg(TEXT).bg(NIGHT));
-        Self { buffer, look, idle, least: Size::ZERO, drawn: Drawn::default() }
+        Self { buffer, look, idle, content: Size::ZERO, drawn: Drawn::default() }
     }
 
     pub fn finish(self) -> Drawn {
@@ -59,10 +59,11 @@ impl<'a> Canvas<'a> {
         self.drawn
     }
 
-    /// Whether the terminal is so large. If it is not, this says so.
-    pub fn require(&mut self, least: Size) -> bool {
+    /// Whether the terminal has room for this. If it is not, this says so.
+    pub fn require(&mut self, content: Size) -> bool {
+        let least = least_size(content);
         let Rect { width, height, .. } = self.buffer.area;
-        (self.least, self.drawn.is_too_small) = (least, width < least.width || height < least.height);
+        (self.content, self.drawn.is_too_small) = (content, width < least.width || height < least.height);
         if self.drawn.is_too_small {
             let text =
                 format!("Too small: this needs {}×{}, and has {width}×{height}.", least.width, least.height);
@@ -75,7 +76,7 @@ impl<'a> Canvas<'a> {
     /// if it needs one and the screen can spare it; keys that still do not fit are left out.
     pub fn page(&mut self, title: &str, status: &str, keys: &[Key]) -> Rect {
         let (width, height) =
-            (LARGEST_PAGE.width.max(self.least.width), LARGEST_PAGE.height.max(self.least.height));
+            (LARGEST_PAGE.width.max(self.content.width), LARGEST_PAGE.height.max(self.content.height));
         let page = centered(self.buffer.area, width, height);
         self.buffer.set_style(row(page, 0), Style::new().bg(PANEL));
         let head = row(page, 0).inner(Margin::new(1, 0));
@@ -83,7 +84,9 @@ impl<'a> Canvas<'a> {
         self.line(head, format!("{title} ").fg(ACCENT).bold());
 
         let mut rows = key_rows(keys, page.width);
-        rows.truncate(if page.height > self.least.height { 2 } else { 1 });
+        // One key is not worth a row.
+        rows.pop_if(|keys| keys.len() == 1);
+        rows.truncate(if page.height > self.content.height { 2 } else { 1 });
         let foot = page.height - rows.len() as u16;
         for (y, keys) in (foot..).zip(rows) {
             self.key_row(row(page, y), &keys);
@@ -164,7 +167,9 @@ pub fn notice(buffer: &mut Buffer, text: &str, color: Color) {
 const KEY_GAP: u16 = 2;
 
 fn row_width(keys: &[Key]) -> u16 {
-    let widths = keys.iter().map(|key| (key.name.chars().count() + 1 + key.does.len()) as u16 + KEY_GAP);
+    let widths = keys
+        .iter()
+        .map(|key| format!("{} {}", key.name, key.does).trim_end().chars().count() as u16 + KEY_GAP);
     widths.sum::<u16>().saturating_sub(KEY_GAP)
 }
 

@@ -57,7 +57,7 @@ impl Arcade {
     fn draw(&mut self, buffer: &mut Buffer, idle: Duration) -> Drawn {
         let mut canvas = Canvas::new(buffer, self.look, idle);
         if let Some(screen) = self.screens.last_mut()
-            && canvas.require(screen.least_size())
+            && canvas.require(screen.content_size())
         {
             screen.draw(&mut canvas);
         }

@@ -7,13 +7,18 @@ use ratatui::layout::Size;
 use super::canvas::Canvas;
 use crate::sessions::{Parlor, Result};
 
-/// Enough for every screen without a board.
+/// No screen is drawn on less, and only a board needs more.
 pub const SMALLEST: Size = Size::new(44, 18);
+
+pub fn least_size(content: Size) -> Size {
+    Size::new(content.width.max(SMALLEST.width), content.height.max(SMALLEST.height))
+}
 
 #[async_trait(?Send)]
 pub trait Screen {
-    fn least_size(&self) -> Size {
-        SMALLEST
+    /// What its content needs, with one row of keys.
+    fn content_size(&self) -> Size {
+        Size::ZERO
     }
 
     fn draw(&mut self, canvas: &mut Canvas);

@@ -16,9 +16,10 @@ use ratatui::{DefaultTerminal, Terminal};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use super::Arcade;
 use super::canvas::{self, Drawn};
+use super::palette::ACCENT;
 use super::screen::Input;
+use super::{Arcade, Look};
 
 /// How long a search may take before the player is told of it.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -28,6 +29,8 @@ impl Arcade {
     pub async fn run(mut self, stop: CancellationToken) -> Result<()> {
         let _takeover = Takeover::begin(stop.clone()).context("cannot set up the terminal")?;
         let mut terminal = Terminal::new(CrosstermBackend::new(stdout()))?;
+        // The first poll starts to watch for resizes, and none may slip in after the first frame.
+        event::poll(Duration::ZERO)?;
         let play = self.play(&mut terminal, listen(stop.clone()));
         stop.run_until_cancelled(play).await.unwrap_or(Ok(())).context("the terminal failed")
     }
@@ -56,11 +59,11 @@ impl Arcade {
     }
 }
 
-fn draw_waiting(buffer: &mut Buffer, shown: Buffer, look: super::Look) {
+fn draw_waiting(buffer: &mut Buffer, shown: Buffer, look: Look) {
     if buffer.area == shown.area {
         *buffer = shown;
     }
-    canvas::notice(buffer, "Thinking…", super::palette::ACCENT);
+    canvas::notice(buffer, "Thinking…", ACCENT);
     look.adapt(buffer);
 }
 
@@ -95,7 +98,7 @@ fn listen(stop: CancellationToken) -> Events {
     events
 }
 
-pub(super) fn translate(event: &Event, drawn: &Drawn) -> Option<Input> {
+fn translate(event: &Event, drawn: &Drawn) -> Option<Input> {
     match event {
         Event::Key(key) if key.kind == KeyEventKind::Release => None,
         Event::Key(key) => match key.code {
@@ -144,5 +147,34 @@ fn restore() {
         // A terminal that fails here is gone.
         let _ = execute!(stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
         let _ = terminal::disable_raw_mode();
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+
+    /// No input makes the arcade panic, so this test runs itself again on a pseudo-terminal, and panics there.
+    #[test]
+    fn a_panic_leaves_its_message_on_a_restored_terminal() {
+        if std::env::var_os("PARLOR_TEST_PANIC").is_some() {
+            let _takeover = Takeover::begin(CancellationToken::new()).unwrap();
+            panic!("on purpose");
+        }
+        let (mut pty, pts) = pty_process::blocking::open().unwrap();
+        let itself = pty_process::blocking::Command::new(std::env::current_exe().unwrap());
+        let itself = itself.args(["a_panic_leaves_its_message", "--nocapture"]).env("RUST_BACKTRACE", "0");
+        let mut child = itself.env("PARLOR_TEST_PANIC", "1").spawn(pts).unwrap();
+        let mut output = Vec::new();
+        // Linux ends the output of a pseudo-terminal with an error.
+        let _ = pty.read_to_end(&mut output);
+        assert!(!child.wait().unwrap().success());
+        let mut terminal = vt100::Parser::new(50, 80, 0);
+        terminal.process(&output);
+        let screen = terminal.screen();
+        assert!(!screen.alternate_screen() && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None);
+        assert!(screen.contents().contains("\non purpose\n"), "{}", screen.contents());
     }
 }

@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use pty_process::Size;
 use pty_process::blocking::{Command, Pty};
-use tempfile::TempDir;
 
-use crate::databases::Database;
+use crate::databases::{Database, on_both_databases};
 use crate::harness::parlor;
 
 /// Only a test that fails waits this long.
@@ -52,7 +51,8 @@ impl Terminal {
     fn wait_for(&mut self, words: &str) -> &mut Self {
         while !self.screen.screen().contents().contains(words) {
             let bytes = self.output.recv_timeout(PATIENCE);
-            let bytes = bytes.unwrap_or_else(|_| panic!("no {words:?} in\n{}", self.screen.screen().contents()));
+            let bytes =
+                bytes.unwrap_or_else(|_| panic!("no {words:?} in\n{}", self.screen.screen().contents()));
             self.screen.process(&bytes);
         }
         self
@@ -81,50 +81,55 @@ impl Drop for Terminal {
     }
 }
 
-fn file_in(folder: &TempDir) -> String {
-    folder.path().join("parlor.db").display().to_string()
-}
+on_both_databases!(a_level_is_won_across_a_restart, two_scores_at_once_outlast_a_restart);
 
-#[test]
-fn a_level_is_won_across_a_restart() {
-    let folder = TempDir::new().unwrap();
-    let path = parlor::Puzzle::new("color-sort", &parlor::Setup::default()).unwrap();
-    let keys: Vec<String> = PATH;
-    let mut terminal = Terminal::play(&file_in(&folder), &["color-sort"]);
+async fn a_level_is_won_across_a_restart(database: Database) {
+    let solution = parlor::Puzzle::level("color-sort", 1).unwrap().solve(100_000);
+    let parlor::Solution::Shortest(path) = solution else { panic!("level 1 is solvable") };
+    let keys: Vec<String> = path.iter().map(|mv| mv.replace('-', "")).collect();
+    let mut terminal = Terminal::play(&database.location(), &["color-sort"]);
     terminal.wait_for("0 moves").press(&keys[..3].concat()).wait_for("3 moves");
     assert!(terminal.screen.screen().alternate_screen());
     terminal.press("\x03").ends_restored(0);
 
-    let mut terminal = Terminal::play(&file_in(&folder), &[]);
+    let mut terminal = Terminal::play(&database.location(), &[]);
     terminal.wait_for("Go on").press("\r").wait_for("3 moves").press(&keys[3..].concat()).wait_for("Perfect");
     // A click on "Enter next", in the bottom row.
-    let column = terminal.wait_for("Enter next").screen.screen().rows(0, 80).last().unwrap().find("Enter").unwrap();
+    let column =
+        terminal.wait_for("Enter next").screen.screen().rows(0, 80).last().unwrap().find("Enter").unwrap();
     terminal.press(&format!("\x1b[<0;{};24M", column + 1)).wait_for("level 2").press("q").ends_restored(0);
 }
 
-fn two_scores_at_once_outlast_a_restart(database: &str) {
+async fn two_scores_at_once_outlast_a_restart(database: Database) {
+    let database = &database.location();
     let start = |mode| Terminal::play(database, &["boole", "--mode", mode, "--seed", "42"]);
     let mut terminals = [start("byte"), start("nibble")];
     for terminal in &mut terminals {
         terminal.wait_for("SCORE");
     }
     for terminal in &mut terminals {
-        terminal.press(&"asdw".repeat(100));
+        terminal.press(&"asdw".repeat(200));
     }
     for (terminal, initials) in terminals.iter_mut().zip(["abc", "xyz"]) {
         terminal.wait_for("Game over").press("\r").wait_for("Type your initials");
         terminal.press(initials).press("\r").wait_for("RANK").press("q").ends_restored(0);
     }
     let mut terminal = Terminal::play(database, &["boole"]);
-    let table = terminal.wait_for("High scores").press("b").wait_for("RANK").wait_for("Q quit").screen.screen().contents();
+    let table = terminal
+        .wait_for("High scores")
+        .press("b")
+        .wait_for("RANK")
+        .wait_for("V watch")
+        .screen
+        .screen()
+        .contents();
     for (initials, mode) in [("ABC", "byte"), ("XYZ", "nibble")] {
-        assert_eq!(table.lines().filter(|row| row.contains(initials) && row.contains(mode)).count(), 1, "{table}");
+        assert_eq!(
+            table.lines().filter(|row| row.contains(initials) && row.contains(mode)).count(),
+            1,
+            "{table}"
+        );
     }
-}
-
-#[test]
-fn scores_are_kept_in_sqlite() {
-    two_scores_at_once_outlast_a_restart(&file_in(&TempDir::new().unwrap()));
 }
 
 #[test]

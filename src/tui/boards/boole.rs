@@ -161,7 +161,7 @@ impl Grid {
                     Some(Shine::Rainbow) => (format!("◆ {number} ◆"), BorderType::Double),
                     None => (number.to_string(), BorderType::Plain),
                 };
-                draw_face(canvas, area, blend(NIGHT, mode_color(self.mode), 0.2 + 0.8 * share), border);
+                draw_face(canvas, area, blend(NIGHT, mode_color(self.mode), 0.3 + 0.7 * share), border);
                 canvas.middle(row(area, 1), label.bold());
                 canvas.middle(row(area, 2), format!("{number:0bits$b}", bits = self.bits));
             }

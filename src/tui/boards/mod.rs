@@ -16,7 +16,7 @@ use serde_json::Value;
 pub use self::boole::{GATES, mode_color};
 use super::canvas::{Canvas, rows};
 use super::position::Position;
-use super::screen::{Input, Key, SMALLEST};
+use super::screen::{Input, Key};
 
 /// One position, and the move that led to it.
 pub trait Board {
@@ -88,9 +88,9 @@ impl Table {
     }
 
     /// Of the whole page.
-    pub fn least_size(&self) -> Size {
+    pub fn size(&self) -> Size {
         let Size { width, height } = self.board.least_size();
-        Size::new(width.max(SMALLEST.width), (height + Self::WORDS + 2).max(SMALLEST.height))
+        Size::new(width, height + Self::WORDS + 2)
     }
 
     /// The words wait until the move has been watched.

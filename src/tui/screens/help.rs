@@ -69,9 +69,12 @@ fn prose(text: &str, width: u16) -> Vec<Line<'static>> {
 /// As much of Markdown as the rules use: paragraphs, lists and tables.
 fn markdown(text: &str, width: u16) -> Vec<Line<'static>> {
     let text = text.replace("`solver_moves`", "par").replace('`', "");
-    let blocks = text.split("\n\n").map(|block| match block.starts_with('|') {
-        true => table(block),
-        false => block.lines().flat_map(|line| prose(line, width)).collect(),
+    // Rules that have no blank line have a paragraph on each line.
+    let blocks = text.split(if text.contains("\n\n") { "\n\n" } else { "\n" }).map(|block| {
+        match block.starts_with('|') {
+            true => table(block),
+            false => block.lines().flat_map(|line| prose(line, width)).collect(),
+        }
     });
     blocks.collect::<Vec<_>>().join(&Line::default())
 }

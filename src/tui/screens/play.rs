@@ -200,8 +200,8 @@ impl Play {
 
 #[async_trait(?Send)]
 impl Screen for Play {
-    fn least_size(&self) -> Size {
-        self.table.least_size()
+    fn content_size(&self) -> Size {
+        self.table.size()
     }
 
     fn draw(&mut self, canvas: &mut Canvas) {

@@ -80,19 +80,16 @@ impl Replay {
 
 #[async_trait(?Send)]
 impl Screen for Replay {
-    fn least_size(&self) -> Size {
-        self.table.least_size()
+    fn content_size(&self) -> Size {
+        self.table.size()
     }
 
     fn draw(&mut self, canvas: &mut Canvas) {
         let run = Key::new("Space", if self.is_running { "pause" } else { "play" }, KeyCode::Char(' '));
         let mut keys =
-            vec![Key::new("←", "undo", KeyCode::Left), Key::new("→", "step", KeyCode::Right), run, Key::BACK];
+            vec![Key::new("←", "", KeyCode::Left), Key::new("→", "step", KeyCode::Right), run, Key::BACK];
         if self.stored.attempts.len() > 1 {
-            keys.extend([
-                Key::new("↑", "earlier", KeyCode::Up),
-                Key::new("↓", "later attempt", KeyCode::Down),
-            ]);
+            keys.extend([Key::new("↑", "", KeyCode::Up), Key::new("↓", "attempt", KeyCode::Down)]);
         }
         let title = self.table.position.title(self.stored.start.play().about().name);
         let area = canvas.page(&title, &format!("step {} of {}", self.step, self.stored.moves.len()), &keys);

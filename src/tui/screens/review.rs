@@ -6,12 +6,13 @@ use async_trait::async_trait;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
+use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::Replay;
 use crate::games::{self, Grade, Status};
 use crate::sessions::{Error, Parlor, Result, Seat, SessionAnswer};
 use crate::tui::canvas::{Canvas, centered};
-use crate::tui::palette::{BAD, FADED, GOLD, GOOD};
+use crate::tui::palette::{BAD, FADED, GOLD, GOOD, LINE};
 use crate::tui::position::Position;
 use crate::tui::screen::{Flow, Input, Key, SMALLEST, Screen};
 
@@ -105,7 +106,10 @@ impl Screen for Review {
         lines.push(Line::default());
         lines.extend(self.slips());
         lines.extend([Line::default(), format!("Replay {}", self.replay).fg(FADED).into()]);
-        canvas.lines(centered(area, area.width, lines.len() as u16), lines.into_iter().map(Line::centered));
+        let height = lines.len() as u16;
+        let card = Block::bordered().border_type(BorderType::Rounded).border_style(LINE);
+        card.render(centered(area, SMALLEST.width + 4, height + 4), canvas.buffer);
+        canvas.lines(centered(area, area.width, height), lines.into_iter().map(Line::centered));
     }
 
     async fn take(&mut self, input: Input, parlor: &Parlor) -> Result<Flow> {

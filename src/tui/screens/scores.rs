@@ -8,12 +8,14 @@ use super::Replay;
 use crate::sessions::{Parlor, Result};
 use crate::store::{HighScore, ReplayId};
 use crate::tui::canvas::{Canvas, centered, row, rows};
-use crate::tui::palette::{self, ACCENT, FADED, GOLD};
+use crate::tui::palette::{self, ACCENT, FADED, GOLD, LINE};
 use crate::tui::position::mode_name;
 use crate::tui::screen::{Flow, Input, Key, Screen};
 
 const WIDTH: u16 = 36;
 const PODIUM: usize = 3;
+/// So many ranks are shown, taken or not.
+const TOP: usize = 10;
 
 pub struct Scores {
     scores: Vec<HighScore>,
@@ -40,9 +42,13 @@ impl Screen for Scores {
                 FADED,
             );
         }
-        let area = centered(area, WIDTH, area.height - 1);
-        canvas.line(row(area, 0), "  RANK  NAME      SCORE  MODE".fg(FADED));
-        let list = rows(area, 1, area.height);
+        let area = centered(area, WIDTH, 3 + self.scores.len().max(TOP) as u16);
+        canvas.middle(row(area, 0), "★ HALL OF FAME ★".fg(GOLD).bold());
+        canvas.line(row(area, 2), "  RANK  NAME      SCORE  MODE".fg(FADED));
+        let list = rows(area, 3, area.height);
+        for (place, rank) in list.rows().zip(1..=TOP).skip(self.scores.len()) {
+            canvas.line(place, format!("{rank:>6}  ···").fg(LINE));
+        }
         let height = usize::from(list.height);
         let first = self.chosen.saturating_sub(height / 2).min(self.scores.len().saturating_sub(height));
         for (place, (index, entry)) in list.rows().zip(self.scores.iter().enumerate().skip(first)) {

@@ -13,7 +13,10 @@ fn the_environment_chooses_the_look() {
         ("TERM=vt100", Colors::None, true),
     ] {
         let variable = |name: &str| {
-            variables.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')).map(str::to_owned)
+            variables
+                .split(' ')
+                .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+                .map(str::to_owned)
         };
         assert_eq!(Look::of(variable, false), Look { colors, is_ascii }, "{variables}");
     }
@@ -25,7 +28,9 @@ async fn a_terminal_gets_only_the_colours_that_it_has() {
     for colors in [Colors::None, Colors::Indexed] {
         arcade.look.colors = colors;
         let (frame, _) = arcade.frame(USUAL, LATER);
-        let fits = |color| if colors == Colors::None { color == Color::Reset } else { matches!(color, Color::Indexed(16..)) };
+        let fits = |color| {
+            if colors == Colors::None { color == Color::Reset } else { matches!(color, Color::Indexed(16..)) }
+        };
         assert!(frame.buffer().content.iter().all(|cell| fits(cell.fg) && fits(cell.bg)));
     }
 }
@@ -42,7 +47,7 @@ async fn gold_and_rainbow_shimmer_stay_readable_and_come_to_rest() {
             }
         }
         let mut faces = std::collections::HashSet::new();
-        for millis in (0..1600).step_by(80) {
+        for millis in (0..1600).step_by(70) {
             let (frame, drawn) = arcade.frame(USUAL, Duration::from_millis(millis));
             let cells = &frame.buffer().content;
             for cell in &cells[cells.iter().position(|cell| cell.symbol() == sign).unwrap()..][..5] {

@@ -79,7 +79,10 @@ impl Arcade {
     async fn click(&mut self, label: &str) {
         let (backend, drawn) = self.frame(USUAL, LATER);
         let text = backend.to_string();
-        let place = text.lines().enumerate().find_map(|(y, line)| Some((line[1..line.find(label)?].chars().count(), y)));
+        let place = text
+            .lines()
+            .enumerate()
+            .find_map(|(y, line)| Some((line[1..line.find(label)?].chars().count(), y)));
         let (x, y) = place.unwrap_or_else(|| panic!("no {label} in\n{text}"));
         self.take(drawn.button_at(x as u16, y as u16).unwrap()).await;
     }
@@ -91,7 +94,8 @@ impl Arcade {
     }
 
     fn frame(&mut self, size: Size, idle: Duration) -> (TestBackend, Drawn) {
-        let (mut terminal, mut drawn) = (Terminal::new(TestBackend::new(size.width, size.height)).unwrap(), Drawn::default());
+        let (mut terminal, mut drawn) =
+            (Terminal::new(TestBackend::new(size.width, size.height)).unwrap(), Drawn::default());
         terminal.draw(|frame| drawn = self.draw(frame.buffer_mut(), idle)).unwrap();
         (terminal.backend().clone(), drawn)
     }
@@ -107,6 +111,6 @@ impl Arcade {
     }
 
     fn least_size(&self) -> Size {
-        self.screens.last().unwrap().least_size()
+        screen::least_size(self.screens.last().unwrap().content_size())
     }
 }

@@ -18,7 +18,11 @@ fn snapshot(name: &str, arcade: &mut Arcade) {
     arcade.look = Look { is_ascii: true, ..COLORFUL };
     let ascii = arcade.text();
     assert!(ascii.is_ascii(), "{ascii}");
-    assert_eq!(ascii.matches('?').count(), text.split("\n\n").next().unwrap().matches('?').count(), "{ascii}");
+    assert_eq!(
+        ascii.matches('?').count(),
+        text.split("\n\n").next().unwrap().matches('?').count(),
+        "{ascii}"
+    );
 
     arcade.look = COLORFUL;
     for size in [Size::ZERO, Size::new(1, 1), Size::new(200, 70), least] {
@@ -108,12 +112,18 @@ async fn a_game_without_a_view_is_played_from_its_text() {
     let (table, mut hand) = (Table::new(position, &serde_json::Value::Null), Hand::default());
     assert_eq!(table.board.read(Input::Key(KeyCode::Right), &mut hand), None);
     assert_eq!(table.board.read(Input::Key(KeyCode::Enter), &mut hand).as_ref(), table.position.legal.get(1));
-    let pictures = [USUAL, table.least_size()].map(|Size { width, height }| {
+    let pictures = [USUAL, screen::least_size(table.size())].map(|Size { width, height }| {
         let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
         let draw = |frame: &mut ratatui::Frame| {
             let mut canvas = Canvas::new(frame.buffer_mut(), PLAIN, LATER);
             let area = canvas.page("New Game", "", &table.board.keys());
-            table.draw(&mut canvas, area, Scene { hand: Some(hand), moving: None, best: None }, "", palette::TEXT);
+            table.draw(
+                &mut canvas,
+                area,
+                Scene { hand: Some(hand), moving: None, best: None },
+                "",
+                palette::TEXT,
+            );
         };
         terminal.draw(draw).unwrap();
         terminal.backend().to_string()

@@ -1,12 +1,13 @@
 //! Laying stacks out as large as they fit, and drawing them.
 
 use ratatui::layout::{Margin, Rect, Size};
-use ratatui::style::{Color, Style, Stylize};
+use ratatui::style::{Color, Style, Styled, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Borders, Widget};
 
 use super::paints::Paint;
 use super::{Kind, Purse, Stacks, Transfer};
+use crate::games::words::plural;
 use crate::tui::boards::{Board, Scene};
 use crate::tui::canvas::{Canvas, centered, row, rows};
 use crate::tui::palette::{self, ACCENT, FADED, GOLD, GOOD, LINE};
@@ -118,7 +119,11 @@ impl Stacks {
         &Purse { coins, robot_parts, score }: &Purse,
     ) -> Rect {
         let undos = self.undos_left.unwrap_or(0);
-        let facts = format!(" · {score} points · {robot_parts} parts · {undos} undos");
+        let facts = format!(
+            " · {score} points · {robot_parts} part{} · {undos} undo{}",
+            plural(robot_parts),
+            plural(undos)
+        );
         canvas.middle(row(area, 0), vec![format!("{coins} coins").fg(GOLD), facts.fg(FADED)]);
         let rest = rows(area, 1, area.height);
         let bolts = self.shelves().1 * (WIDE + 2);
@@ -128,8 +133,10 @@ impl Stacks {
         let both = centered(rest, bolts + ROBOT_ROOM, rest.height);
         let corner =
             centered(Rect { x: both.x + bolts, width: ROBOT_ROOM, ..both }, ROBOT_ROOM, ROBOT.len() as u16);
+        let paints = canvas.look.paints();
         let parts = ROBOT.iter().enumerate().map(|(index, part)| match ROBOT.len() - index <= robot_parts {
             true => Line::from(part.fg(ACCENT)),
+            false if paints => Line::from(part.fg(palette::blend(palette::NIGHT, LINE, 0.5))),
             false => Line::from(part.replace(|sign| sign != ' ', "·").fg(LINE)),
         });
         canvas.lines(corner, parts.map(Line::right_aligned));
@@ -210,28 +217,28 @@ impl Stacks {
     }
 
     fn draw_item(&self, canvas: &mut Canvas, area: Rect, Paint { letter, color }: Paint) {
-        let (face, width) = (row(area, area.height - 1), usize::from(area.width));
-        let (inside, style) = (width - 2, palette::on(color).bold());
-        let paints = canvas.look.paints();
-        let line = match self.kind {
-            Kind::Liquid => {
-                let blank = " ".repeat(width);
-                canvas.lines(area, std::iter::repeat_n(Line::styled(blank, style), area.height.into()));
-                format!("{letter:^width$}")
+        let (inside, face) = (usize::from(area.width) - 2, palette::on(color).bold());
+        // The upper row of a tall item, and what stands on each side of its letter.
+        let (top, [left, right]) = match (self.kind, canvas.look.paints()) {
+            (Kind::Liquid, _) => {
+                (Line::styled(" ".repeat(inside + 2), face), [" ", " "].map(|edge| edge.set_style(face)))
             }
-            Kind::Balls => format!("({letter:^inside$})"),
-            Kind::Nuts => format!("<{letter:^inside$}>"),
+            (Kind::Balls, false) => (Line::default(), ["(", ")"].map(|edge| edge.set_style(face))),
+            (Kind::Nuts, false) => (Line::default(), ["<", ">"].map(|edge| edge.set_style(face))),
+            (Kind::Balls, true) => {
+                let edges = if area.height > 1 { ["▀", "▀"] } else { ["▐", "▌"] };
+                (format!("▄{}▄", "█".repeat(inside)).fg(color).into(), edges.map(|edge| edge.fg(color)))
+            }
+            // Half a row on top leaves a gap to the next nut.
+            (Kind::Nuts, true) => {
+                ("▄".repeat(inside + 2).fg(color).into(), [" ", " "].map(|edge| edge.set_style(face)))
+            }
         };
-        canvas.line(face, Line::styled(line, style));
-        // Half a row on top makes an item rounder, and leaves a gap to the next.
-        if self.kind != Kind::Liquid && area.height > 1 && paints {
-            let cap = if self.kind == Kind::Balls {
-                format!("▗{}▖", "▄".repeat(inside))
-            } else {
-                "▄".repeat(width)
-            };
-            canvas.line(row(area, 0), cap.fg(color));
-        }
+        canvas.line(rows(area, 0, area.height - 1), top);
+        canvas.line(
+            row(area, area.height - 1),
+            vec![left, format!("{letter:^inside$}").set_style(face), right],
+        );
     }
 }
 
