@@ -226,8 +226,12 @@ impl Stacks {
             (Kind::Balls, false) => (Line::default(), ["(", ")"].map(|edge| edge.set_style(face))),
             (Kind::Nuts, false) => (Line::default(), ["<", ">"].map(|edge| edge.set_style(face))),
             (Kind::Balls, true) => {
-                let edges = if area.height > 1 { ["▀", "▀"] } else { ["▐", "▌"] };
-                (format!("▄{}▄", "█".repeat(inside)).fg(color).into(), edges.map(|edge| edge.fg(color)))
+                let (top, edges) = match (area.height, inside) {
+                    (1, _) => ("", ["▐", "▌"]),
+                    (_, 1) => ("▟█▙", ["▜", "▛"]),
+                    _ => ("▄███▄", ["▀", "▀"]),
+                };
+                (top.fg(color).into(), edges.map(|edge| edge.fg(color)))
             }
             // Half a row on top leaves a gap to the next nut.
             (Kind::Nuts, true) => {
