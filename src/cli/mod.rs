@@ -1,7 +1,11 @@
 //! The command lines. This module is public only so that the binaries can call it.
 
+mod bench;
 mod colorsort;
+mod compare;
+mod export;
 mod generate;
+mod grade;
 mod http;
 mod logging;
 mod progress;
@@ -32,8 +36,16 @@ enum Command {
     Mcp(serve::Stdio),
     /// Find the shortest solution of a typed board, or of each level in a file
     Solve(solve::Solve),
-    /// Write proven levels as a level file
+    /// Write proven levels as a level file, or boards with their solutions for training
     Generate(generate::Generate),
+    /// Run a benchmark suite with a model or a baseline
+    Bench(Box<bench::Bench>),
+    /// Compare benchmark runs on the same boards
+    Compare(compare::Compare),
+    /// Write benchmark runs as JSONL or CSV
+    Export(export::Export),
+    /// Score lines of JSON that each hold a board and moves
+    Grade(grade::Grade),
     /// Take a benchmark run off the leaderboard
     Withdraw(withdraw::Withdraw),
 }
@@ -45,6 +57,10 @@ pub fn parlor() -> ExitCode {
         Command::Mcp(stdio) => block_on(stdio.run()),
         Command::Solve(solve) => solve.run(),
         Command::Generate(generate) => generate.run(),
+        Command::Bench(bench) => block_on(bench.run()),
+        Command::Compare(compare) => block_on(compare.run()),
+        Command::Export(export) => block_on(export.run()),
+        Command::Grade(grade) => grade.run(),
         Command::Withdraw(withdraw) => block_on(withdraw.run()),
     };
     outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
