@@ -6,7 +6,7 @@
 //!
 //! | Layer | Job |
 //! | --- | --- |
-//! | `cli`, `server` | Fronts: parse, call one method, format |
+//! | `cli`, `server`, `tui` | Fronts: parse, call one method, format |
 //! | `bench` | Suites, runs, scores and their error bars |
 //! | `sessions` | Games in progress, their locks, expiry and searches |
 //! | `store` | Move logs and counts |
@@ -21,6 +21,7 @@ mod puzzle;
 mod server;
 mod sessions;
 mod store;
+mod tui;
 
 pub use games::{Setup, Status};
 pub use puzzle::{Error, Played, Puzzle, Solution};

@@ -8,6 +8,7 @@ mod generate;
 mod grade;
 mod http;
 mod logging;
+mod play;
 mod progress;
 mod serve;
 mod shared;
@@ -34,6 +35,8 @@ enum Command {
     Serve(Box<serve::Serve>),
     /// Serve the MCP tools over standard input and output
     Mcp(serve::Stdio),
+    /// Play in the terminal
+    Play(play::Play),
     /// Find the shortest solution of a typed board, or of each level in a file
     Solve(solve::Solve),
     /// Write proven levels as a level file, or boards with their solutions for training
@@ -55,6 +58,7 @@ pub fn parlor() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Serve(serve) => block_on(serve.run()),
         Command::Mcp(stdio) => block_on(stdio.run()),
+        Command::Play(play) => block_on(play.run()),
         Command::Solve(solve) => solve.run(),
         Command::Generate(generate) => generate.run(),
         Command::Bench(bench) => block_on(bench.run()),

@@ -29,6 +29,7 @@ pub mod words;
 
 pub use action::{Control, MoveInput, Refusal, RefusalCode};
 pub use baseline::Baseline;
+pub use boole::Mode as BooleMode;
 pub use catalog::{Catalog, UnknownGame};
 pub use chance::Dice;
 pub use deal::{Deal, DealError, Means, Setup};

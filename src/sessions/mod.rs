@@ -1,6 +1,7 @@
 //! Games in progress. Every front calls the methods of [`Parlor`], so all share its sessions and limits.
 
 mod agent;
+mod arcade;
 mod clock;
 mod config;
 mod error;

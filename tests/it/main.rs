@@ -18,4 +18,6 @@ mod runner_mock;
 mod runner_results;
 mod solving;
 mod storage;
+#[cfg(unix)]
+mod terminal;
 mod training;

@@ -22,7 +22,7 @@ use serde_json::Value;
 
 use self::event::{Merges, Moved};
 use self::grid::{Cell, Direction, Tile};
-use self::mode::Mode;
+pub use self::mode::Mode;
 use self::position::Position;
 use self::spawn::{Words, spawn};
 use crate::games::*;

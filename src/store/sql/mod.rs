@@ -1,5 +1,6 @@
 //! The store on SQLite or PostgreSQL.
 
+mod arcade;
 mod connect;
 mod runs;
 mod schema;
@@ -11,6 +12,7 @@ use async_trait::async_trait;
 use sqlx::AnyPool;
 
 use super::*;
+pub use arcade::HighScore;
 pub use runs::{Run, RunFilter, Standing};
 use writer::Writer;
 
