@@ -1,0 +1,147 @@
+/** A person plays. */
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import type { Page } from "playwright-core";
+import { api, assertAccessible, open, PHONE, press, sees, solution } from "./browser.ts";
+
+async function transfer(page: Page, move: string) {
+  for (const stack of move.split("-")) await press(page, new RegExp(`^(Bolt|Tube) ${stack},`));
+}
+
+async function shows(page: Page, fact: string, value: string) {
+  await page.locator(`.facts dt:text-is("${fact}") + dd:text-is("${value}")`).waitFor();
+}
+
+for (const game of ["fix-bolto", "color-sort", "ball-sort"]) {
+  test(`${game} is won by clicking, and a reload resumes`, async (t) => {
+    const page = await open(t, `/play/${game}`, game === "fix-bolto" ? {} : PHONE);
+    const [first, ...rest] = await solution(game, { level: 1 });
+    await transfer(page, first);
+    await shows(page, "Moves", "1");
+    await page.reload();
+    await shows(page, "Moves", "1");
+    for (const move of rest) await transfer(page, move);
+    await sees(page, "Perfect!");
+    if (game === "fix-bolto") await sees(page, "1 of 10 parts");
+    await assertAccessible(page);
+    await press(page, "Next level");
+    await press(page, /^Level 2/);
+    await page.getByRole("button", { name: `Level 1, won in ${rest.length + 1} moves` }).waitFor();
+  });
+}
+
+test("sp80 is won by clicking", async (t) => {
+  const page = await open(t, "/play/sp80");
+  await press(page, /^Level 1/);
+  await assertAccessible(page);
+  await press(page, "Level 2");
+  await page.locator(".picker", { hasText: "Level 2" }).waitFor();
+  const { scale, margin, size } = (await api("/sp80/new", { level: 2 })).state;
+  for (const move of await solution("sp80", { level: 2 })) {
+    const [word, ...pixel] = move.split(" ");
+    if (word !== "click") {
+      await page.locator(`[data-move=${word}]`).click();
+    } else {
+      const box = (await page.locator(".lines").boundingBox()) ?? assert.fail("no board");
+      const [x, y] = pixel.map(
+        (at) => ((Math.floor((Number(at) - margin) / scale) + 0.5) / size) * box.width,
+      );
+      await page.mouse.click(box.x + x, box.y + y);
+    }
+    await page
+      .locator(".piece")
+      .first()
+      .evaluate(() => Promise.all(document.getAnimations().map((a) => a.finished.catch(() => {}))));
+  }
+  await sees(page, "Perfect!");
+  assert.ok((await page.locator(".water").count()) > 5);
+  await assertAccessible(page);
+});
+
+test("Boole is played by keys and swipes, and keeps the best score", async (t) => {
+  const page = await open(t, "/play/boole", PHONE);
+  await press(page, /^Nibble/);
+  await press(page, /^Crumb/);
+  await shows(page, "Score", "0");
+  await sees(page, "2 bits");
+  const best = page.locator('dt:text-is("Best") + dd');
+  for (let turn = 0; turn < 200 && !(await best.isVisible()); turn++) {
+    const key = ["ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp"][turn % 4];
+    await Promise.all([page.waitForResponse(/move$/), page.keyboard.press(key)]);
+  }
+  const score = await best.innerText();
+  await assertAccessible(page);
+  await page.keyboard.press("r");
+  await shows(page, "Score", "0");
+  await shows(page, "Best", score);
+
+  const request = page.waitForRequest(/move$/);
+  await page.locator(".slot").first().dragTo(page.locator(".slot").nth(3));
+  assert.deepEqual((await request).postDataJSON().moves, ["right"]);
+});
+
+test("a stuck board says so, and a hint leads back", async (t) => {
+  const page = await open(t, "/play/color-sort");
+  await press(page, /^Level 1/);
+  await press(page, "Level 14");
+  await page.locator(".picker", { hasText: "Level 14" }).waitFor();
+  for (const key of "1657") await page.keyboard.press(key);
+  await sees(page, "Stuck");
+  await press(page, "Hint");
+  await press(page, /^Go back/);
+  await press(page, "Hint");
+  await page.locator(".arrow").waitFor();
+});
+
+test("the extra bolt costs coins", async (t) => {
+  const page = await open(t, "/play/fix-bolto");
+  await press(page, "Extra bolt");
+  await shows(page, "Coins", "0");
+  await page.getByRole("button", { name: "Bolt 5, empty" }).waitFor();
+});
+
+test("a lost connection and an expired session each offer a way on", async (t) => {
+  const page = await open(t, "/play/fix-bolto", { expected: /Failed to load resource/ });
+  await shows(page, "Moves", "0");
+  await page.context().setOffline(true);
+  await transfer(page, "0-3");
+  await sees(page, "The server cannot be reached.");
+  await page.context().setOffline(false);
+  await press(page, "Try again");
+  await shows(page, "Moves", "1");
+
+  const saved = { session: "a0000000-0000-4000-8000-000000000000", setup: { level: 3 }, records: {} };
+  await page.evaluate((text) => localStorage.setItem("parlor.fix-bolto", text), JSON.stringify(saved));
+  await page.reload();
+  await sees(page, "That game has expired.");
+  await sees(page, "Level 3");
+});
+
+test("a colorsort link is followed, and its id leaves the address bar", async (t) => {
+  const { session } = await api("/color-sort/new", { level: 2 });
+  const [first, second] = await solution("color-sort", { level: 2 });
+  const page = await open(t, `/?game=${session}`);
+  await sees(page, "Level 2");
+  assert.equal(new URL(page.url()).href.includes(session), false);
+  await api(`/color-sort/s/${session}/move`, { move: first });
+  await shows(page, "Moves", "1");
+  await page.reload();
+  const request = page.waitForRequest(/move$/);
+  await transfer(page, second);
+  await shows(page, "Moves", "2");
+  assert.ok(!(await (await request).allHeaders()).referer);
+});
+
+test("a game without a view is played from its text", async (t) => {
+  const page = await open(t, "/");
+  // The server has no such game, so Boole's answers get another name.
+  await page.route(/\/novel(\/|$)/, async (route) => {
+    const response = await route.fetch({ url: route.request().url().replace("/novel", "/boole") });
+    await route.fulfill({ response, body: (await response.text()).replaceAll('"boole"', '"novel"') });
+  });
+  await page.goto("/play/novel");
+  await sees(page, "Rows, top first");
+  await page.locator(".plain button").first().click();
+  await shows(page, "Moves", "1");
+});

@@ -1,0 +1,98 @@
+/** A person watches, reviews and compares. */
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { api, assertAccessible, mcpClient, open, PHONE, press, sees, solution } from "./browser.ts";
+
+const MARKUP = '<img src=x onerror="alert(1)"> & co';
+
+test("a game played over MCP is found on the home page and followed into the next level", async (t) => {
+  const client = await mcpClient(t);
+  const started = await client.callTool({
+    name: "new_game",
+    arguments: { game: "fix-bolto", agent: MARKUP },
+  });
+  const { session } = started.structuredContent as { session: string };
+  const page = await open(t, "/");
+  await sees(page, MARKUP);
+  assert.equal(await page.locator(".games a").count(), (await api("/games")).games.length);
+  await sees(page, `claude mcp add --transport http parlor ${page.url()}mcp`);
+  await assertAccessible(page);
+
+  await page.getByText(MARKUP).click();
+  await sees(page, "0 / 0");
+  const [first, ...rest] = await solution("fix-bolto", { level: 1 });
+  await client.callTool({ name: "make_move", arguments: { session, move: first } });
+  await sees(page, "1 / 1");
+  await client.callTool({ name: "make_move", arguments: { session, moves: [...rest, "next"] } });
+  await sees(page, "10 / 10");
+  await page.locator(".picker", { hasText: "Level 2" }).waitFor();
+  assert.equal((await page.content()).includes(session), false);
+  assert.equal(await page.locator("main img").count(), 0);
+});
+
+test("a replay steps to its fatal move, and shows the better one", async (t) => {
+  const { session, replay } = await api("/color-sort/new", { level: 14 });
+  await api(`/color-sort/s/${session}/move`, { moves: ["1-6", "5-7"] });
+  const { first_fatal, moves } = (await api(`/replays/${replay}`)).review;
+  const page = await open(t, `/watch/${replay}`, PHONE);
+  await sees(page, "2 / 2");
+  await page.keyboard.press("Home");
+  for (let step = 0; step < first_fatal; step++) await page.keyboard.press("ArrowRight");
+  await page.locator(".message .fatal").waitFor();
+  assert.equal(await page.locator(".chart .fatal").count(), 1);
+  assert.equal(await page.locator(".stack.changed").count(), 2);
+  await assertAccessible(page);
+  await page.keyboard.press("ArrowLeft");
+  await sees(page, `Best here: ${moves[first_fatal - 1].better}`);
+  await page.locator(".arrow").waitFor();
+  await page.keyboard.press("Space");
+  await sees(page, "2 / 2");
+});
+
+test("an sp80 level's certified run is shown, with its clicks circled", async (t) => {
+  const path = await solution("sp80", { level: 2 });
+  const page = await open(t, "/solver?game=sp80&level=2");
+  await sees(page, `A win in ${path.length} moves`);
+  await press(page, new RegExp(`^Move ${path.findIndex((move) => move.startsWith("click")) + 1}:`));
+  await page.locator(".clicked").waitFor();
+  await page.keyboard.press("End");
+  await page.locator(".message .won").waitFor();
+  await assertAccessible(page);
+});
+
+test("a pasted board is solved, and its colours stay text", async (t) => {
+  const page = await open(t, "/solver", { ...PHONE, expected: /status of 400/ });
+  await page.getByLabel("One tube per line").fill("red blue\nred");
+  await press(page, "Solve");
+  await page.locator("form .refusal").waitFor();
+  await page.getByLabel("One tube per line").fill('[["<b>", "grün"], ["grün", "<b>"]]');
+  await press(page, "Solve");
+  await sees(page, "A win in 3 moves");
+  assert.equal(await page.locator(".initials", { hasText: "<b>" }).count(), 2);
+  await page.keyboard.press("End");
+  await page.locator(".message .won").waitFor();
+  await assertAccessible(page);
+});
+
+test("the leaderboard leads to an agent, its runs and their replays", async (t) => {
+  const { tasks } = await api("/runs", { suite: "ladder" }, MARKUP);
+  for (const { game, session } of tasks) await api(`/${game}/s/${session}/move`, { move: "give_up" });
+  const page = await open(t, "/compare", PHONE);
+  await page.getByRole("link", { name: "Ladder" }).click();
+  await sees(page, MARKUP);
+  await assertAccessible(page);
+  await page.getByRole("link", { name: MARKUP }).click();
+  await page.getByRole("img", { name: /^Wins at par/ }).waitFor();
+  await page.locator("summary").first().click();
+  await assertAccessible(page);
+  await page.getByRole("link", { name: "Fix Bolto" }).first().click();
+  await page.getByRole("slider").waitFor();
+});
+
+test("a link to nothing says so", async (t) => {
+  const page = await open(t, "/watch/nothing", { expected: /status of 404/ });
+  await sees(page, "Nothing here");
+  await page.getByRole("link", { name: "All games" }).click();
+  await sees(page, "Pick a game");
+});

@@ -1,0 +1,70 @@
+//! The pages for people. They are static, and get all that they show from the public API.
+
+pub(super) mod assets;
+
+use std::sync::LazyLock;
+
+use axum::Router;
+use axum::http::header::*;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use sha2::{Digest, Sha256};
+
+use super::body::Path;
+use super::{App, failure};
+
+const SHELL: &str = include_str!("../../../web/index.html");
+/// The shell finds the site's root by a relative link, so that a proxy may serve it under a prefix.
+static NESTED_SHELL: LazyLock<String> =
+    LazyLock::new(|| SHELL.replace(r#"<base href="./">"#, r#"<base href="../">"#));
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+    connect-src 'self'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'; \
+    require-trusted-types-for 'script'";
+
+/// One tag for all files, since they only change together.
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let texts = assets::FILES.iter().map(|&(_, text)| text).chain([SHELL, POLICY]);
+    let digest = texts.fold(Sha256::new(), Digest::chain_update).finalize();
+    format!("\"{digest:.16x}\"")
+});
+
+pub fn routes() -> Router<App> {
+    let page = |shell: &'static str| {
+        get(async move |asked: HeaderMap| file(&asked, "text/html; charset=utf-8", shell))
+    };
+    Router::new()
+        .route("/", page(SHELL))
+        .route("/compare", page(SHELL))
+        .route("/solver", page(SHELL))
+        .route("/play/{game}", page(&NESTED_SHELL))
+        .route("/watch/{replay}", page(&NESTED_SHELL))
+        .route("/assets/{*path}", get(asset))
+}
+
+async fn asset(Path(path): Path<String>, asked: HeaderMap) -> Response {
+    match assets::find(&path) {
+        Some(text) => file(&asked, assets::media_type(&path), text),
+        None => failure::unknown_route().await.into_response(),
+    }
+}
+
+fn file(asked: &HeaderMap, media_type: &'static str, text: &'static str) -> Response {
+    let headers = [
+        (CONTENT_TYPE, media_type),
+        (ETAG, VERSION.as_str()),
+        (CACHE_CONTROL, "no-cache"),
+        (CONTENT_SECURITY_POLICY, POLICY),
+        // `/?game=` holds a session's id.
+        (REFERRER_POLICY, "no-referrer"),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    // A proxy that compresses puts `W/` before the tag.
+    let held = asked.get(IF_NONE_MATCH).and_then(|tags| tags.to_str().ok());
+    if held.is_some_and(|tags| tags.contains(VERSION.as_str())) {
+        (StatusCode::NOT_MODIFIED, headers).into_response()
+    } else {
+        (headers, text).into_response()
+    }
+}

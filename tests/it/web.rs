@@ -1,0 +1,59 @@
+//! How the pages are served. `checks/web` plays them in a browser.
+
+use std::path::Path;
+
+use reqwest::Method;
+
+use crate::harness::{Server, fails};
+
+#[tokio::test]
+async fn every_page_is_served_under_a_strict_policy() {
+    let server = Server::start();
+    let pages = [
+        ("/", "./"),
+        ("/?game=a", "./"),
+        ("/compare", "./"),
+        ("/solver", "./"),
+        ("/play/boole", "../"),
+        ("/watch/r1", "../"),
+    ];
+    for (path, root) in pages {
+        let page = server.api.request(Method::GET, path).send().await.unwrap();
+        let header = |name: &str| page.headers()[name].to_str().unwrap();
+        assert_eq!(header("content-type"), "text/html; charset=utf-8", "{path}");
+        assert_eq!(header("referrer-policy"), "no-referrer");
+        assert_eq!(header("x-content-type-options"), "nosniff");
+        let policy = header("content-security-policy");
+        assert!(policy.starts_with("default-src 'none'") && !policy.contains("unsafe"), "{policy}");
+        assert!(page.text().await.unwrap().contains(&format!(r#"<base href="{root}">"#)), "{path}");
+    }
+}
+
+#[tokio::test]
+async fn every_script_and_style_is_embedded() {
+    let server = Server::start();
+    for folder in ["lib", "pages", "style", "views"] {
+        for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("web").join(folder).read_dir().unwrap() {
+            let file = entry.unwrap().path();
+            let name = file.file_name().unwrap().to_str().unwrap();
+            if !name.ends_with(".d.ts") {
+                let served = server.api.text(&format!("/assets/{folder}/{name}")).await;
+                assert!(served == std::fs::read_to_string(&file).unwrap(), "add {name} to assets.rs");
+            }
+        }
+    }
+    fails(server.api.request(Method::GET, "/assets/..%2FCargo.toml"), 404, "unknown_route", "no such route")
+        .await;
+}
+
+#[tokio::test]
+async fn a_file_that_the_browser_holds_is_not_sent_again() {
+    let server = Server::start();
+    let get =
+        |tag: &str| server.api.request(Method::GET, "/assets/main.js").header("if-none-match", tag).send();
+    let fresh = get("\"older\"").await.unwrap();
+    assert_eq!(fresh.status(), 200);
+    let tag = fresh.headers()["etag"].to_str().unwrap();
+    assert_eq!(get(tag).await.unwrap().status(), 304);
+    assert_eq!(get(&format!("W/{tag}")).await.unwrap().status(), 304);
+}

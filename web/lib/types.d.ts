@@ -1,0 +1,220 @@
+/** The parts of the API's answers that the pages read, and what a game's view must offer. */
+
+export type Cell = [number, number];
+export type Move =
+  | string
+  | { type: string; from?: number; to?: number; count?: number; direction?: string; x?: number; y?: number };
+export type Setup = Record<string, string | number | boolean | undefined>;
+
+export interface State {
+  game: string;
+  level: number | null;
+  status: "playing" | "won" | "stuck" | "lost";
+  turn: number;
+  moves: number;
+  solver_moves: number | null;
+  text: string;
+  legal_moves: Move[] | null;
+  undos_left?: number;
+  mode?: string;
+  score?: number;
+}
+
+export interface SortState extends State {
+  bolts?: string[][];
+  tubes?: string[][];
+  capacity: number;
+  colors: number;
+  coins: number;
+  robot_parts: number;
+}
+
+export interface BooleState extends State {
+  grid: (number | string)[][];
+  bits: number;
+  ceiling: number;
+  record: number;
+  best_tiles: Cell[];
+  promoted_tile: Cell | null;
+}
+
+export interface Piece {
+  kind: string;
+  cells: Cell[];
+  spout?: Cell;
+  selected: boolean;
+  click: { x: number; y: number } | null;
+}
+
+export interface Sp80State extends State {
+  size: number;
+  scale: number;
+  margin: number;
+  pieces: Piece[];
+  cups: { cells: Cell[]; mouth: Cell }[];
+  walls: Cell[];
+  spouts: { cell: Cell; water: Cell }[];
+  actions_left: number;
+  action_budget: number;
+  launches_left: number;
+}
+
+export interface MoveEvent {
+  move: string;
+  message: string;
+  reward?: { coins: number; score: number };
+  merges?: { from: Cell[]; at: Cell | null }[];
+  spawned?: { at: Cell };
+  path?: Cell[][];
+  spills?: Cell[];
+  fed?: Cell[];
+  dry?: Cell[];
+}
+
+/** How a position came about. */
+export interface Change<S = State> {
+  before?: S;
+  event?: MoveEvent;
+  animate?: boolean;
+  /** Mark what the move touched, as a replay does. */
+  outline?: boolean;
+}
+
+/** Runs `choose` once the moves on their way are answered, and sends the move that it gives, if any. */
+export type Act = (choose: () => Move | undefined) => void;
+
+export interface Board<S = State> {
+  element: Element;
+  /** Returns how long its animation takes, in milliseconds. */
+  show(state: S, change?: Change<S>): number;
+  /** Points out a move, by its short text, until the next `show`. */
+  suggest?(move: string): void;
+  /** Returns whether the key means something on this board. */
+  press?(key: string): boolean;
+}
+
+export interface View<S = State> {
+  /** Without `act` the board is a picture. */
+  board(act?: Act): Board<S>;
+  facts(state: S): [label: string, value: string | number][];
+  /** A few words under the level's number. */
+  label?(state: S): string;
+  /** A card beside the board. */
+  aside?(state: S, before?: S): Element;
+  help: string[];
+  /** The moves that get a button. */
+  tools: string[];
+  /** In a game without levels. */
+  modes?: [id: string, description: string][];
+}
+
+export interface Game {
+  id: string;
+  name: string;
+  summary: string;
+}
+
+export interface Seat {
+  session: string;
+  replay: string;
+  state: State;
+}
+
+export interface MoveAnswer {
+  ok: boolean;
+  error?: string;
+  event?: MoveEvent;
+  state: State;
+}
+
+export interface Hint {
+  move: Move | null;
+  go_back: number | null;
+  message: string;
+}
+
+export interface Graded {
+  move: string;
+  grade: "best" | "slow" | "fatal" | "lost" | "unknown";
+  moves_to_win: number | null;
+  better: string | null;
+  turn: number;
+}
+
+export interface Review {
+  accuracy: number | null;
+  estimate: boolean;
+  assisted: boolean;
+  moves: Graded[];
+}
+
+export interface Glance {
+  replay: string;
+  game: string;
+  agent: string;
+  created: number;
+  live: boolean;
+  state: State;
+}
+
+export interface Replay extends Glance {
+  attempts: { level: number | null; status: State["status"]; moves: number }[];
+  attempt: number;
+  start: State;
+  moves: string[];
+  steps: { event: MoveEvent; state: State }[];
+  review: Review | null;
+}
+
+export interface Settings {
+  protocol: "api" | "turns" | "plan";
+  legal_moves: boolean;
+  solver_moves: boolean;
+}
+
+export interface ParBand {
+  par: [number, number];
+  tasks: number;
+  wins: number;
+}
+
+export interface Score {
+  agent: string;
+  score: number;
+  ci95: [number, number];
+  by_par?: ParBand[];
+}
+
+export interface Row extends Score {
+  rank: number;
+  runs: number;
+  settings: Settings;
+  verified: boolean;
+}
+
+export interface Leaderboard {
+  rows: Row[];
+  baselines: Score[];
+}
+
+export interface Run extends Score {
+  created: number;
+  ranked: boolean;
+  settings: Settings;
+  win_rate: number | null;
+  tasks: {
+    game: string;
+    outcome: string;
+    score: number;
+    actions: number;
+    solver_moves: number | null;
+    replay: string;
+  }[];
+}
+
+export interface AgentRecord {
+  agent: string;
+  by_par: ParBand[];
+  baselines: Score[];
+  runs: Run[];
+}

@@ -1,0 +1,97 @@
+/** Small parts that several pages use. */
+
+/** @import { Child } from "./dom.js" */
+
+import { fill, h } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** @param {string} label @param {() => unknown} onclick @param {{icon?: string, kind?: string}} look */
+export function button(label, onclick, look = {}) {
+  const attributes = { type: "button", class: `button ${look.kind ?? ""}`, onclick };
+  return h("button", attributes, look.icon && icon(look.icon), h("span", {}, label));
+}
+
+/** @param {string} name @param {string} label @param {() => unknown} onclick */
+export function iconButton(name, label, onclick) {
+  return h(
+    "button",
+    { type: "button", class: "button round", "aria-label": label, title: label, onclick },
+    icon(name),
+  );
+}
+
+/** @param {string} title @param {(Child | Child[])[]} children */
+export function card(title, ...children) {
+  return h("section", { class: "card" }, h("h2", {}, title), ...children);
+}
+
+/** @param {[string, string | number][]} facts */
+export function factList(facts) {
+  const fact = facts.map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value)));
+  return h("dl", { class: "facts" }, fact);
+}
+
+/** @param {string} label @param {string[]} heads @param {Child[]} rows @param {string} kind */
+export function table(label, heads, rows, kind = "") {
+  const head = h(
+    "tr",
+    {},
+    heads.map((text) => h("th", { scope: "col" }, text)),
+  );
+  return h("table", { class: kind, "aria-label": label }, h("thead", {}, head), h("tbody", {}, rows));
+}
+
+/** @param {Child[]} cells */
+export function row(...cells) {
+  return h(
+    "tr",
+    {},
+    cells.map((cell) => h("td", {}, cell)),
+  );
+}
+
+/** @param {string} text @param {string} label */
+export function copyable(text, label) {
+  const code = h("code", {}, text);
+  const copy = iconButton("copy", `Copy ${label}`, async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      fill(copy, icon("check"));
+      setTimeout(() => fill(copy, icon("copy")), 1500);
+    } catch {
+      // A page served over plain HTTP has no clipboard.
+      getSelection()?.selectAllChildren(code);
+    }
+  });
+  return h("div", { class: "copyable" }, code, copy);
+}
+
+/** @param {string} title @param {(Child | Child[])[]} children */
+export function emptyState(title, ...children) {
+  return h("div", { class: "empty" }, h("strong", {}, title), ...children);
+}
+
+/** Says what went wrong, above the page, with a way on. Without a message it goes away.
+ * @param {string} [message] @param {Child} [wayOn] */
+export function notify(message, wayOn) {
+  const dismiss = iconButton("close", "Dismiss", () => notify());
+  const notice = message && h("div", { class: "notice" }, h("p", {}, message), wayOn, dismiss);
+  const place = document.getElementById("notices");
+  if (place) fill(place, notice);
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Listens to the keys that no control has a use for. @param {(key: string) => boolean | undefined} press */
+export function onKeys(press) {
+  document.addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    const owners = ["dialog", "textarea", "select", "input:not([type=range])"];
+    if (event.key === " " || event.key === "Enter") owners.push("button", "a", "summary");
+    if (event.target instanceof Element && event.target.closest(owners.join())) return;
+    if (press(event.key)) event.preventDefault();
+  });
+}

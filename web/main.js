@@ -1,0 +1,51 @@
+/** Every page has the same shell. This picks the module that fills it. */
+
+import { isFailure } from "./lib/api.js";
+import { fill, h } from "./lib/dom.js";
+import { button, messageOf } from "./lib/widgets.js";
+
+const [section, name = ""] = location.pathname.slice(new URL(document.baseURI).pathname.length).split("/");
+const query = new URLSearchParams(location.search);
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+
+/** @returns {Promise<[title: string, content: Node[]]>} */
+async function page() {
+  const session = section === "" && query.get("game");
+  if (session) {
+    // Whoever has this id can play, so it leaves the address bar before anything else happens.
+    history.replaceState({ session }, "", "play/color-sort");
+    document.querySelector("base")?.setAttribute("href", "../");
+    return (await import("./pages/play.js")).playPage("color-sort");
+  }
+  switch (section) {
+    case "play":
+      return (await import("./pages/play.js")).playPage(name.toLowerCase());
+    case "watch":
+      return (await import("./pages/watch.js")).watchPage(name, query.get("attempt"));
+    case "solver":
+      return (await import("./pages/solver.js")).solverPage(query);
+    case "compare": {
+      const [suite, agent] = [query.get("suite") ?? "core", query.get("agent")];
+      if (agent) return (await import("./pages/agent.js")).agentPage(agent, suite);
+      return (await import("./pages/leaderboard.js")).leaderboardPage(suite);
+    }
+    default:
+      return (await import("./pages/home.js")).homePage();
+  }
+}
+
+/** @param {unknown} error @returns {[string, Node[]]} */
+function failurePage(error) {
+  const isGone = ["unknown_replay", "unknown_game", "unknown_suite"].some((code) => isFailure(error, code));
+  const title = isGone ? "Nothing here" : "That did not work";
+  const retry = !isGone && button("Try again", () => location.reload(), { kind: "primary" });
+  const ways = h("div", { class: "tools" }, retry, h("a", { class: "button", href: "./" }, "All games"));
+  return [title, [h("div", { class: "dead-end" }, h("h1", {}, title), h("p", {}, messageOf(error)), ways)]];
+}
+
+const [title, content] = await page().catch(failurePage);
+document.title = `${title} · Parlor`;
+document
+  .querySelector(`nav a[href="${section === "" || section === "play" ? "./" : section}"]`)
+  ?.setAttribute("aria-current", "page");
+fill(main, content);

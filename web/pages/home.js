@@ -1,0 +1,122 @@
+/** The front door. */
+
+/** @import { Game, Glance, Leaderboard, MoveEvent, State } from "../lib/types.js" */
+
+import { absolute, ask, listGames, url } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { copyable, emptyState, messageOf } from "../lib/widgets.js";
+import { counted, levelName } from "../lib/words.js";
+import { viewOf } from "../views/index.js";
+import { progressOf } from "./progress.js";
+import { sampleOf } from "./samples.js";
+import { standings } from "./standings.js";
+
+const REFRESH_MS = 5000;
+const LIVE_GAMES = 4;
+const TOP_ROWS = 5;
+
+/** @returns {Promise<[string, Node[]]>} */
+export async function homePage() {
+  const games = await listGames();
+  const everyone = h("a", { href: "compare" }, "Full leaderboard", icon("next"));
+  const content = [
+    hero(games[0]),
+    part("Pick a game", h("div", { class: "games" }, games.map(gameCard))),
+    part("Being played now", liveGames(games)),
+    part("Top of the leaderboard", topRows(), everyone),
+  ];
+  return ["Puzzles for people and agents", content];
+}
+
+/** @param {string} title @param {Node} body @param {Node} [more] */
+function part(title, body, more) {
+  return h("section", { class: "part" }, h("header", {}, h("h2", {}, title), more), body);
+}
+
+/** @param {Game} first */
+function hero(first) {
+  const pitch = h(
+    "div",
+    {},
+    h("h1", {}, "Same puzzles.", h("br"), h("em", {}, "You or your agent?")),
+    h(
+      "p",
+      {},
+      "Play the levels that AI agents play, against a proven par. Then watch yours try, and see the very move where it went wrong.",
+    ),
+    h(
+      "div",
+      { class: "tools" },
+      h("a", { class: "button primary", href: url`play/${first.id}` }, icon("play"), `Play ${first.name}`),
+      h("a", { class: "button", href: "compare" }, "Compare agents"),
+    ),
+  );
+  const connect = h(
+    "section",
+    { class: "connect" },
+    h("h2", {}, "Bring your agent"),
+    h("p", {}, "Connect over MCP, then say “play Fix Bolto level 5”."),
+    copyable(`claude mcp add --transport http parlor ${absolute("mcp")}`, "the MCP command"),
+    h("p", {}, "Or start a game over HTTP."),
+    copyable(`curl -d '{}' ${absolute(url`${first.id}/new`)}`, "the curl command"),
+  );
+  return h("div", { class: "hero" }, pitch, connect);
+}
+
+/** @param {string} game @param {{state: State, event?: MoveEvent}} [position] */
+function picture(game, position) {
+  const board = viewOf(game).board();
+  if (position) board.show(position.state, { event: position.event });
+  return h("div", { class: "picture", "data-game": game, "aria-hidden": "true" }, board.element);
+}
+
+/** @param {Game} game */
+function gameCard({ id, name, summary }) {
+  const { setup } = progressOf(id);
+  const invitation = Number(setup.level) > 1 ? `Continue at level ${setup.level}` : "Play";
+  const words = h("div", {}, h("h3", {}, name), h("p", {}, summary), h("span", {}, invitation, icon("next")));
+  return h("a", { class: "tile-link", href: url`play/${id}` }, picture(id, sampleOf(id)), words);
+}
+
+/** @param {Game[]} games */
+function liveGames(games) {
+  const list = h("div", { class: "live-games" });
+  /** @param {Glance} glance */
+  const liveCard = ({ replay, game, agent, state }) => {
+    const name = games.find(({ id }) => id === game)?.name;
+    const progress = state.status === "playing" ? counted(state.moves, "move") : state.status;
+    const words = h("div", {}, h("h3", {}, agent), h("p", {}, `${name} · ${levelName(state)} · ${progress}`));
+    return h("a", { class: "tile-link", href: url`watch/${replay}` }, picture(game, { state }), words);
+  };
+  let shown = "";
+  const refresh = async () => {
+    /** @type {Glance[]} */
+    const glances = (await ask("replays")).games.slice(0, LIVE_GAMES);
+    const latest = JSON.stringify(glances);
+    if (latest === shown || list.contains(document.activeElement)) return;
+    shown = latest;
+    const quiet = emptyState(
+      "The tables are quiet",
+      "Start a game or connect an agent, and it shows up here.",
+    );
+    fill(list, glances.length ? glances.map(liveCard) : quiet);
+  };
+  /** @param {unknown} error */
+  const complain = (error) => {
+    shown = "";
+    fill(list, emptyState(messageOf(error), "This list comes back by itself."));
+  };
+  refresh().catch(complain);
+  setInterval(() => document.hidden || refresh().catch(complain), REFRESH_MS);
+  return list;
+}
+
+function topRows() {
+  const place = h("div");
+  /** @param {Leaderboard} leaderboard */
+  const show = ({ rows, baselines }) =>
+    fill(place, standings({ rows: rows.filter(({ rank }) => rank <= TOP_ROWS), baselines }, "core"));
+  ask("leaderboard").then(show, (error) => fill(place, emptyState(messageOf(error))));
+  return place;
+}

@@ -1,0 +1,214 @@
+/** The page on which a person plays. */
+
+/** @import { Game, Hint, MoveAnswer, Seat, State } from "../lib/types.js" */
+
+import { absolute, ask, follow, url } from "../lib/api.js";
+import { fill, h, tween } from "../lib/dom.js";
+import { chime, confetti, soundToggle } from "../lib/effects.js";
+import { icon } from "../lib/icons.js";
+import { inline, prose } from "../lib/prose.js";
+import { button, card, copyable, factList, notify, onKeys } from "../lib/widgets.js";
+import { counted, levelName, moveText, sentence } from "../lib/words.js";
+import { viewOf } from "../views/index.js";
+import { openPicker, progressOf, saveProgress } from "./progress.js";
+import { Player, resume } from "./seat.js";
+
+/** @type {Record<string, string>} */
+const TOOL_NAMES = { undo: "Undo", retry: "Restart", extra_bolt: "Extra bolt" };
+
+/** @param {string} id @returns {Promise<[string, Node[]]>} */
+export async function playPage(id) {
+  /** @type {Game & {rules: string}} */
+  const game = await ask(url`${id}`);
+  /** A game that was opened by its id is someone else's too. @type {string | undefined} */
+  const shared = history.state?.session;
+  const table = new Table(game, await resume(id, shared ?? progressOf(id).session), shared);
+  onKeys((key) => table.press(key.length === 1 ? key.toLowerCase() : key));
+  return [game.name, [table.element]];
+}
+
+class Table {
+  picker = h("button", { type: "button", class: "picker", "aria-haspopup": "dialog" });
+  facts = h("div");
+  message = h("div", { class: "message", role: "status" });
+  aside = h("div", { class: "aside" });
+  links = h("div", { class: "links" });
+  /** The timer that holds an ending back until the last move has been seen. */
+  ending = 0;
+  /** @type {(() => void) | undefined} */
+  stopFollowing;
+
+  /** @param {Game & {rules: string}} game @param {Seat} seat @param {string} [shared] */
+  constructor(game, seat, shared) {
+    this.view = viewOf(game.id);
+    this.shared = shared;
+    const player = new Player(seat, (answer) => this.show(answer));
+    this.player = player;
+    this.board = this.view.board((choose) =>
+      player.act(() => (this.state.status === "playing" ? choose() : undefined)),
+    );
+    this.picker.onclick = () => openPicker(this.state, this.view, (setup) => player.start(setup));
+    this.tools = this.view.tools.map((move) =>
+      button(TOOL_NAMES[move], () => this.send(move), { icon: move }),
+    );
+    this.hintButton = button("Hint", () => this.hint(), { icon: "hint" });
+    this.stage = h(
+      "div",
+      { class: "stage", "data-game": game.id },
+      h("header", {}, this.picker, this.facts),
+      this.board.element,
+      this.message,
+      h("div", { class: "tools toolbar" }, this.tools, this.hintButton, soundToggle()),
+    );
+    const help = card(
+      "How to play",
+      h(
+        "ul",
+        { class: "help" },
+        this.view.help.map((line) => h("li", {}, inline(line))),
+      ),
+      h("details", {}, h("summary", {}, "The rules that agents read"), prose(game.rules)),
+    );
+    const share = card("Share", h("p", {}, "Anyone with this link can watch, but not play."), this.links);
+    const title = h("header", { class: "title" }, h("h1", {}, game.name), h("p", {}, game.summary));
+    this.element = h(
+      "div",
+      { class: "game" },
+      title,
+      this.stage,
+      h("div", { class: "side" }, this.aside, help, share),
+    );
+    this.show({ ok: true, state: seat.state });
+    if (seat.session === shared) this.follow();
+  }
+
+  get state() {
+    return this.player.seat.state;
+  }
+
+  /** @param {string | string[]} move */
+  send(move) {
+    this.player.act(() => move);
+  }
+
+  follow() {
+    const { player } = this;
+    const { session, replay } = player.seat;
+    this.stopFollowing = follow(replay, {
+      state: (state) =>
+        player.enqueue(() => {
+          notify();
+          if (player.seat.session === session && state.turn > this.state.turn)
+            player.adopt({ ok: true, state });
+        }),
+      lost: () => notify("The connection is lost. Trying again…"),
+      end: () =>
+        notify(
+          "This game has expired.",
+          button("Start again", () => location.reload()),
+        ),
+    });
+  }
+
+  /** @param {MoveAnswer} answer */
+  show({ ok, error = "", event, state }) {
+    const {
+      view,
+      state: before,
+      player: { seat },
+    } = this;
+    if (this.shared && seat.session !== this.shared) {
+      this.shared = undefined;
+      this.stopFollowing?.();
+      history.replaceState(null, "");
+    }
+    if (!this.shared) saveProgress(seat.session, state);
+    const isNews = state.turn > before.turn;
+    const animate = isNews && event?.move !== "retry" && state.level === before.level;
+    const duration = this.board.show(state, { before, event, animate });
+
+    const best = state.mode && progressOf(state.game).records[state.mode]?.best;
+    fill(this.picker, h("b", {}, levelName(state), icon("down")), h("small", {}, view.label?.(state)));
+    fill(this.facts, factList(best ? [...view.facts(state), ["Best", best]] : view.facts(state)));
+    fill(this.aside, view.aside?.(state, before));
+    fill(this.links, this.linksFor(state));
+    this.showTools(state);
+
+    clearTimeout(this.ending);
+    fill(this.message, h("p", { class: ok ? "" : "refusal" }, ok ? event?.message : sentence(error)));
+    if (!ok) tween(this.board.element, { translate: ["0", "-6px", "6px", "-3px", "0"] }, 240);
+    if (!ok || isNews) chime(ok ? "move" : "refusal");
+    if (state.status === "playing") return;
+    this.ending = window.setTimeout(() => {
+      fill(this.message, this.outcome(state, event));
+      if (isNews) chime(state.status === "won" ? "win" : "loss");
+      if (isNews && state.status === "won") confetti(this.stage);
+    }, duration);
+  }
+
+  /** @param {State} state */
+  showTools({ legal_moves, undos_left, status }) {
+    const legal = legal_moves?.map(moveText);
+    for (const [index, move] of this.view.tools.entries()) {
+      const tool = this.tools[index];
+      tool.disabled = move !== "retry" && !!legal && !legal.includes(move);
+      if (move === "undo" && undos_left !== undefined) tool.dataset.count = String(undos_left);
+    }
+    this.hintButton.disabled = status === "won" || status === "lost";
+  }
+
+  /** @param {State} state */
+  linksFor({ game, level }) {
+    const watch = url`watch/${this.player.seat.replay}`;
+    const solution =
+      level && h("a", { href: url`solver?game=${game}&level=${level}` }, "Watch this level’s shortest win");
+    return [copyable(absolute(watch), "the link"), solution || ""];
+  }
+
+  /** @param {State} state @param {MoveAnswer["event"]} event */
+  outcome(state, event) {
+    const { status, moves, solver_moves: par, mode, score } = state;
+    const legal = state.legal_moves?.map(moveText) ?? [];
+    const reward = event?.reward ? ` +${event.reward.coins} coins and a new part.` : "";
+    const [title, detail] =
+      status === "won"
+        ? [
+            moves === par ? "Perfect!" : "Solved!",
+            `${counted(moves, "move")}${par ? `, par ${par}` : ""}.${reward}`,
+          ]
+        : status === "stuck"
+          ? ["Stuck", `Nothing can move.${legal.includes("extra_bolt") ? " An extra bolt could help." : ""}`]
+          : ["Game over", mode ? `You scored ${score}.` : event?.message];
+    const [move, label] = legal.includes("next")
+      ? ["next", "Next level"]
+      : status === "stuck" && legal.includes("undo")
+        ? ["undo", "Take it back"]
+        : ["retry", "Play again"];
+    const review = h("a", { class: "button", href: url`watch/${this.player.seat.replay}` }, "Review");
+    const onward = button(label, () => this.send(move), { icon: move, kind: "primary" });
+    const words = h("div", {}, h("strong", {}, title), h("p", {}, detail));
+    return h("div", { class: `outcome ${status}` }, words, h("div", { class: "tools" }, review, onward));
+  }
+
+  hint() {
+    this.player.hint((/** @type {Hint} */ { move, go_back, message }) => {
+      this.board.show(this.state);
+      if (move) this.board.suggest?.(moveText(move));
+      const canUndo =
+        go_back && this.view.tools.includes("undo") && go_back <= (this.state.undos_left ?? go_back);
+      const goBack = () => this.send(Array.from({ length: go_back ?? 0 }, () => "undo"));
+      const way =
+        canUndo && button(`Go back ${counted(go_back, "move")}`, goBack, { icon: "undo", kind: "primary" });
+      fill(this.message, h("p", {}, message), way || undefined);
+    });
+  }
+
+  /** @param {string} key */
+  press(key) {
+    const move = { u: "undo", z: "undo", r: "retry", n: "next" }[key];
+    if (move) this.send(move);
+    else if (key === "h") this.hint();
+    else return this.board.press?.(key);
+    return true;
+  }
+}

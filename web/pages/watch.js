@@ -1,0 +1,138 @@
+/** The page behind a share link: follows a game while it lasts, and replays it afterwards. */
+
+/** @import { Replay, State } from "../lib/types.js" */
+
+import { absolute, follow, listGames, loadReplay, url } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { inline } from "../lib/prose.js";
+import { button, card, copyable, messageOf, notify, onKeys } from "../lib/widgets.js";
+import { counted, dateOf, levelName } from "../lib/words.js";
+import { Viewer } from "./viewer.js";
+
+/** How long the end of an attempt stays on show before the next one. */
+const LINGER_MS = 1500;
+const RETRY_MS = 2000;
+
+/** @param {string} id @param {string | null} attempt @returns {Promise<[string, Node[]]>} */
+export async function watchPage(id, attempt) {
+  const [games, replay] = await Promise.all([listGames(), loadReplay(id, Number(attempt) || undefined)]);
+  const name = games.find((game) => game.id === replay.game)?.name ?? replay.game;
+  const { viewer, badge, attempts } = new Broadcast(replay);
+  onKeys((key) => viewer.press(key));
+  const about = h("p", {}, badge, `${name} · ${dateOf(replay.created)}`);
+  const title = h("header", { class: "title" }, h("h1", {}, replay.agent), about);
+  const share = card(
+    "Share",
+    h("p", {}, inline("Anyone with this link can watch, but not play. `←` `→` step, and `Space` plays.")),
+    copyable(absolute(url`watch/${id}`), "the link"),
+    h("a", { href: url`play/${replay.game}` }, `Play ${name} yourself`),
+  );
+  const side = h("div", { class: "side" }, attempts, viewer.side, share);
+  return [`${replay.agent} plays ${name}`, [h("div", { class: "game" }, title, viewer.stage, side)]];
+}
+
+/** Keeps a viewer supplied. The stream only says that something happened: it skips states and has no moves. */
+class Broadcast {
+  badge = h("span");
+  attempts = h("div", { class: "aside" });
+  /** One request at a time, and one more if news came meanwhile. */
+  queue = Promise.resolve();
+  isQueued = false;
+
+  /** @param {Replay} replay */
+  constructor(replay) {
+    this.viewer = new Viewer(replay);
+    this.viewer.seek(replay.steps.length);
+    this.viewer.onEnd = () => setTimeout(() => this.moveOn(), LINGER_MS);
+    /** The attempt that was under way when the news came. Someone who looks at an older one is left in peace. */
+    this.followed = replay.attempts.length;
+    this.showAttempts();
+    this.showBadge(replay.live);
+    if (!replay.live) return;
+    follow(replay.replay, {
+      state: (state) => this.hear(state),
+      lost: () => notify("The connection is lost. Trying again…"),
+      end: () => {
+        this.showBadge(false);
+        this.refresh();
+        notify("This game has expired. Its replay stays here.");
+      },
+    });
+  }
+
+  /** @param {boolean} isLive */
+  showBadge(isLive) {
+    fill(this.badge, isLive ? "Live" : "Replay").className = isLive ? "badge live" : "badge";
+  }
+
+  showAttempts() {
+    const { attempts, attempt } = this.viewer.replay;
+    const options = attempts.map(({ level, status, moves }, index) => {
+      const label = `${index + 1}. ${level ? `${levelName({ level })}: ` : ""}${status}, ${counted(moves, "move")}`;
+      return h("option", { selected: index + 1 === attempt }, label);
+    });
+    const onchange = () => {
+      this.followed = attempts.length;
+      this.open(select.selectedIndex + 1);
+    };
+    const select = h("select", { onchange }, options);
+    fill(this.attempts, attempts.length > 1 && h("label", { class: "card" }, "Attempt", select));
+  }
+
+  /** @param {State} state */
+  hear({ turn, status }) {
+    notify();
+    const { state } = this.viewer.replay;
+    if (turn !== state.turn || status !== state.status) this.refresh();
+  }
+
+  /** @param {() => Promise<void>} task @param {() => void} again */
+  enqueue(task, again) {
+    this.queue = this.queue.then(task).catch((error) => {
+      const timer = setTimeout(again, RETRY_MS);
+      notify(
+        `${messageOf(error)} Trying again…`,
+        button("Stop", () => clearTimeout(timer)),
+      );
+    });
+  }
+
+  refresh() {
+    if (this.isQueued) return;
+    this.isQueued = true;
+    const task = async () => {
+      this.isQueued = false;
+      const { viewer } = this;
+      const { replay, attempt, steps, attempts } = viewer.replay;
+      const latest = await loadReplay(replay, attempt, steps);
+      const wasAtEnd = viewer.step === viewer.length;
+      // The page may have opened on a won level while the next one had no move yet.
+      if (wasAtEnd && attempt === attempts.length - 1 && !attempts[attempt].moves) this.followed = attempt;
+      viewer.load(
+        latest,
+        wasAtEnd && !viewer.isPlaying && latest.steps.length === steps.length ? viewer.step : undefined,
+      );
+      this.showAttempts();
+      if (wasAtEnd) viewer.play();
+    };
+    this.enqueue(task, () => this.refresh());
+  }
+
+  moveOn() {
+    const { replay, step, length, isPlaying } = this.viewer;
+    const { attempt, attempts } = replay;
+    if (attempt !== this.followed || attempt === attempts.length || step < length || isPlaying) return;
+    this.followed = attempt + 1;
+    this.open(attempt + 1);
+  }
+
+  /** @param {number} attempt */
+  open(attempt) {
+    const task = async () => {
+      this.viewer.load(await loadReplay(this.viewer.replay.replay, attempt), 0);
+      this.showAttempts();
+      if (attempt === this.followed) this.viewer.play();
+    };
+    this.enqueue(task, () => this.open(attempt));
+  }
+}

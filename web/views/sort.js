@@ -1,0 +1,261 @@
+/** The board of the three sort games. */
+
+/** @import { Act, Board, SortState, View } from "../lib/types.js" */
+/** @import { Look } from "./looks.js" */
+/** @import { Paint } from "./paints.js" */
+
+import { fill, pressable, svg, tween } from "../lib/dom.js";
+import { capitalized, counted, moveText } from "../lib/words.js";
+import { bolto } from "./bolto.js";
+import { BALLS, LIQUID, NUTS } from "./looks.js";
+import { paintsFor } from "./paints.js";
+
+const COLUMN = 82;
+const HEADROOM = 72;
+const FOOTROOM = 42;
+const MOST_PER_ROW = 7;
+const FLIGHT_MS = 380;
+const POUR_MS = 640;
+
+/** @param {SortState} state */
+const stacksOf = (state) => state.bolts ?? state.tubes ?? [];
+
+/** @implements {Board<SortState>} */
+class SortBoard {
+  /** @type {SortState | undefined} */
+  state;
+  /** @type {Map<string, Paint>} */
+  paints = new Map();
+  /** The groups outlive a move, so that the keyboard's focus does.
+   * @type {{group: SVGElement, body: SVGElement, x: number, y: number}[]} */
+  places = [];
+  /** @type {number | undefined} */
+  selected;
+  height = 0;
+  effects = svg("g", { class: "effects" });
+
+  /** @param {Look} look @param {Act} [act] */
+  constructor(look, act) {
+    this.look = look;
+    this.act = act;
+    this.element = svg("svg", {
+      class: `board sort ${look.pours ? "pours" : "lifts"}`,
+      role: act ? "group" : "img",
+    });
+  }
+
+  /** @type {Board<SortState>["show"]} */
+  show(state, { before, animate, outline } = {}) {
+    const stacks = stacksOf(state);
+    const height = state.capacity * this.look.step;
+    if (stacks.length !== this.places.length || height !== this.height) this.layOut(stacks.length, height);
+    this.state = state;
+    this.paints = paintsFor(stacks.flat());
+    this.element.ariaLabel = this.act ? "Board" : state.text;
+    fill(this.effects);
+    this.select(undefined);
+
+    const old = before ? stacksOf(before) : [];
+    const growth = stacks.map((stack, index) => stack.length - (old[index] ?? stack).length);
+    const items = stacks.map((stack, index) => this.draw(index, stack, !!outline && growth[index] !== 0));
+    const [from, to] = [growth.findIndex((by) => by < 0), growth.findIndex((by) => by > 0)];
+    if (!animate || from < 0 || to < 0 || growth.filter(Boolean).length > 2) return 0;
+    const arrived = items[to].slice(-growth[to]);
+    return this.look.pours
+      ? this.pour(from, to, arrived, old[from])
+      : this.carry(from, to, arrived, old[from]);
+  }
+
+  /** @param {number} count @param {number} height */
+  layOut(count, height) {
+    const rows = Math.ceil(count / MOST_PER_ROW);
+    const [columns, pitch] = [Math.ceil(count / rows), HEADROOM + height + FOOTROOM];
+    this.height = height;
+    this.places = Array.from({ length: count }, (_, index) => {
+      const row = Math.floor(index / columns);
+      const gaps = Math.max(0, (row + 1) * columns - count);
+      const [x, y] = [((index % columns) + 0.5 + gaps / 2) * COLUMN, (row + 1) * pitch - FOOTROOM];
+      const body = svg("g", { class: "body" });
+      const group = svg(
+        "g",
+        {
+          class: "stack",
+          transform: `translate(${x} ${y})`,
+          ...(this.act && pressable(() => this.tap(index))),
+        },
+        svg("rect", { class: "halo", x: -39, y: -height - 30, width: 78, height: height + 68, rx: 16 }),
+        body,
+        svg("text", { class: "number", y: 27 }, index + this.look.first),
+      );
+      return { group, body, x, y };
+    });
+    this.element.setAttribute("viewBox", `0 0 ${columns * COLUMN} ${rows * pitch}`);
+    fill(
+      this.element,
+      this.places.map(({ group }) => group),
+      this.effects,
+    );
+  }
+
+  /** @param {string[]} stack */
+  items(stack) {
+    return stack.map((name, height) => {
+      const paint = this.paints.get(name);
+      const shape = svg("g", { class: "item" }, paint && this.look.item(paint, height === 0));
+      return svg("g", { transform: `translate(0 ${-(height + 0.5) * this.look.step})` }, shape);
+    });
+  }
+
+  /** @param {number} index @param {string[]} stack @param {boolean} isChanged */
+  draw(index, stack, isChanged) {
+    const { look, height } = this;
+    const [{ group, body }, items] = [this.places[index], this.items(stack)];
+    for (const animation of body.getAnimations()) animation.cancel();
+    items.at(-1)?.classList.add("top");
+    body.style.setProperty("--lift", `${(stack.length - 0.5) * look.step - height - 44}px`);
+    fill(body, look.behind(height), items, look.before(height));
+    group.classList.toggle("changed", isChanged);
+    group.classList.remove("suggested");
+    const contents = stack.length ? `from the top: ${stack.toReversed().join(", ")}` : "empty";
+    if (this.act) group.ariaLabel = `${capitalized(look.stack)} ${index + look.first}, ${contents}`;
+    return items;
+  }
+
+  /** Flies the items in from where they were. @param {number} from @param {number} to
+   * @param {SVGElement[]} arrived @param {string[]} source */
+  carry(from, to, arrived, source) {
+    const [start, end, { step }] = [this.places[from], this.places[to], this.look];
+    const [dx, dy] = [start.x - end.x, start.y - end.y];
+    for (const [order, item] of arrived.entries()) {
+      const level = (this.state ? stacksOf(this.state)[to].length : 0) - arrived.length + order;
+      const above = (level + 0.5) * step - this.height - 44;
+      // A player's top item is already lifted.
+      const lift = this.act && order === 0 ? above : (level - (source.length - 1 - order)) * step;
+      const way = [`${dx}px ${dy + lift}px`, `${dx}px ${dy + above}px`, `0 ${above}px`, "0 0"];
+      tween(item.children[0], { translate: way, offset: [0, 0.2, 0.65, 1] }, FLIGHT_MS, {
+        delay: 70 * order,
+      });
+    }
+    return FLIGHT_MS + 70 * arrived.length;
+  }
+
+  /** Tips a copy of the source over the target. @param {number} from @param {number} to
+   * @param {SVGElement[]} arrived @param {string[]} source */
+  pour(from, to, arrived, source) {
+    const [start, end, { look, height }] = [this.places[from], this.places[to], this];
+    const [side, mouth, held] = [end.x < start.x ? -1 : 1, height + 16, this.items(source)];
+    const tube = svg(
+      "g",
+      { transform: `translate(0 ${mouth})` },
+      look.behind(height),
+      held,
+      look.before(height),
+    );
+    const copy = svg("g", {}, tube);
+    const home = `translate(${start.x}px, ${start.y - mouth}px) rotate(0deg)`;
+    const tipped = `translate(${end.x - 8 * side}px, ${end.y - mouth - 34}px) rotate(${72 * side}deg)`;
+    const level = (this.state ? stacksOf(this.state)[to].length : 0) - arrived.length;
+    const stream = svg("path", {
+      class: "stream",
+      d: `M${end.x} ${end.y - mouth - 14}V${end.y - level * look.step - 4}`,
+      stroke: this.paints.get(source[source.length - 1])?.color,
+    });
+    fill(this.effects, stream, copy);
+    tween(stream, { opacity: [0, 1, 1, 0], offset: [0, 0.1, 0.9, 1] }, 0.45 * POUR_MS, {
+      delay: 0.28 * POUR_MS,
+    });
+    tween(start.body, { opacity: [0, 0] }, POUR_MS);
+    const tip = { transform: [home, tipped, tipped, home], offset: [0, 0.3, 0.7, 1] };
+    tween(copy, tip, POUR_MS, { easing: "linear" }).onfinish = () => copy.remove();
+    const share = (0.4 * POUR_MS) / arrived.length;
+    for (const [order, item] of arrived.entries()) {
+      const timing = { delay: 0.3 * POUR_MS + order * share, easing: "linear" };
+      tween(item.children[0], { scale: ["1 0", "1 1"] }, share, timing);
+      tween(held[held.length - 1 - order].children[0], { scale: ["1 1", "1 0"] }, share, {
+        ...timing,
+        fill: "both",
+      });
+    }
+    return POUR_MS;
+  }
+
+  /** @param {number | undefined} selected */
+  select(selected) {
+    this.selected = selected;
+    for (const [index, { group }] of this.places.entries()) {
+      group.classList.toggle("selected", index === selected);
+      if (this.act) group.ariaPressed = String(index === selected);
+    }
+  }
+
+  /** @param {number} index */
+  tap(index) {
+    this.act?.(() => {
+      const [{ selected, state }, { first }] = [this, this.look];
+      if (state?.status !== "playing") return undefined;
+      const legal = state.legal_moves?.map(moveText);
+      const move =
+        selected === undefined || selected === index ? undefined : `${selected + first}-${index + first}`;
+      // Tapping a stack that cannot take the item, but can give one, is a change of mind.
+      const canGive = legal?.some((text) => text.startsWith(`${index + first}-`));
+      if (move && (legal?.includes(move) || !canGive)) return move;
+      this.select(selected !== index && stacksOf(state)[index].length ? index : undefined);
+      return undefined;
+    });
+  }
+
+  /** @param {string} key */
+  press(key) {
+    const { places } = this;
+    const way = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const numbered = /^\d$/.test(key) ? (Number(key) - this.look.first + 10) % 10 : -1;
+    if (way) {
+      const focused = places.findIndex(({ group }) => group === document.activeElement);
+      places.at(focused < 0 ? 0 : (focused + way) % places.length)?.group.focus();
+    } else if (places[numbered]) this.tap(numbered);
+    else if (key === "Escape") this.select(undefined);
+    else return false;
+    return true;
+  }
+
+  /** @param {string} move */
+  suggest(move) {
+    const [start, end] = move.split(/[-x]/).map((number) => this.places[Number(number) - this.look.first]);
+    if (!start || !end) return;
+    const [top, tip] = [start.y - this.height - 34, end.y - this.height - 34];
+    const arrow = `M${start.x} ${top}C${start.x} ${top - 42} ${end.x} ${tip - 46} ${end.x} ${tip}m-8-9 8 9 8-9`;
+    for (const { group } of [start, end]) group.classList.add("suggested");
+    this.effects.append(svg("path", { class: "arrow", d: arrow }));
+  }
+}
+
+/** @param {Look} look @param {string} goal @returns {View<SortState>} */
+function sortView(look, goal) {
+  return {
+    board: (act) => new SortBoard(look, act),
+    facts: (state) => [
+      ["Moves", state.moves],
+      ["Par", state.solver_moves ?? "–"],
+    ],
+    label: (state) => counted(state.colors, "colour"),
+    tools: ["undo", "retry"],
+    help: [
+      goal,
+      `Tap a ${look.stack} to pick it, then tap where its top should go. Par is the proven fewest moves.`,
+      "Keys: the digits, or `←` `→` and `Enter`. `U` undoes, `R` restarts, `H` hints.",
+    ],
+  };
+}
+
+export const colorSort = sortView(LIQUID, "Pour until each tube is empty or full of one colour.");
+export const ballSort = sortView(BALLS, "Move the balls until no tube holds two colours.");
+
+const bolts = sortView(NUTS, "Sort the nuts until each bolt is empty or full of one colour.");
+
+/** @type {View<SortState>} */
+export const fixBolto = {
+  ...bolts,
+  facts: (state) => [...bolts.facts(state), ["Coins", state.coins]],
+  tools: [...bolts.tools, "extra_bolt"],
+  aside: bolto,
+};
