@@ -18,6 +18,7 @@ export interface State {
   undos_left?: number;
   mode?: string;
   score?: number;
+  task?: { number: number; of: number };
 }
 
 export interface SortState extends State {

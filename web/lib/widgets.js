@@ -52,7 +52,11 @@ export function row(...cells) {
 
 /** @param {string} text @param {string} label */
 export function copyable(text, label) {
-  const code = h("code", {}, text);
+  const code = h(
+    "code",
+    {},
+    text.split(/( )/).map((word) => (word === " " ? word : h("span", {}, word))),
+  );
   const copy = iconButton("copy", `Copy ${label}`, async () => {
     try {
       await navigator.clipboard.writeText(text);

@@ -34,7 +34,8 @@ export function dateOf(millis) {
   return new Date(millis).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
-/** @param {{level: number | null, mode?: string}} state */
-export function levelName({ level, mode }) {
+/** @param {{level: number | null, mode?: string, task?: {number: number, of: number}}} state */
+export function levelName({ level, mode, task }) {
+  if (task) return `Task ${task.number} of ${task.of}`;
   return mode ? capitalized(mode) : level ? `Level ${level}` : "Custom board";
 }

@@ -92,7 +92,14 @@ function liveGames(games) {
   let shown = "";
   const refresh = async () => {
     /** @type {Glance[]} */
-    const glances = (await ask("replays")).games.slice(0, LIVE_GAMES);
+    const recent = (await ask("replays")).games;
+    // One benchmark run would otherwise fill the list with its tasks.
+    const glances = recent
+      .filter(
+        (glance) =>
+          glance === recent.find(({ agent, game }) => agent === glance.agent && game === glance.game),
+      )
+      .slice(0, LIVE_GAMES);
     const latest = JSON.stringify(glances);
     if (latest === shown || list.contains(document.activeElement)) return;
     shown = latest;

@@ -135,7 +135,10 @@ class Table {
     this.showTools(state);
 
     clearTimeout(this.ending);
-    fill(this.message, h("p", { class: ok ? "" : "refusal" }, ok ? event?.message : sentence(error)));
+    fill(
+      this.message,
+      h("p", { class: ok ? "" : "refusal" }, ok ? (event?.message ?? view.help[0]) : sentence(error)),
+    );
     if (!ok) tween(this.board.element, { translate: ["0", "-6px", "6px", "-3px", "0"] }, 240);
     if (!ok || isNews) chime(ok ? "move" : "refusal");
     if (state.status === "playing") return;

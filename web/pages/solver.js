@@ -25,7 +25,8 @@ async function solve(game, setup) {
   // A fork's win counts in nobody's stats.
   const { session, replay } = setup.level ? await ask(url`${game}/s/${dealt.session}/fork`, {}) : dealt;
   await ask(url`${game}/s/${session}/move`, { moves: path });
-  return new Viewer(await loadReplay(replay));
+  // Every grade would be "best".
+  return new Viewer({ ...(await loadReplay(replay)), review: null });
 }
 
 /** @param {URLSearchParams} query @returns {Promise<[string, Node[]]>} */

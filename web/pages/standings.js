@@ -49,7 +49,7 @@ export function standings({ rows, baselines }, suite) {
   /** @param {string} title @param {Row[]} group */
   const ranking = (title, group) => {
     const lines = [...group, ...baselines].sort((a, b) => b.score - a.score).map(line);
-    const scores = table(title, ["Rank", "Agent", "Score and 95% interval"], lines, "standings");
+    const scores = table(title, ["Rank", "Agent", "Score, 95% interval"], lines, "standings");
     return h("div", { class: "card" }, h("p", { class: "eyebrow" }, title), scores);
   };
   const titles = [...new Set(rows.map(({ settings }) => settingsName(settings)))];

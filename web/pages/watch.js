@@ -47,21 +47,21 @@ class Broadcast {
     /** The attempt that was under way when the news came. Someone who looks at an older one is left in peace. */
     this.followed = replay.attempts.length;
     this.showAttempts();
-    this.showBadge(replay.live);
+    this.showBadge();
     if (!replay.live) return;
     follow(replay.replay, {
       state: (state) => this.hear(state),
       lost: () => notify("The connection is lost. Trying again…"),
       end: () => {
-        this.showBadge(false);
         this.refresh();
         notify("This game has expired. Its replay stays here.");
       },
     });
   }
 
-  /** @param {boolean} isLive */
-  showBadge(isLive) {
+  showBadge() {
+    const { live, state } = this.viewer.replay;
+    const isLive = live && state.status === "playing";
     fill(this.badge, isLive ? "Live" : "Replay").className = isLive ? "badge live" : "badge";
   }
 
@@ -113,6 +113,7 @@ class Broadcast {
         wasAtEnd && !viewer.isPlaying && latest.steps.length === steps.length ? viewer.step : undefined,
       );
       this.showAttempts();
+      this.showBadge();
       if (wasAtEnd) viewer.play();
     };
     this.enqueue(task, () => this.refresh());

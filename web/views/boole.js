@@ -58,7 +58,12 @@ function listenForSwipes(grid, act) {
 /** @param {Act} [act] @returns {Board<BooleState>} */
 function booleBoard(act) {
   const grid = h("div", { class: "grid", role: "img" });
-  const element = h("div", { class: "board boole" }, grid, act && pad(act));
+  const element = h(
+    "div",
+    { class: "board square boole" },
+    h("div", { class: "field" }, grid),
+    act && pad(act),
+  );
   if (act) listenForSwipes(grid, act);
   return {
     element,

@@ -13,7 +13,7 @@ import { paintsFor } from "./paints.js";
 const COLUMN = 82;
 const HEADROOM = 72;
 const FOOTROOM = 42;
-const MOST_PER_ROW = 7;
+const MOST_PER_ROW = { narrow: 6, wide: 12 };
 const FLIGHT_MS = 380;
 const POUR_MS = 640;
 
@@ -68,7 +68,7 @@ class SortBoard {
 
   /** @param {number} count @param {number} height */
   layOut(count, height) {
-    const rows = Math.ceil(count / MOST_PER_ROW);
+    const rows = Math.ceil(count / MOST_PER_ROW[innerWidth < 700 ? "narrow" : "wide"]);
     const [columns, pitch] = [Math.ceil(count / rows), HEADROOM + height + FOOTROOM];
     this.height = height;
     this.places = Array.from({ length: count }, (_, index) => {
@@ -153,11 +153,11 @@ class SortBoard {
     );
     const copy = svg("g", {}, tube);
     const home = `translate(${start.x}px, ${start.y - mouth}px) rotate(0deg)`;
-    const tipped = `translate(${end.x - 8 * side}px, ${end.y - mouth - 34}px) rotate(${72 * side}deg)`;
+    const tipped = `translate(${end.x}px, ${end.y - mouth - 44}px) rotate(${96 * side}deg)`;
     const level = (this.state ? stacksOf(this.state)[to].length : 0) - arrived.length;
     const stream = svg("path", {
       class: "stream",
-      d: `M${end.x} ${end.y - mouth - 14}V${end.y - level * look.step - 4}`,
+      d: `M${end.x} ${end.y - mouth - 22}V${end.y - level * look.step - 4}`,
       stroke: this.paints.get(source[source.length - 1])?.color,
     });
     fill(this.effects, stream, copy);

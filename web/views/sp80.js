@@ -110,7 +110,12 @@ function sp80Board(act) {
   const field = svg("svg", { role: act ? "group" : "img" }, ground, pieces, marks);
   const budget = h("i");
   const bar = h("div", { class: "budget" }, budget);
-  const element = h("div", { class: "board sp80" }, bar, field, act && pad(act, "launch"));
+  const element = h(
+    "div",
+    { class: "board square sp80" },
+    h("div", { class: "field" }, bar, field),
+    act && pad(act, "launch"),
+  );
   /** @type {Sp80State} */
   let shown;
   /** @type {SVGElement[]} */
