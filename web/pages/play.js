@@ -194,7 +194,9 @@ class Table {
   }
 
   hint() {
+    if (this.hintButton.disabled) return;
     this.player.hint((/** @type {Hint} */ { move, go_back, message }) => {
+      clearTimeout(this.ending);
       this.board.show(this.state);
       if (move) this.board.suggest?.(moveText(move));
       const canUndo =

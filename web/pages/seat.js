@@ -15,7 +15,9 @@ export async function resume(game, session) {
     if (session) return await ask(url`${game}/s/${session}`);
   } catch (error) {
     if (!isFailure(error, "unknown_session") && !isFailure(error, "wrong_game")) throw error;
-    notify(`${EXPIRED} Here is a fresh board.`);
+    const own = progressOf(game).session;
+    notify(`${EXPIRED} Here is ${own && own !== session ? "your own" : "a fresh board"}.`);
+    if (own !== session) return resume(game, own);
   }
   return ask(url`${game}/new`, progressOf(game).setup);
 }

@@ -2,16 +2,18 @@
 
 /** @import { Replay, State } from "../lib/types.js" */
 
-import { absolute, follow, listGames, loadReplay, url } from "../lib/api.js";
+import { absolute, follow, isFailure, listGames, loadReplay, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { inline } from "../lib/prose.js";
-import { button, card, copyable, messageOf, notify, onKeys } from "../lib/widgets.js";
+import { card, copyable, messageOf, notify, onKeys } from "../lib/widgets.js";
 import { counted, dateOf, levelName } from "../lib/words.js";
 import { Viewer } from "./viewer.js";
 
 /** How long the end of an attempt stays on show before the next one. */
 const LINGER_MS = 1500;
 const RETRY_MS = 2000;
+/** Between two requests, so that a fast player does not make its watchers flood the server. */
+const REST_MS = 300;
 
 /** @param {string} id @param {string | null} attempt @returns {Promise<[string, Node[]]>} */
 export async function watchPage(id, attempt) {
@@ -34,7 +36,8 @@ export async function watchPage(id, attempt) {
 /** Keeps a viewer supplied. The stream only says that something happened: it skips states and has no moves. */
 class Broadcast {
   badge = h("span");
-  attempts = h("div", { class: "aside" });
+  select = h("select");
+  attempts = h("div", {}, h("label", { class: "card" }, "Attempt", this.select));
   /** One request at a time, and one more if news came meanwhile. */
   queue = Promise.resolve();
   isQueued = false;
@@ -46,6 +49,10 @@ class Broadcast {
     this.viewer.onEnd = () => setTimeout(() => this.moveOn(), LINGER_MS);
     /** The attempt that was under way when the news came. Someone who looks at an older one is left in peace. */
     this.followed = replay.attempts.length;
+    this.select.onchange = () => {
+      this.followed = this.select.length;
+      this.open(this.select.selectedIndex + 1);
+    };
     this.showAttempts();
     this.showBadge();
     if (!replay.live) return;
@@ -71,12 +78,8 @@ class Broadcast {
       const label = `${index + 1}. ${level ? `${levelName({ level })}: ` : ""}${status}, ${counted(moves, "move")}`;
       return h("option", { selected: index + 1 === attempt }, label);
     });
-    const onchange = () => {
-      this.followed = attempts.length;
-      this.open(select.selectedIndex + 1);
-    };
-    const select = h("select", { onchange }, options);
-    fill(this.attempts, attempts.length > 1 && h("label", { class: "card" }, "Attempt", select));
+    fill(this.select, options);
+    this.attempts.hidden = attempts.length === 1;
   }
 
   /** @param {State} state */
@@ -105,6 +108,7 @@ class Broadcast {
       const { viewer } = this;
       const { replay, attempt, steps, attempts } = viewer.replay;
       const latest = await loadReplay(replay, attempt, steps);
+      if (latest.live) notify();
       const wasAtEnd = viewer.step === viewer.length;
       // The page may have opened on a won level while the next one had no move yet.
       if (wasAtEnd && attempt === attempts.length - 1 && !attempts[attempt].moves) this.followed = attempt;
@@ -115,6 +119,7 @@ class Broadcast {
       this.showAttempts();
       this.showBadge();
       if (wasAtEnd) viewer.play();
+      await new Promise((resolve) => setTimeout(resolve, REST_MS));
     };
     this.enqueue(task, () => this.refresh());
   }
