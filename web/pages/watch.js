@@ -92,11 +92,9 @@ class Broadcast {
   /** @param {() => Promise<void>} task @param {() => void} again */
   enqueue(task, again) {
     this.queue = this.queue.then(task).catch((error) => {
-      const timer = setTimeout(again, RETRY_MS);
-      notify(
-        `${messageOf(error)} Trying again…`,
-        button("Stop", () => clearTimeout(timer)),
-      );
+      if (isFailure(error, "unknown_replay")) return notify(messageOf(error));
+      setTimeout(again, RETRY_MS);
+      notify(`${messageOf(error)} Trying again…`);
     });
   }
 
