@@ -9,6 +9,9 @@ import { type BrowserContextOptions, chromium, type Page } from "playwright-core
 export const BASE = process.env.PARLOR_URL ?? assert.fail("set PARLOR_URL, or run `.ci/run web`");
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, colorScheme: "dark" } as const;
 
+/** After the pour 1-4 nothing can move. */
+export const TRAP = [["red", "blue", "green"], ["blue", "green", "red"], ["green", "blue", "red"], []];
+
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? assert.fail("set CHROMIUM, or run `.ci/run web`"),
   args: ["--disable-gpu", "--disable-quic"],

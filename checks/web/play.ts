@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { api, assertAccessible, open, PHONE, press, sees, solution } from "./browser.ts";
+import { api, assertAccessible, open, PHONE, press, sees, solution, TRAP } from "./browser.ts";
 
 async function transfer(page: Page, move: string) {
   for (const stack of move.split("-")) await press(page, new RegExp(`^(Bolt|Tube) ${stack},`));
@@ -82,11 +82,10 @@ test("Boole is played by keys and swipes, and keeps the best score", async (t) =
 });
 
 test("a stuck board says so, and a hint leads back", async (t) => {
-  const page = await open(t, "/play/color-sort");
-  await press(page, /^Level 1/);
-  await press(page, "Level 14");
-  await page.locator(".picker", { hasText: "Level 14" }).waitFor();
-  for (const key of "1657") await page.keyboard.press(key);
+  const { session } = await api("/color-sort/new", { board: TRAP });
+  const page = await open(t, `/?game=${session}`);
+  await sees(page, "Custom board");
+  for (const key of "14") await page.keyboard.press(key);
   await sees(page, "Stuck");
   await press(page, "Hint");
   await press(page, /^Go back/);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { api, assertAccessible, mcpClient, open, PHONE, press, sees, solution } from "./browser.ts";
+import { api, assertAccessible, mcpClient, open, PHONE, press, sees, solution, TRAP } from "./browser.ts";
 
 const MARKUP = '<img src=x onerror="alert(1)"> & co';
 
@@ -32,13 +32,13 @@ test("a game played over MCP is found on the home page and followed into the nex
 });
 
 test("a replay steps to its fatal move, and shows the better one", async (t) => {
-  const { session, replay } = await api("/color-sort/new", { level: 14 });
-  await api(`/color-sort/s/${session}/move`, { moves: ["1-6", "5-7"] });
+  const { session, replay } = await api("/color-sort/new", { board: TRAP });
+  await api(`/color-sort/s/${session}/move`, { moves: ["2-4", "undo", "1-4"] });
   const { first_fatal, moves } = (await api(`/replays/${replay}`)).review;
   const page = await open(t, `/watch/${replay}`, PHONE);
-  await sees(page, "2 / 2");
+  await sees(page, "3 / 3");
   await page.keyboard.press("Home");
-  for (let step = 0; step < first_fatal; step++) await page.keyboard.press("ArrowRight");
+  for (let step = 0; step < moves[first_fatal - 1].turn; step++) await page.keyboard.press("ArrowRight");
   await page.locator(".message .fatal").waitFor();
   assert.equal(await page.locator(".chart .fatal").count(), 1);
   assert.equal(await page.locator(".stack.changed").count(), 2);
@@ -47,7 +47,7 @@ test("a replay steps to its fatal move, and shows the better one", async (t) => 
   await sees(page, `Best here: ${moves[first_fatal - 1].better}`);
   await page.locator(".arrow").waitFor();
   await page.keyboard.press("Space");
-  await sees(page, "2 / 2");
+  await sees(page, "3 / 3");
 });
 
 test("an sp80 level's certified run is shown, with its clicks circled", async (t) => {

@@ -86,7 +86,12 @@ function liveGames(games) {
   const liveCard = ({ replay, game, agent, state }) => {
     const name = games.find(({ id }) => id === game)?.name;
     const progress = state.status === "playing" ? counted(state.moves, "move") : state.status;
-    const words = h("div", {}, h("h3", {}, agent), h("p", {}, `${name} · ${levelName(state)} · ${progress}`));
+    const words = h(
+      "div",
+      {},
+      h("h3", {}, agent),
+      h("p", {}, name, h("br"), `${levelName(state)} · ${progress}`),
+    );
     return h("a", { class: "tile-link", href: url`watch/${replay}` }, picture(game, { state }), words);
   };
   let shown = "";

@@ -13,7 +13,8 @@ import { paintsFor } from "./paints.js";
 const COLUMN = 82;
 const HEADROOM = 72;
 const FOOTROOM = 42;
-const MOST_PER_ROW = { narrow: 6, wide: 12 };
+/** The most stacks that stand in a single row. Where there are more rows anyway, each takes two more. */
+const SINGLE_ROW = { narrow: 6, wide: 10 };
 const FLIGHT_MS = 380;
 const POUR_MS = 640;
 
@@ -68,7 +69,8 @@ class SortBoard {
 
   /** @param {number} count @param {number} height */
   layOut(count, height) {
-    const rows = Math.ceil(count / MOST_PER_ROW[innerWidth < 700 ? "narrow" : "wide"]);
+    const most = innerWidth < 700 ? SINGLE_ROW.narrow : SINGLE_ROW.wide;
+    const rows = count <= most ? 1 : Math.max(2, Math.ceil(count / (most + 2)));
     const [columns, pitch] = [Math.ceil(count / rows), HEADROOM + height + FOOTROOM];
     this.height = height;
     this.places = Array.from({ length: count }, (_, index) => {
