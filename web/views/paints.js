@@ -45,6 +45,19 @@ const SYMBOLS = [
   "M-7-6 0-1 7-6V1L0 7-7 1z",
 ];
 
+/** @type {Record<string, string>} */
+const EMOJI = {
+  red: "🔴🟥❤️",
+  blue: "🔵🟦💙",
+  yellow: "🟡🟨💛",
+  green: "🟢🟩💚",
+  purple: "🟣🟪💜",
+  orange: "🟠🟧🧡",
+  brown: "🟤🟫🤎",
+  black: "⚫⬛🖤",
+  white: "⚪⬜🤍",
+};
+
 /** @typedef {{color: string, symbol: () => SVGElement}} Paint */
 
 /** @param {string[]} names @returns {Map<string, Paint>} */
@@ -54,7 +67,7 @@ export function paintsFor(names) {
   /** @type {((name: string, standard: string) => boolean)[]} */
   const matches = [
     (name, standard) => standard === name,
-    (name, standard) => standard.startsWith(name),
+    (name, standard) => standard.startsWith(name) || !!EMOJI[standard]?.includes(name),
     () => true,
   ];
   // A typed board may say "R" or "Rot"; each name gets the likeliest colour that is still free.
