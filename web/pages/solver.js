@@ -43,10 +43,15 @@ async function levelSolution({ id, name }, level) {
   viewer.play();
   const heading = `${name}, level ${viewer.replay.start.level}`;
   const title = h("header", { class: "title" }, h("h1", {}, heading), h("p", {}, proof(viewer)));
-  const back = h("a", { class: "button", href: url`play/${id}` }, `Back to ${name}`);
+  const back = h("a", { class: "button", href: url`play/${id}` }, `Play ${name}`);
+  const next = h(
+    "a",
+    { class: "button", href: url`solver?game=${id}&level=${Number(level) + 1}` },
+    "Watch the next level",
+  );
   return [
     heading,
-    [h("div", { class: "game" }, title, viewer.stage, h("div", { class: "side" }, viewer.side, back))],
+    [h("div", { class: "game" }, title, viewer.stage, h("div", { class: "side" }, viewer.side, next, back))],
   ];
 }
 

@@ -55,13 +55,14 @@ function scenery({ size, walls, cups, spouts }) {
 
 /** The stream tick by tick, then what it fed and what it struck. @param {MoveEvent} event @param {boolean} flows */
 function water({ path = [], fed = [], dry = [], spills = [] }, flows) {
+  const wet = path.flat();
   const ticks = path.map((cells, tick) => {
     const earlier = path.slice(0, tick).flat();
     const strokes = cells.map((cell) => {
       const source = earlier.findLast(([x, y]) => Math.abs(x - cell[0]) + Math.abs(y - cell[1]) === 1);
       // Where streams cross, the record lists the shared cell only once.
       const ahead =
-        source && earlier.find(([x, y]) => x === 2 * cell[0] - source[0] && y === 2 * cell[1] - source[1]);
+        source && wet.find(([x, y]) => x === 2 * cell[0] - source[0] && y === 2 * cell[1] - source[1]);
       return `M${centre(source ?? cell)}L${centre(ahead ?? cell)}`;
     });
     return svg("path", { class: "water", d: strokes.join("") });
