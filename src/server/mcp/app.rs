@@ -50,7 +50,8 @@ fn inlined(module: &str) -> String {
             continue;
         }
         let declaration = line.strip_prefix("export ");
-        exports.extend(declaration.and_then(|words| words.trim_start_matches("async ").split([' ', '(']).nth(1)));
+        let name = declaration.and_then(|words| words.trim_start_matches("async ").split([' ', '(']).nth(1));
+        exports.extend(name);
         body.extend([declaration.unwrap_or(line), "\n"]);
     }
     let exports = exports.join(", ");
