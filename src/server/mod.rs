@@ -14,6 +14,7 @@ mod picture;
 mod rest;
 mod telemetry;
 mod throttle;
+mod web;
 
 use std::sync::Arc;
 
@@ -52,6 +53,7 @@ fn router(app: App) -> Router {
     use axum::response::IntoResponse;
 
     rest::routes()
+        .merge(web::routes())
         .merge(mcp::routes(&app.parlor))
         .merge(graphql::routes(&app.parlor))
         .merge(openenv::routes())

@@ -21,3 +21,4 @@ mod storage;
 #[cfg(unix)]
 mod terminal;
 mod training;
+mod web;

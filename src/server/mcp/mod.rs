@@ -1,5 +1,6 @@
 //! The MCP front, over streamable HTTP and over stdio.
 
+mod app;
 mod calls;
 mod http;
 mod prose;
@@ -92,7 +93,7 @@ impl ServerHandler for Handler {
                 .with_description(game.summary)
                 .with_mime_type(MARKDOWN)
         });
-        let resources = ListResourcesResult::with_all_items(rules.collect());
+        let resources = ListResourcesResult::with_all_items(rules.chain([app::resource()]).collect());
         Ok(resources.with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Public))
     }
 
@@ -102,11 +103,17 @@ impl ServerHandler for Handler {
         _: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
         let uri = request.uri;
-        let Some(rules) = uri.strip_prefix(RULES_URI).and_then(|game| self.parlor.rules(game).ok()) else {
-            let data = serde_json::json!({ "uri": uri });
-            return Err(ErrorData::resource_not_found("no such resource; see resources/list", Some(data)));
+        let contents = match uri.strip_prefix(RULES_URI).and_then(|game| self.parlor.rules(game).ok()) {
+            Some(rules) => ResourceContents::text(rules.rules, uri).with_mime_type(MARKDOWN),
+            None if uri == app::URI => app::contents(),
+            None => {
+                let data = serde_json::json!({ "uri": uri });
+                return Err(ErrorData::resource_not_found(
+                    "no such resource; see resources/list",
+                    Some(data),
+                ));
+            }
         };
-        let contents = ResourceContents::text(rules.rules, uri).with_mime_type(MARKDOWN);
         Ok(ReadResourceResult::new(vec![contents])
             .with_ttl_ms(LIST_TTL_MS)
             .with_cache_scope(CacheScope::Public)

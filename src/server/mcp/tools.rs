@@ -41,9 +41,11 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
             "Start a puzzle. Returns the rules in brief, the board and the session for make_move.",
             input(Some(&game), setup),
         ))
+        .with_meta(super::app::link())
         .with_raw_output_schema(output::<SessionAnswer>().into()),
         tool("get_state", "Show the board", "A session's board and legal moves.",
             input(Some(&session), image))
+            .with_meta(super::app::link())
             .with_raw_output_schema(output::<SessionAnswer>().into()),
         changing(tool(
             "make_move",

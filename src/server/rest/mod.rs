@@ -34,7 +34,6 @@ impl<T: serde::Serialize> axum::response::IntoResponse for Json<T> {
 
 pub fn routes() -> Router<App> {
     Router::new()
-        .route("/", get(service::llms))
         .route("/llms.txt", get(service::llms))
         .route("/openapi.json", get(service::openapi))
         .route("/health", get(service::health))
