@@ -120,6 +120,10 @@ impl Task {
         let share = |part: f64, whole: f64| if part >= whole { 1.0 } else { part / whole };
         match (self.goal, self.outcome) {
             (Goal::Win { par }, Outcome::Won) => share(par.into(), self.actions(play).into()),
+            // Where even the reference player made nothing, doing nothing must not pay.
+            (Goal::Points { moves, reference: 0 }, _) if play.points() == Some(0) => {
+                (play.moves() == moves).into()
+            }
             (Goal::Points { reference, .. }, Outcome::Finished | Outcome::GaveUp) => {
                 share(play.points().unwrap_or(0) as f64, reference as f64)
             }
@@ -131,5 +135,27 @@ impl Task {
     pub fn progress(&self) -> Option<f64> {
         let Goal::Win { par } = self.goal else { return None };
         Some(1.0 - f64::from(self.nearest?) / f64::from(par.max(1)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::games::Terms;
+    use crate::games::conformance::Table;
+
+    #[test]
+    fn giving_up_does_not_match_a_reference_of_no_points() {
+        let start = Table::try_new("boole", json!({ "seed": 1 }), Terms::SINGLE_ATTEMPT).unwrap().play;
+        let goal = Goal::for_points(start.clone(), 3);
+        assert_eq!(goal, Goal::Points { moves: 3, reference: 0 });
+        let (mut played, mut quit, mut task) = (start.clone(), start, Task::new(goal));
+        task.end(Outcome::GaveUp, &mut *quit);
+        assert_eq!(
+            [task.score(&*quit), Baseline::Optimal.attempt(&mut *played, goal).score(&*played)],
+            [0.0, 1.0]
+        );
     }
 }

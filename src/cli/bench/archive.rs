@@ -107,7 +107,7 @@ impl Archive {
         match self.journal_of(id)? {
             Some(path) => self.complete(Contents::read(&path)?, with_replays).await,
             None => self.fetch(id, None, with_replays).await.with_context(|| {
-                format!("\"{}\" is no file and has no journal, and looking it up failed", clipped(id, 200))
+                format!("\"{}\" is no file and has no journal, and looking it up failed; check --journals, --database and --server", clipped(id, 200))
             }),
         }
     }
