@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 
 use crate::Row;
 use crate::process::PARLOR;
-use crate::yardstick::Yardstick;
+use crate::yardstick::{Answer, Yardstick};
 
 const BOARDS: usize = 300;
+const LEAST_MICROS: f64 = 3e6;
 
 pub fn run() -> Result<Vec<Row>> {
     let yardstick = Yardstick::build()?;
@@ -25,14 +26,22 @@ pub fn run() -> Result<Vec<Row>> {
     ];
     let measure = |(rules, colors, target)| {
         let boards = shuffles(colors);
-        let (ours, theirs) = (solve(rules, &boards)?, yardstick.solve(rules, &boards)?);
-        let agree = ours
-            .iter()
-            .zip(&theirs)
-            .all(|(ours, theirs)| ours["unknown"] == false && ours["moves"] == json!(theirs.moves));
-        ensure!(agree && ours.len() == BOARDS, "an optimum differs at {colors} colours");
-        let ours: f64 = ours.iter().filter_map(|answer| answer["micros"].as_f64()).sum();
-        let theirs: f64 = theirs.iter().map(|answer| answer.micros).sum();
+        let (mut ours, mut theirs, mut rounds) = (0.0, 0.0, 0.0);
+        // A small shape is over in milliseconds, so the two take turns until a drift of the machine evens out.
+        while theirs < LEAST_MICROS {
+            let (solved, checked) = (solve(rules, &boards)?, yardstick.solve(rules, &boards)?);
+            let agrees = |(ours, theirs): (&Value, &Answer)| {
+                ours["unknown"] == false && ours["moves"] == json!(theirs.moves)
+            };
+            ensure!(
+                solved.len() == BOARDS && solved.iter().zip(&checked).all(agrees),
+                "an optimum differs at {colors} colours"
+            );
+            ours += solved.iter().filter_map(|answer| answer["micros"].as_f64()).sum::<f64>();
+            theirs += checked.iter().map(|answer| answer.micros).sum::<f64>();
+            rounds += 1.0;
+        }
+        let (ours, theirs) = (ours / rounds, theirs / rounds);
         Ok(Row {
             work: format!("Solve {BOARDS} boards: {rules}s, {colors} colours"),
             measured: format!("{:.0} ms; the yardstick {:.0} ms", ours / 1e3, theirs / 1e3),
