@@ -12,6 +12,7 @@ mod chance;
 #[cfg(test)]
 mod conformance;
 mod deal;
+mod direction;
 mod erased;
 mod game;
 pub mod lenient;

@@ -6,6 +6,8 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
+pub use crate::games::direction::Direction;
+
 pub const SIDE: usize = 4;
 const CELLS: usize = SIDE * SIDE;
 
@@ -175,27 +177,7 @@ impl IndexMut<Cell> for Grid {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Direction {
-    Up,
-    Down,
-    Left,
-    Right,
-}
-
 impl Direction {
-    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Up => "up",
-            Self::Down => "down",
-            Self::Left => "left",
-            Self::Right => "right",
-        }
-    }
-
     /// The lines in the order that they are settled, each from the wall that its tiles slide towards.
     pub fn lines(self) -> &'static [[Cell; SIDE]; SIDE] {
         const fn line(a: u8, b: u8, c: u8, d: u8) -> [Cell; SIDE] {
