@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs from the packaged crate and from git, and has each binary serve from an empty directory.
+# Installs from the packaged workspace and from git, and has each binary serve from an empty directory.
 # shellcheck disable=SC2119 # The flags of start_server are optional.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -34,10 +34,14 @@ try() (
   echo "$("$PARLOR_BIN" --version) serves, installed from the $1"
 )
 
-cargo package --quiet --locked --no-verify --allow-dirty --target-dir "$scratch"
+cargo package --workspace --quiet --locked --no-verify --allow-dirty --target-dir "$scratch"
 # With their packaged dates, the files would pass for those of an earlier build.
-tar --touch -xzf "$scratch"/package/parlor-*.crate -C "$scratch"
-install_into crate --path "$scratch"/parlor-*/
+for archive in "$scratch"/package/*.crate; do tar --touch -xzf "$archive" -C "$scratch"; done
+# The games crate is not in a registry yet, so its package stands in for it.
+packaged=$(echo "$scratch"/parlor-[0-9]*)
+printf '\n[patch.crates-io]\nparlor-games.path = "%s"\n' "$(echo "$scratch"/parlor-games-*)" >>"$packaged/Cargo.toml"
+cargo update --quiet --workspace --manifest-path "$packaged/Cargo.toml"
+install_into crate --path "$packaged"
 try crate
 
 # This takes the last commit, not the working tree.

@@ -33,7 +33,7 @@ def parlor(suite: str = "smoke", seed: int = 1) -> Task:
     run = httpx.post(f"{URL}/runs", json=body, headers=name, timeout=60).raise_for_status().json()
     server = mcp_server_http(name="parlor", url=f"{URL}/mcp")
     return Task(
-        dataset=[Sample(PROMPT.format(**seat), id=number) for number, seat in enumerate(run["tasks"], 1)],
+        dataset=[Sample(PROMPT.format(**task), id=number) for number, task in enumerate(run["tasks"], 1)],
         solver=[use_tools(mcp_tools(server, tools=["get_rules", "get_state", "make_move"])), generate()],
         scorer=scorecard(run["run"]),
         message_limit=300,

@@ -7,21 +7,26 @@
 //! | Layer | Job |
 //! | --- | --- |
 //! | `cli`, `server`, `tui` | Fronts: parse, call one method, format |
-//! | `bench` | Suites, runs, scores and their error bars |
+//! | `runner` | Plays a benchmark run with a model |
+//! | `services` | Builds the parts below, and hands them to the fronts |
+//! | `bench` | Runs, scorecards and the leaderboard |
 //! | `sessions` | Games in progress, their locks, expiry and searches |
 //! | `store` | Move logs and counts |
-//! | `games` | Pure rules, solvers and generators |
+//! | The crate `parlor-games` | Pure rules, solvers, generators and scoring |
 #![warn(missing_docs)]
 
 mod bench;
 #[doc(hidden)]
 pub mod cli;
-mod games;
+mod http_client;
 mod puzzle;
+mod runner;
 mod server;
+mod services;
 mod sessions;
 mod store;
+mod text_file;
 mod tui;
 
-pub use games::{Setup, Status};
+pub use parlor_games::{Setup, SetupBuilder, Status};
 pub use puzzle::{Error, Played, Puzzle, Solution};

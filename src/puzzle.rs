@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use crate::games::{AnyGame, Catalog, Event, Means, Outlook, Play, Setup, Status, Step};
+use parlor_games::{AnyGame, Catalog, DealContext, Event, Outlook, Play, PlayOptions, Setup, Status, Step};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 
@@ -75,8 +75,8 @@ impl Puzzle {
     /// If the game is unknown, does not take the setup, or proves the board unsolvable.
     pub fn new(game: &str, setup: &Setup) -> Result<Self, Error> {
         let game = CATALOG.find(game).map_err(refused)?;
-        let deal = game.deal(setup, Means::new(rand::random())).map_err(refused)?;
-        Ok(Self { game, play: game.begin(&deal, setup.terms()).map_err(refused)? })
+        let deal = game.deal(setup, DealContext::new(rand::random())).map_err(refused)?;
+        Ok(Self { game, play: game.begin(&deal, PlayOptions::of(setup)).map_err(refused)? })
     }
 
     /// Starts a numbered level.
@@ -85,7 +85,7 @@ impl Puzzle {
     ///
     /// If the game is unknown or has no such level.
     pub fn level(game: &str, level: u32) -> Result<Self, Error> {
-        Self::new(game, &Setup { level: Some(level), ..Setup::default() })
+        Self::new(game, &Setup::builder().level(level).build())
     }
 
     /// Makes a move.
@@ -97,7 +97,7 @@ impl Puzzle {
         let applied = match self.play.apply(&mv.into()).map_err(refused)? {
             Step::Done(applied) => applied,
             Step::NeedsDeal(control, setup) => {
-                let deal = self.game.deal(&setup, Means::new(rand::random())).map_err(refused)?;
+                let deal = self.game.deal(&setup, DealContext::new(rand::random())).map_err(refused)?;
                 self.play.redeal(control, &deal).map_err(refused)?
             }
         };

@@ -23,7 +23,6 @@ pub fn run() -> Result<Vec<Row>> {
         work: "Replay Boole games of all modes on one thread".to_owned(),
         measured: format!("{:.1} million moves a second; the original makes 44,000", rate / 1e6),
         ratio: format!("{:.0}×", rate / ORIGINAL_MOVES_A_SECOND),
-        target: "at least 100×",
     }])
 }
 

@@ -26,7 +26,6 @@ async fn measure(server: &Server, game: &str) -> Result<Row> {
         work: format!("Bytes read per move, `{game}`"),
         measured: format!("JSON {full}; brief JSON {brief}; MCP text {text}"),
         ratio: format!("{}%; {}%", 100 * brief / full, 100 * text / full),
-        target: "",
     })
 }
 

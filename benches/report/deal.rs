@@ -38,7 +38,6 @@ fn measure(yardstick: &Yardstick, levels: Range<u32>) -> Result<Row> {
         work: format!("Deal a 10-colour Fix Bolto level ({which}), median"),
         measured: format!("{ours:.0} µs; the yardstick solves it in {theirs:.0} µs"),
         ratio: format!("{:.1}×", ours / theirs),
-        target: "at most 10×",
     })
 }
 

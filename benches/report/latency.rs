@@ -29,14 +29,13 @@ pub fn run() -> Result<Vec<Row>> {
             work: format!("p99 of a move {store} while searches fill every slot"),
             measured: format!("{busy:.0} µs; quiet {quiet:.0} µs"),
             ratio: format!("{:.1}×", busy / quiet),
-            target: "at most 5×",
         })
     };
     [("in memory", "memory"), ("on SQLite", &file)].into_iter().map(row).collect()
 }
 
 async fn measure(server: &Server) -> Result<(f64, f64)> {
-    let mut player = Player::seat(Connection::open(server).await?, LARGE_LEVEL).await?;
+    let mut player = Player::start(Connection::open(server).await?, LARGE_LEVEL).await?;
     let (mut busy, mut quiet) = (Vec::new(), Vec::new());
     for _ in 0..TURNS {
         quiet.extend(time_moves(&mut player).await?);

@@ -42,7 +42,6 @@ pub struct Row {
     pub work: String,
     pub measured: String,
     pub ratio: String,
-    pub target: &'static str,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -54,11 +53,11 @@ fn main() -> anyhow::Result<()> {
         names.join(", ")
     );
     println!("{}\n", process::hardware()?);
-    println!("| Work | Measured | Ratio | Target |\n| --- | --- | --- | --- |");
+    println!("| Work | Measured | Ratio |\n| --- | --- | --- |");
     for (_, run) in SECTIONS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|w| w == name))
     {
-        for Row { work, measured, ratio, target } in run()? {
-            println!("| {work} | {measured} | {ratio} | {target} |");
+        for Row { work, measured, ratio } in run()? {
+            println!("| {work} | {measured} | {ratio} |");
         }
     }
     Ok(())

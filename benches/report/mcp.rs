@@ -27,21 +27,19 @@ pub fn run() -> Result<Vec<Row>> {
                 work: work.clone(),
                 measured: format!("{moves}; the {sdk} SDK {echo}"),
                 ratio: format!("{:.1}×", moves.over(&echo)),
-                target: "at least 8×",
             });
         }
         rows.push(Row {
             work,
             measured: format!("{moves}; `ping` {ping}"),
             ratio: format!("{:.0}%", 100.0 * moves.over(&ping)),
-            target: "at least 60%",
         });
     }
     Ok(rows)
 }
 
 async fn measure(server: &Server, level: u32, peers: [&Server; 2]) -> Result<[Rate; 4]> {
-    let mut players = Player::seat_all(server, level).await?;
+    let mut players = Player::start_all(server, level).await?;
     try_join_all(players.iter_mut().map(|player| initialize(&mut player.connection))).await?;
     let mut clients = [Connection::all(peers[0]).await?, Connection::all(peers[1]).await?];
     for (peer, clients) in peers.iter().zip(&mut clients) {

@@ -32,7 +32,6 @@ pub fn run() -> Result<Vec<Row>> {
                 work: format!("Memory of an idle 10-colour session, 16 moves in, among {among}"),
                 measured: format!("{bytes:.0} bytes"),
                 ratio: format!("{:.2} KiB", bytes / 1024.0),
-                target: "at most 1 KiB",
             });
         }
         Ok(rows)

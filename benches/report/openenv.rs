@@ -38,7 +38,6 @@ pub fn run() -> Result<Vec<Row>> {
                     "{ours}; the `openenv` server {theirs}, or {without_thread} with `step_async`"
                 ),
                 ratio: format!("{:.1}×; {:.1}×", ours.over(&theirs), ours.over(&without_thread)),
-                target: "at least 10×",
             });
         }
     }

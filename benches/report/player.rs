@@ -29,7 +29,7 @@ pub fn solution(game: &str, level: u32) -> Result<Vec<String>> {
 }
 
 impl Player {
-    pub async fn seat(mut connection: Connection, level: u32) -> Result<Self> {
+    pub async fn start(mut connection: Connection, level: u32) -> Result<Self> {
         let mut sessions = Vec::new();
         for _ in 0..SESSIONS_PER_CONNECTION {
             sessions.push(connection.begin("fix-bolto", &json!({ "level": level })).await?);
@@ -38,18 +38,18 @@ impl Player {
         Ok(Self { connection, sessions, script, made: 0 })
     }
 
-    pub async fn seat_all(server: &Server, level: u32) -> Result<Vec<Self>> {
+    pub async fn start_all(server: &Server, level: u32) -> Result<Vec<Self>> {
         try_join_all(
-            Connection::all(server).await?.into_iter().map(|connection| Self::seat(connection, level)),
+            Connection::all(server).await?.into_iter().map(|connection| Self::start(connection, level)),
         )
         .await
     }
 
     /// The next session, and its next move.
     pub fn advance(&mut self) -> (&str, &str) {
-        let (round, seat) = (self.made / self.sessions.len(), self.made % self.sessions.len());
+        let (round, index) = (self.made / self.sessions.len(), self.made % self.sessions.len());
         self.made += 1;
-        (&self.sessions[seat], &self.script[round % self.script.len()])
+        (&self.sessions[index], &self.script[round % self.script.len()])
     }
 
     pub async fn make_move(&mut self) -> Result<()> {

@@ -39,7 +39,6 @@ pub fn run() -> Result<Vec<Row>> {
         work: format!("{work} with 1,000,000 stored games"),
         measured: format!("{large:.2} ms; with 100,000, {small:.2} ms"),
         ratio: format!("{:.1}×", large / small),
-        target: "at most 2×",
     };
     Ok(["Start-up", READS[0].0, READS[1].0].into_iter().zip(small.into_iter().zip(large)).map(row).collect())
 }

@@ -16,15 +16,8 @@ const LEAST_MICROS: f64 = 3e6;
 
 pub fn run() -> Result<Vec<Row>> {
     let yardstick = Yardstick::build()?;
-    let shapes = [
-        ("pour", 10, "at least 10×"),
-        ("pour", 12, "at least 10×"),
-        ("pour", 16, "at least 10×"),
-        ("pour", 20, "at least 15×"),
-        ("ball", 10, "at least 15×"),
-        ("ball", 12, "at least 15×"),
-    ];
-    let measure = |(rules, colors, target)| {
+    let shapes = [("pour", 10), ("pour", 12), ("pour", 16), ("pour", 20), ("ball", 10), ("ball", 12)];
+    let measure = |(rules, colors)| {
         let boards = shuffles(colors, 4);
         let (mut ours, mut theirs, mut rounds) = (0.0, 0.0, 0.0);
         // A small shape is over in milliseconds, so the two take turns until a drift of the machine evens out.
@@ -46,7 +39,6 @@ pub fn run() -> Result<Vec<Row>> {
             work: format!("Solve {BOARDS} boards: {rules}s, {colors} colours"),
             measured: format!("{:.0} ms; the yardstick {:.0} ms", ours / 1e3, theirs / 1e3),
             ratio: format!("{:.0}×", theirs / ours),
-            target,
         })
     };
     shapes.into_iter().map(measure).collect()

@@ -10,7 +10,6 @@ use crate::{Row, median};
 /// Actions a second of the original engine, on this kind of machine.
 const ORIGINAL: f64 = 8_000.0;
 const ROUNDS: usize = 10_000;
-const DEAL_TARGET_MILLIS: f64 = 50.0;
 
 pub fn run() -> Result<Vec<Row>> {
     Ok(vec![actions()?, deals()?])
@@ -36,15 +35,13 @@ fn actions() -> Result<Row> {
         work: "Play sp80 levels 1 to 6, with two launches a game".to_owned(),
         measured: format!("{rate:.0} actions/s; the original makes {ORIGINAL:.0}"),
         ratio: format!("{:.0}×", rate / ORIGINAL),
-        target: "at least 100×",
     })
 }
 
 fn deals() -> Result<Row> {
     let mut millis = Vec::new();
     for (seed, level) in (0..220).zip((1..=11).cycle()) {
-        let mut setup = Setup::default();
-        (setup.level, setup.seed) = (Some(level), Some(seed));
+        let setup = Setup::builder().level(level).seed(seed).build();
         let started = Instant::now();
         ensure!(Puzzle::new("sp80", &setup)?.par().is_some(), "a level has no par");
         millis.push(started.elapsed().as_secs_f64() * 1e3);
@@ -53,7 +50,6 @@ fn deals() -> Result<Row> {
     Ok(Row {
         work: "Deal a never-seen sp80 level (1 to 11) with its par, median".to_owned(),
         measured: format!("{median:.1} ms; the slowest took {slowest:.0} ms"),
-        ratio: format!("{:.2}× of {DEAL_TARGET_MILLIS} ms", median / DEAL_TARGET_MILLIS),
-        target: "at most 1×",
+        ratio: String::new(),
     })
 }

@@ -3,8 +3,8 @@
 
 use std::sync::LazyLock;
 
-use parlor_fuzz::games::{AnyGame, Means, MoveInput, Play, Step, Terms};
-use parlor_fuzz::properties::{CATALOG, assert_fit_to_print, view};
+use parlor_fuzz::{CATALOG, assert_fit_to_print, view};
+use parlor_games::{AnyGame, DealContext, MoveInput, Play, PlayOptions, Step};
 
 const MAX_MOVES: usize = 12;
 
@@ -19,8 +19,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 });
 
 fn opening(game: &dyn AnyGame) -> Box<dyn Play> {
-    let deal = game.deal(&serde_json::from_str(game.about().example).unwrap(), Means::default());
-    game.begin(&deal.unwrap(), Terms::default()).unwrap()
+    let deal = game.deal(&serde_json::from_str(game.about().example).unwrap(), DealContext::default());
+    game.begin(&deal.unwrap(), PlayOptions::default()).unwrap()
 }
 
 fn send(play: &mut dyn Play, input: &MoveInput) {

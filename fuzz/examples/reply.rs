@@ -3,13 +3,11 @@
 
 use std::sync::LazyLock;
 
-use parlor_fuzz::games::{AnyGame, Means, Play, Setup, Terms};
-use parlor_fuzz::properties::{CATALOG, assert_fit_to_print};
-use parlor_fuzz::reply::Reader;
-use parlor_fuzz::sessions::limits::MOVES_PER_LIST;
+use parlor_fuzz::{CATALOG, assert_fit_to_print};
+use parlor_games::{AnyGame, DealContext, MOVES_PER_LIST, Play, PlayOptions, ReplyReader, Setup};
 
 /// One game for each way in which moves are written.
-static READERS: LazyLock<[(Reader, Box<dyn Play>); 3]> =
+static READERS: LazyLock<[(ReplyReader, Box<dyn Play>); 3]> =
     LazyLock::new(|| ["ball-sort", "boole", "sp80"].map(|id| reader(CATALOG.find(id).unwrap())));
 
 libfuzzer_sys::fuzz_target!(|reply: &str| {
@@ -29,8 +27,8 @@ libfuzzer_sys::fuzz_target!(|reply: &str| {
     }
 });
 
-fn reader(game: &dyn AnyGame) -> (Reader, Box<dyn Play>) {
+fn reader(game: &dyn AnyGame) -> (ReplyReader, Box<dyn Play>) {
     let examples: Vec<_> = game.about().moves.iter().map(|(text, _)| *text).collect();
-    let deal = game.deal(&Setup::default(), Means::default()).unwrap();
-    (Reader::for_moves_like(&examples), game.begin(&deal, Terms::default()).unwrap())
+    let deal = game.deal(&Setup::default(), DealContext::default()).unwrap();
+    (ReplyReader::for_moves_like(&examples), game.begin(&deal, PlayOptions::default()).unwrap())
 }

@@ -1,8 +1,8 @@
 //! An sp80 level with a byte for each number, which reaches odd layouts sooner than mutated JSON does.
 #![no_main]
 
-use parlor_fuzz::games::Listed;
-use parlor_fuzz::properties::{CATALOG, assert_fit_to_print, assert_sound};
+use parlor_fuzz::{CATALOG, assert_fit_to_print, assert_sound};
+use parlor_games::Listed;
 use serde_json::{Value, json};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let game = CATALOG.find("sp80").unwrap();
     match Listed::read(game, serde_json::from_value(level).unwrap(), 1) {
         Ok(level) => assert_sound(game, &level),
-        Err(fault) => assert_fit_to_print(&fault),
+        Err(fault) => assert_fit_to_print(&fault.to_string()),
     }
 });
 

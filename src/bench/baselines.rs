@@ -6,9 +6,8 @@ use std::sync::LazyLock;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Suite;
-use super::scorecard::{Par50, ParBand};
-use crate::games::Baseline;
+use super::summary::{Par50, ParBand};
+use parlor_games::{Baseline, Suite};
 
 static MEASURED: LazyLock<BTreeMap<String, Vec<BaselineScore>>> =
     LazyLock::new(|| serde_json::from_str(include_str!("baselines.json")).expect("the baselines are sound"));
@@ -25,16 +24,13 @@ pub struct BaselineScore {
     by_par: Vec<ParBand>,
 }
 
-impl Suite {
-    pub fn baselines_by_par(&self) -> Vec<BaselineScore> {
-        MEASURED.get(&self.id()).cloned().unwrap_or_default()
+impl BaselineScore {
+    pub fn with_par_bands(suite: &Suite) -> Vec<Self> {
+        MEASURED.get(&suite.id()).cloned().unwrap_or_default()
     }
 
-    pub fn baselines(&self) -> Vec<BaselineScore> {
-        self.baselines_by_par()
-            .into_iter()
-            .map(|score| BaselineScore { by_par: Vec::new(), ..score })
-            .collect()
+    pub fn of(suite: &Suite) -> Vec<Self> {
+        Self::with_par_bands(suite).into_iter().map(|score| Self { by_par: Vec::new(), ..score }).collect()
     }
 }
 
@@ -43,26 +39,21 @@ mod tests {
     use rayon::prelude::*;
 
     use super::*;
-    use crate::bench::scorecard::{Summary, TaskResult};
-    use crate::games::{Catalog, Terms};
+    use crate::bench::summary::{Summary, TaskResult};
+    use parlor_games::{Catalog, PlayOptions, Task};
 
     const SEEDS: u64 = 10;
 
-    fn measure(suite: &Suite) -> Vec<BaselineScore> {
+    fn measure(suite: &Suite, seeds: u64) -> Vec<BaselineScore> {
         let catalog = Catalog::default();
-        let deal = |seed: u64| suite.deal(&catalog, seed.into(), suite.size()).unwrap();
-        let dealt: Vec<_> = (1..=SEEDS).into_par_iter().flat_map_iter(deal).collect();
+        let deal = |seed: u64| suite.deal(&catalog, seed.into(), suite.size());
+        let dealt: Vec<_> = (1..=seeds).into_par_iter().flat_map_iter(deal).collect();
         let score = |agent: Baseline| {
             let attempts = dealt.par_iter().map(|task| {
-                let mut play =
-                    catalog.find(task.game).unwrap().begin(&task.deal, Terms::SINGLE_ATTEMPT).unwrap();
-                TaskResult::of(
-                    &agent.attempt(&mut *play, task.goal),
-                    &*play,
-                    task.fingerprint,
-                    task.is_trap,
-                    String::new(),
-                )
+                let play =
+                    catalog.find(task.game).unwrap().begin(&task.deal, PlayOptions::SINGLE_ATTEMPT).unwrap();
+                let played = agent.attempt(Task::new(play, task.goal));
+                TaskResult::of(&played, task.fingerprint, task.is_trap, String::new())
             });
             let tasks: Vec<_> = attempts.collect();
             let (Summary { score, ci95, .. }, round) =
@@ -83,7 +74,7 @@ mod tests {
     #[ignore = "plays every suite 30 times; .ci/run runs it"]
     fn slow_the_recorded_baselines_are_the_measured_ones() {
         let measured: BTreeMap<_, _> =
-            Suite::all().iter().map(|suite| (suite.id(), measure(suite))).collect();
+            Suite::all().iter().map(|suite| (suite.id(), measure(suite, SEEDS))).collect();
         if std::env::var_os("PARLOR_RECORD").is_some() {
             let lines = |scores: &[BaselineScore]| {
                 scores.iter().map(|s| format!("    {}", serde_json::json!(s))).collect::<Vec<_>>()
@@ -100,8 +91,8 @@ mod tests {
 
     #[test]
     fn optimal_scores_1_and_greedy_beats_random_on_the_ladder() {
-        assert!(Suite::all().iter().all(|suite| suite.baselines()[0].score == 1.0));
-        let [optimal, greedy, random] = &Suite::find("ladder").unwrap().baselines()[..] else { panic!() };
+        let [optimal, greedy, random] = &measure(Suite::find("ladder").unwrap(), 3)[..] else { panic!() };
+        assert_eq!(optimal.score, 1.0);
         assert!(optimal.ci95[0] > greedy.ci95[1] && greedy.ci95[0] > random.ci95[1]);
     }
 }

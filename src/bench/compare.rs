@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::Scorecard;
+use super::scorecard::{Scorecard, Settings};
 use super::statistics::Sample;
 
 const ALPHA: f64 = 0.05;
@@ -23,7 +23,7 @@ pub struct Difference {
 }
 
 /// Every pair of runs, with Bonferroni's correction.
-pub fn compare(cards: &[Scorecard]) -> Result<Vec<Difference>, String> {
+pub fn compare(cards: &[Scorecard]) -> Result<Vec<Difference>, CompareError> {
     cards.iter().try_for_each(|card| check(card, &cards[0]))?;
     let pairs: Vec<_> = (0..cards.len()).flat_map(|a| (a + 1..cards.len()).map(move |b| (a, b))).collect();
     let difference = |&(a, b): &(usize, usize)| {
@@ -37,19 +37,33 @@ pub fn compare(cards: &[Scorecard]) -> Result<Vec<Difference>, String> {
     Ok(pairs.iter().map(difference).collect())
 }
 
-fn check(card: &Scorecard, first: &Scorecard) -> Result<(), String> {
+#[derive(Debug, thiserror::Error)]
+pub enum CompareError {
+    #[error("run {0} is unfinished; finish it first")]
+    Unfinished(String),
+    #[error("the scorecard of run {0} is damaged; save it again")]
+    Damaged(String),
+    #[error("runs {} and {} are of different suites, {} and {}", runs[0], runs[1], suites[0], suites[1])]
+    Suites { runs: [String; 2], suites: [String; 2] },
+    #[error("runs {} and {} have different settings, {} and {}", runs[0], runs[1], json!(settings[0]), json!(settings[1]))]
+    Settings { runs: [String; 2], settings: [Settings; 2] },
+    #[error("runs {} and {} have different boards; run both with the same --seed and --tasks", runs[0], runs[1])]
+    Boards { runs: [String; 2] },
+}
+
+fn check(card: &Scorecard, first: &Scorecard) -> Result<(), CompareError> {
     let boards = |card| scores(card).into_iter().map(|(board, _)| board);
-    let both = format!("runs {} and {}", first.id, card.id);
+    let runs = [first.id.clone(), card.id.clone()];
     Err(if !card.finished {
-        format!("run {} is unfinished; finish it first", card.id)
+        CompareError::Unfinished(card.id.clone())
     } else if card.tasks.is_empty() || !card.tasks.iter().all(|task| (0.0..=1.0).contains(&task.score)) {
-        format!("the scorecard of run {} is damaged; save it again", card.id)
+        CompareError::Damaged(card.id.clone())
     } else if card.suite != first.suite {
-        format!("{both} are of different suites, {} and {}", first.suite, card.suite)
+        CompareError::Suites { runs, suites: [first.suite.clone(), card.suite.clone()] }
     } else if card.settings != first.settings {
-        format!("{both} have different settings, {} and {}", json!(first.settings), json!(card.settings))
+        CompareError::Settings { runs, settings: [first.settings, card.settings] }
     } else if !boards(card).eq(boards(first)) {
-        format!("{both} have different boards; run both with the same --seed and --tasks")
+        CompareError::Boards { runs }
     } else {
         return Ok(());
     })

@@ -1,15 +1,18 @@
 //! What anyone may see of finished runs.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::baselines::BaselineScore;
 use super::runs::stored_scorecard;
-use super::scorecard::{ParBand, Scorecard, Settings, ci95};
+use super::scorecard::{Scorecard, Settings};
 use super::statistics::Sample;
-use super::suites::Suite;
-use crate::sessions::{Error, Parlor, Result, tidy_name};
-use crate::store::{RunFilter, Standing};
+use super::summary::{ParBand, ci95};
+use crate::sessions::{Error, Players, Result, tidy_name};
+use crate::store::{RunFilter, Standing, Store};
+use parlor_games::Suite;
 
 const ROWS_PER_SETTINGS: usize = 100;
 
@@ -67,7 +70,16 @@ pub struct AgentRecord {
     runs: Vec<Scorecard>,
 }
 
-impl Parlor {
+pub struct Rankings {
+    store: Arc<dyn Store>,
+    players: Arc<Players>,
+}
+
+impl Rankings {
+    pub fn new(store: Arc<dyn Store>, players: Arc<Players>) -> Self {
+        Self { store, players }
+    }
+
     pub async fn leaderboard(&self, query: &LeaderboardQuery) -> Result<Leaderboard> {
         let suite = Suite::find(&query.suite)?;
         let standings = self.store.runs().standings(&suite.id(), ROWS_PER_SETTINGS).await?;
@@ -76,7 +88,7 @@ impl Parlor {
         Ok(Leaderboard {
             suite: suite.id(),
             rows: rows.collect::<Result<_>>()?,
-            baselines: suite.baselines(),
+            baselines: BaselineScore::of(suite),
         })
     }
 
@@ -89,7 +101,7 @@ impl Parlor {
             runs,
             score,
             ci95: ci95(Sample { count: boards as f64, sum, squares }, score),
-            verified: verified && self.verifies(agent),
+            verified: verified && self.players.is_verified(agent),
         })
     }
 
@@ -99,6 +111,12 @@ impl Parlor {
         let runs: Vec<Scorecard> = runs.iter().map(stored_scorecard).collect::<Result<_>>()?;
         let alike = runs.iter().filter(|run| run.settings == runs[0].settings);
         let by_par = ParBand::of(&alike.flat_map(|run| run.tasks.clone()).collect::<Vec<_>>());
-        Ok(AgentRecord { agent, suite: suite.id(), by_par, baselines: suite.baselines_by_par(), runs })
+        Ok(AgentRecord {
+            agent,
+            suite: suite.id(),
+            by_par,
+            baselines: BaselineScore::with_par_bands(suite),
+            runs,
+        })
     }
 }

@@ -1,22 +1,17 @@
-//! Benchmarks: suites of tasks, runs of them, and what their scores say.
+//! Benchmarks: runs of a suite's tasks, and what their scores say.
 
 mod baselines;
 mod compare;
-mod environment;
-mod episode;
 mod leaderboard;
 mod runs;
-mod scenario;
 mod scorecard;
-pub mod statistics;
-mod suites;
+mod statistics;
+mod summary;
 mod wire;
 
 pub use compare::{Difference, compare};
-pub use environment::{Environment, EpisodeState, Observation, Transition};
-pub use episode::Marks;
-pub use leaderboard::{AgentQuery, AgentRecord, Leaderboard, LeaderboardQuery};
-pub use scenario::Scenario;
-pub use scorecard::{Protocol, Scorecard, Summary};
-pub use suites::{Suite, SuiteList};
+pub use leaderboard::{AgentQuery, AgentRecord, Leaderboard, LeaderboardQuery, Rankings};
+pub use runs::Runs;
+pub use scorecard::{Protocol, Scorecard};
+pub use summary::Summary;
 pub use wire::{MoveReport, NextTask, RunReport, RunRequest, RunStarted};

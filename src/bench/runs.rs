@@ -1,15 +1,18 @@
 //! A run: a session per task, and a record that ties them together.
 
+use std::sync::Arc;
+
 use futures_util::future::try_join_all;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::scorecard::{Par50, Scorecard, Settings, Summary, TaskResult};
-use super::suites::Suite;
+use super::baselines::BaselineScore;
+use super::scorecard::{Scorecard, Settings};
+use super::summary::{Par50, Summary, TaskResult};
 use super::wire::*;
-use crate::games::{Outcome, lenient};
 use crate::sessions::*;
-use crate::store::{ReplayId, Run, RunFilter, RunKey, SessionId};
+use crate::store::{ReplayId, Run, RunFilter, RunKey, SessionId, Store};
+use parlor_games::{Outcome, Suite, lenient};
 
 /// The stored part of a run that never changes.
 #[derive(Serialize, Deserialize)]
@@ -35,15 +38,25 @@ fn write(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value).map_err(Error::internal)
 }
 
-impl Parlor {
-    pub async fn start_run(&self, request: RunRequest, caller: &Caller) -> Result<RunStarted> {
+pub struct Runs {
+    pub config: Arc<Config>,
+    pub store: Arc<dyn Store>,
+    pub table: Arc<SessionTable>,
+    pub sessions: Arc<Sessions>,
+    pub replays: Arc<Replays>,
+    pub dealer: Arc<Dealer>,
+    pub players: Arc<Players>,
+}
+
+impl Runs {
+    pub async fn start(&self, request: RunRequest, caller: &Caller) -> Result<RunStarted> {
         let suite = Suite::find(&request.suite)?;
         let count = request.tasks.unwrap_or(suite.size());
         if !(1..=limits::TASKS_PER_RUN).contains(&count) {
             return Err(Error::Invalid(format!("`tasks` must be from 1 to {}", limits::TASKS_PER_RUN)));
         }
-        self.check_room()?;
-        let player = self.player(caller).await?;
+        self.table.check_room()?;
+        let player = self.players.identify(caller).await?;
         match self.store.runs().open_runs(&player.name).await? {
             (limits::OPEN_RUNS.., _) => return Err(Error::Busy("open runs")),
             (_, limits::OPEN_RUNS_PER_NAME..) => return Err(Error::Busy("open runs under this name")),
@@ -51,19 +64,19 @@ impl Parlor {
         }
         let (legal_moves, solver_moves) =
             (request.legal_moves.unwrap_or(true), request.solver_moves.unwrap_or(true));
-        let (parlor, key, seed) = (self.clone(), RunKey::random(), request.seed.unwrap_or_else(rand::random));
-        let dealt = self.search_at_length(move || suite.deal(&parlor.catalog, seed, count)).await??;
+        let (key, seed) = (RunKey::random(), request.seed.unwrap_or_else(rand::random));
+        let dealt = self.dealer.deal_suite(suite, seed, count).await?;
 
         let opened = (1..).zip(dealt).map(async |(number, task)| {
             let (goal, shows_legal_moves, shows_par) = (task.goal, legal_moves, solver_moves);
             let assignment = Assignment { goal, number, of: count, shows_legal_moves, shows_par };
             let SessionAnswer { session, replay, .. } =
-                self.open_task(player.clone(), key, task.game, task.deal, assignment).await?;
-            let seat = TaskSeat { game: task.game.to_owned(), session: session.to_string() };
-            Result::Ok((seat, Planned { session, replay, board: task.fingerprint, trap: task.is_trap }))
+                self.sessions.open_task(player.clone(), key, task.game, task.deal, assignment).await?;
+            let listed = TaskSession { game: task.game.to_owned(), session: session.to_string() };
+            Result::Ok((listed, Planned { session, replay, board: task.fingerprint, trap: task.is_trap }))
         });
         let opened: Vec<_> = opened.collect();
-        let (seats, tasks) = try_join_all(opened).await?.into_iter().unzip();
+        let (listed, tasks) = try_join_all(opened).await?.into_iter().unzip();
         let plan = Plan { seed: lenient::spell_whole(seed), is_seed_secret: request.seed.is_none(), tasks };
         // The run is stored last, so that one which could not be set up never counts against its agent.
         let run = Run {
@@ -73,7 +86,7 @@ impl Parlor {
             suite: suite.id(),
             settings: write(&Settings { protocol: request.protocol, legal_moves, solver_moves })?,
             ranked: suite.ranked && plan.is_seed_secret && count == suite.size(),
-            verified: self.verifies(&player.name),
+            verified: self.players.is_verified(&player.name),
             withdrawn: false,
             created: self.config.clock.now(),
             plan: write(&plan)?,
@@ -84,22 +97,15 @@ impl Parlor {
             next_task: self.next_task(&plan, 0).await?,
             run: run.secret,
             suite: run.suite,
-            tasks: seats,
+            tasks: listed,
         })
     }
 
-    /// Whether a name's scores can be believed: nobody else plays under it, and this server helped no one.
-    pub(super) fn verifies(&self, name: &str) -> bool {
-        !self.config.solver && self.config.keys.reserves(name)
-    }
-
-    /// Makes moves in any session. Fronts call this, so that an agent is led from one task to the next.
-    pub async fn play(&self, seat: Seat<'_>, request: &MoveRequest) -> Result<MoveReport> {
-        let answer = self.make_move(seat, request).await?;
+    /// Adds what follows a move that ended a task, so that an agent is led from one task to the next.
+    pub async fn follow_up(&self, answer: MoveAnswer) -> Result<MoveReport> {
         let ending = match (answer.run, answer.state.task()) {
             (Some(key), Some((assignment, task))) if task.is_over() => {
-                let (outcome, score) = (task.outcome, task.score(answer.state.play()));
-                Some(Box::new(Box::pin(self.after_task(key, assignment.number, outcome, score)).await?))
+                Some(Box::new(self.after_task(key, assignment.number, task.outcome(), task.score()).await?))
             }
             _ => None,
         };
@@ -114,7 +120,7 @@ impl Parlor {
     }
 
     /// Reading it keeps an unfinished run alive.
-    pub async fn run_report(&self, secret: &str) -> Result<RunReport> {
+    pub async fn report(&self, secret: &str) -> Result<RunReport> {
         let secret = secret.parse::<SessionId>().map_err(|_| Error::UnknownRun)?.to_string();
         let mut run = self.find_run(RunFilter::Secret(&secret)).await?;
         let next_task = if run.card.is_none() { self.next_task(&read(&run.plan)?, 0).await? } else { None };
@@ -131,7 +137,11 @@ impl Parlor {
     /// The first task that can still be played, looking from `from` on and then from the start.
     async fn next_task(&self, plan: &Plan, from: usize) -> Result<Option<NextTask>> {
         for task in plan.tasks.iter().cycle().skip(from).take(plan.tasks.len()) {
-            let state = match self.state(Seat { session: &task.session.to_string(), game: None }).await {
+            let state = match self
+                .sessions
+                .state(SessionRef { session: &task.session.to_string(), game: None })
+                .await
+            {
                 Err(Error::UnknownSession) => continue,
                 other => other?.state,
             };
@@ -155,11 +165,10 @@ impl Parlor {
         }
         let (plan, mut results): (Plan, _) = (read(&run.plan)?, Vec::new());
         for planned in &plan.tasks {
-            let state = self.glance(planned.replay).await?.state;
+            let state = self.replays.overview(planned.replay).await?.state;
             let (assignment, task) =
                 state.task().ok_or_else(|| Error::internal("a run holds a plain game"))?;
-            let mut result =
-                TaskResult::of(task, state.play(), planned.board, planned.trap, planned.replay.to_string());
+            let mut result = TaskResult::of(task, planned.board, planned.trap, planned.replay.to_string());
             if !assignment.shows_par && !task.is_over() {
                 (result.solver_moves, result.progress) = (None, result.progress.and(Some(0.0)));
             }
@@ -177,14 +186,16 @@ impl Parlor {
 
     async fn abandon(&self, run: &Run) -> Result<()> {
         for task in read::<Plan>(&run.plan)?.tasks {
-            self.expire_task(task.replay).await?;
+            self.sessions.expire_task(task.replay).await?;
         }
         Ok(())
     }
 
     /// Counts the runs that have lain idle, with zeros for what they left undone.
     async fn close_idle_runs(&self) -> Result<()> {
-        for mut run in self.store.runs().runs(RunFilter::IdleSince(self.surely_expired_before())).await? {
+        for mut run in
+            self.store.runs().runs(RunFilter::IdleSince(self.config.surely_expired_before())).await?
+        {
             self.abandon(&run).await?;
             self.score(&mut run).await?;
         }
@@ -192,9 +203,9 @@ impl Parlor {
     }
 
     /// Closes idle runs until it is dropped.
-    pub async fn sweep_runs(self) {
+    pub async fn sweep(self: Arc<Self>) {
         loop {
-            tokio::time::sleep(self.tick()).await;
+            tokio::time::sleep(self.config.tick()).await;
             // A failure has been logged, and the next round tries again.
             let _ = self.close_idle_runs().await;
         }
@@ -229,7 +240,7 @@ fn scorecard(run: &Run, tasks: Vec<TaskResult>) -> Result<Scorecard> {
         by_game: Summary::by_game(&tasks),
         traps: traps().next().map(|_| Summary::of(traps())),
         par50: suite.fits_par50.then(|| Par50::of(&tasks)),
-        baselines: suite.baselines(),
+        baselines: BaselineScore::of(suite),
         tasks,
     })
 }

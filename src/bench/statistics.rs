@@ -89,7 +89,7 @@ pub fn par50(results: &[(f64, bool)]) -> Option<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::Dice;
+    use parlor_games::Dice;
 
     fn uniform(dice: &mut Dice) -> f64 {
         dice.roll() as f64 / u64::MAX as f64

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::scorecard::{Protocol, Scorecard};
-use crate::games::{Outcome, lenient};
-use crate::sessions::{MoveAnswer, State, Verdict, limits};
+use crate::sessions::{MoveAnswer, State, limits};
 use crate::store::SessionId;
+use parlor_games::{Outcome, lenient};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -33,12 +33,14 @@ pub struct RunStarted {
     /// Leads to every task's session; keep it to yourself
     pub run: String,
     pub suite: String,
-    pub tasks: Vec<TaskSeat>,
+    pub tasks: Vec<TaskSession>,
     pub next_task: Option<NextTask>,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct TaskSeat {
+// Clients generated from the OpenAPI document know it by this name.
+#[schemars(rename = "TaskSeat")]
+pub struct TaskSession {
     pub game: String,
     pub session: String,
 }
@@ -70,19 +72,6 @@ pub struct MoveReport {
     pub answer: MoveAnswer,
     #[serde(flatten)]
     pub ending: Option<Box<Ending>>,
-}
-
-impl MoveReport {
-    pub fn without_state(&self) -> impl Serialize {
-        #[derive(Serialize)]
-        struct Rest<'a> {
-            #[serde(flatten)]
-            verdict: &'a Verdict,
-            #[serde(flatten)]
-            ending: Option<&'a Ending>,
-        }
-        Rest { verdict: &self.answer.verdict, ending: self.ending.as_deref() }
-    }
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -6,9 +6,10 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 use serde_json::json;
 
-use super::bench::{Archive, columns};
+use super::archive::ArchiveFlags;
+use super::table::columns;
 use crate::bench::{Difference, Scorecard, compare};
-use crate::games::words::clipped;
+use parlor_games::words::clipped;
 
 #[derive(Args)]
 pub struct Compare {
@@ -19,16 +20,16 @@ pub struct Compare {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    archive: Archive,
+    archive: ArchiveFlags,
 }
 
 impl Compare {
     pub async fn run(self) -> Result<()> {
-        let mut cards = Vec::new();
+        let (archive, mut cards) = (self.archive.open(), Vec::new());
         for run in &self.runs {
-            cards.push(self.archive.find(run, false).await?.card);
+            cards.push(archive.find(run, false).await?.card);
         }
-        let differences = compare(&cards).map_err(|fault| anyhow!(clipped(&fault, 400)))?;
+        let differences = compare(&cards).map_err(|fault| anyhow!(clipped(&fault.to_string(), 400)))?;
         let text = if self.json {
             let run =
                 |card: &Scorecard| json!({ "id": card.id, "agent": card.agent, "score": card.overall.score });

@@ -5,8 +5,7 @@ use std::io::Write;
 use clap::{Arg, Args, CommandFactory};
 use clap_complete::Shell;
 
-use crate::bench::Suite;
-use crate::games::Catalog;
+use parlor_games::{Catalog, Suite};
 
 #[derive(Args)]
 pub struct Completions {

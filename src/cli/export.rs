@@ -7,8 +7,9 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde_json::{Map, Value, json};
 
-use super::bench::{Archive, Record};
-use crate::games::words::is_invisible;
+use super::archive::ArchiveFlags;
+use crate::runner::Record;
+use parlor_games::words::is_invisible;
 
 #[derive(Args)]
 pub struct Export {
@@ -21,7 +22,7 @@ pub struct Export {
     #[arg(long, value_enum, default_value_t = Unit::Task)]
     per: Unit,
     #[command(flatten)]
-    archive: Archive,
+    archive: ArchiveFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -44,9 +45,9 @@ type Row = Map<String, Value>;
 
 impl Export {
     pub async fn run(self) -> Result<()> {
-        let mut rows = Vec::new();
+        let (archive, mut rows) = (self.archive.open(), Vec::new());
         for run in &self.runs {
-            let record = self.archive.find(run, true).await?;
+            let record = archive.find(run, true).await?;
             rows.extend((0..record.card.tasks.len()).flat_map(|index| rows_of(&record, index, self.per)));
         }
         let mut out = BufWriter::new(std::io::stdout().lock());

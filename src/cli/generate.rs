@@ -2,14 +2,15 @@
 
 use std::io::{BufWriter, Write};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::progress;
-use crate::games::{
-    AnyGame, Batch, Catalog, Difficulty, LevelFile, Listed, Made, Means, Recipe, Setup, Split, Terms,
+use parlor_games::{
+    AnyGame, Batch, Catalog, DealContext, Difficulty, LevelFile, Listed, Made, PlayOptions, Recipe, Setup,
+    Split,
 };
 
 const WRITE_BUFFER: usize = 64 * 1024;
@@ -83,7 +84,7 @@ impl Generate {
         let bar = progress::bar(self.count as usize, "boards");
         let written = (0..self.count).try_for_each(|_| {
             bar.inc(1);
-            anyhow::Ok(writeln!(out, "{}", batch.next_board().map_err(|fault| anyhow!(fault))??)?)
+            anyhow::Ok(writeln!(out, "{}", batch.next_board()??)?)
         });
         out.flush()?;
         written
@@ -94,7 +95,7 @@ impl Generate {
             .then(|| Batch::new(game, recipe, self.seed.unwrap_or(0)).within(self.split));
         let mut level = |id| match &mut batch {
             Some(batch) => {
-                let deal = batch.next_board().map_err(|fault| anyhow!(fault))?.deal;
+                let deal = batch.next_board()?.deal;
                 Ok(Listed { id, difficulty: self.difficulty.or(deal.par.map(Difficulty::of_par)), deal })
             }
             None => self.own_level(game, id),
@@ -128,17 +129,15 @@ impl Generate {
     }
 
     fn own_level(&self, game: &dyn AnyGame, id: u32) -> Result<Listed> {
-        let deal = game.deal_unlisted(
-            &Setup { level: Some(id), seed: self.seed, ..Setup::default() },
-            Means::default(),
-        )?;
+        let deal =
+            game.deal_unlisted(&Setup::builder().level(id).seed(self.seed).build(), DealContext::default())?;
         Ok(Listed { id, difficulty: deal.par.map(Difficulty::of_par), deal })
     }
 }
 
 impl Solution {
     fn of(game: &dyn AnyGame, Made { deal, path, fingerprint }: Made) -> serde_json::Result<Self> {
-        let text = game.begin(&deal, Terms::SINGLE_ATTEMPT)?.text();
+        let text = game.begin(&deal, PlayOptions::SINGLE_ATTEMPT)?.text();
         let mut level = game.write_level(&deal);
         let capacity = level.remove("tube_capacity");
         // Stacks go as `new` and `solve` take them. Any other board goes as its level file has it.

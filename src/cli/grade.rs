@@ -10,10 +10,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::bench::{Marks, Scenario};
-use crate::games::words::{clipped, plural};
-use crate::games::{Catalog, LevelFile, Means, MoveInput, Play};
-use crate::sessions::move_list;
+use parlor_games::words::{clipped, plural};
+use parlor_games::{Catalog, DealContext, LevelFile, Marks, MoveInput, Play, Scenario, move_list};
 
 /// The longest line, and about as much as is read at once.
 const MAX_LINE: usize = 1024 * 1024;
@@ -97,9 +95,9 @@ impl Grade {
             ["board", "level", "seed"].iter().any(|name| fields.contains_key(*name)),
             "there is no `board`, `level` or `seed` to say what was played"
         );
-        let episode = Scenario::read(fields)?.begin(game, Means::default())?;
-        let moves: Vec<_> = moves.into_iter().flat_map(|input| separate(episode.play(), input)).collect();
-        Ok(episode.grade(&moves))
+        let task = Scenario::read(fields)?.begin(game, DealContext::default())?;
+        let moves: Vec<_> = moves.into_iter().flat_map(|input| separate(task.play(), input)).collect();
+        Ok(Marks::of(task, &moves))
     }
 }
 

@@ -1,15 +1,16 @@
 //! The command lines. This module is public only so that the binaries can call it.
 
+mod archive;
 mod bench;
+mod bench_flags;
 mod colorsort;
 mod compare;
 mod completions;
+mod duration;
 mod examples;
 mod export;
 mod generate;
 mod grade;
-mod http;
-mod input;
 mod logging;
 mod play;
 mod progress;
@@ -17,6 +18,7 @@ mod serve;
 mod signals;
 mod solve;
 mod storage;
+mod table;
 mod withdraw;
 
 use std::process::ExitCode;

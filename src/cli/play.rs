@@ -7,10 +7,10 @@ use clap::Args;
 
 use super::signals::stop_token;
 use super::storage::Storage;
-use crate::games::words::either;
-use crate::games::{Catalog, Setup};
 use crate::sessions::Config;
 use crate::tui::{Arcade, Look, Start};
+use parlor_games::words::either;
+use parlor_games::{Catalog, Setup};
 
 #[derive(Args)]
 pub struct Play {
@@ -47,14 +47,17 @@ impl Play {
         );
         let start = match (replay, game) {
             (Some(replay), _) => Start::Replay(replay),
-            (None, Some(game)) => Start::Game(game, Setup { level, mode, seed, ..Setup::default() }),
+            (None, Some(game)) => {
+                Start::Game(game, Setup::builder().level(level).mode(mode.as_deref()).seed(seed).build())
+            }
             (None, None) => Start::Menu,
         };
-        let parlor = storage.open(Config::default()).await?;
-        let play =
-            async { Arcade::open(&parlor, start, Look::of(variable, ascii)).await?.run(stop_token()?).await };
+        let services = storage.open(Config::default()).await?;
+        let play = async {
+            Arcade::open(&services, start, Look::of(variable, ascii)).await?.run(stop_token()?).await
+        };
         let outcome = play.await;
-        parlor.close().await;
+        services.close().await;
         outcome
     }
 }

@@ -12,13 +12,14 @@ use tokio::net::TcpListener;
 use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 use url::Url;
 
-use super::input::{duration, read_text};
+use super::duration::duration;
 use super::logging::{self, LogFormat};
 use super::signals;
 use super::storage::Storage;
-use crate::server::{self, Services, Site, Throttle};
-use crate::sessions::{Config, Keys};
+use crate::server::{self, ServerParts, Site, Throttle};
+use crate::sessions::{Config, Keys, SolverPolicy};
 use crate::store::Location;
+use crate::text_file::read_text;
 
 /// Requests a second per client, on an address that others can reach.
 const PUBLIC_RATE: u32 = 100;
@@ -114,20 +115,21 @@ impl Serve {
         let listener = self.listen().await?;
         let address = listener.local_addr()?;
         let site = Site { address, public_url: self.public_url, guests: self.allow_origin };
-        let parlor = self.sessions.storage.open(Config { base_url: Some(site.base_url()), ..config }).await?;
+        let services =
+            self.sessions.storage.open(Config { base_url: Some(site.base_url()), ..config }).await?;
         let rate = self.rate_limit.unwrap_or(if address.ip().is_loopback() { 0 } else { PUBLIC_RATE });
-        let services = Services {
-            parlor: parlor.clone(),
+        let parts = ServerParts {
+            services: services.clone(),
             site,
             throttle: Arc::new(Throttle::new(rate, self.trusted_proxies)),
             metrics: server::install_metrics()?,
             stop: signals::stop_token()?,
             connections: TaskTracker::new(),
         };
-        announce(&services.site, &self.sessions.storage.location()?);
+        announce(&parts.site, &self.sessions.storage.location()?);
         tracing::info!(version = env!("CARGO_PKG_VERSION"), port = address.port(), "serving");
-        server::serve(listener, services).await;
-        parlor.close().await;
+        server::serve(listener, parts).await;
+        services.close().await;
         Ok(())
     }
 
@@ -143,7 +145,7 @@ impl Serve {
             max_names: self.max_names,
             search_threads: self.search_threads.unwrap_or(base.search_threads),
             keys: self.keys.as_ref().map(read_keys).transpose()?.unwrap_or_default(),
-            solver: !self.no_solver,
+            solver: if self.no_solver { SolverPolicy::Withheld } else { SolverPolicy::Open },
             ..base
         })
     }
@@ -163,11 +165,11 @@ impl Serve {
 impl Stdio {
     pub async fn run(self) -> Result<()> {
         logging::start(self.sessions.log_format);
-        let parlor = self.sessions.storage.open(self.sessions.config()?).await?;
+        let services = self.sessions.storage.open(self.sessions.config()?).await?;
         // Deleting is left to `serve`, whose operator may have chosen to keep games for longer.
-        let _sweeper = AbortOnDropHandle::new(tokio::spawn(parlor.clone().sweep(false)));
-        let outcome = signals::stop_token()?.run_until_cancelled(server::mcp::serve_stdio(&parlor)).await;
-        parlor.close().await;
+        let _sweeper = AbortOnDropHandle::new(tokio::spawn(services.table.clone().sweep(false)));
+        let outcome = signals::stop_token()?.run_until_cancelled(server::mcp::serve_stdio(&services)).await;
+        services.close().await;
         outcome.unwrap_or(Ok(()))
     }
 }

@@ -4,16 +4,18 @@ use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::input::{read_all, read_text};
 use super::progress;
-use crate::games::words::plural;
-use crate::games::{AnyGame, Catalog, LevelFile, Listed, Means, Play, Setup, Terms};
 use crate::sessions::Solved;
+use crate::text_file::{read_all, read_text};
+use parlor_games::words::plural;
+use parlor_games::{
+    AnyGame, Catalog, DealContext, LevelFile, Listed, Play, PlayOptions, SEARCH_BUDGET, Setup,
+};
 
 /// Levels per thread between two writes of the output.
 const ROUND: usize = 256;
@@ -32,7 +34,7 @@ pub struct Solve {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// States to search per board, before answering "unknown"
-    #[arg(long, value_name = "STATES", default_value_t = 20 * Means::BUDGET)]
+    #[arg(long, value_name = "STATES", default_value_t = 20 * SEARCH_BUDGET)]
     budget: u64,
     /// The typed tubes start with their top colour
     #[arg(long)]
@@ -86,25 +88,24 @@ impl Solve {
                 read_all(std::io::stdin()).context("cannot read standard input")?
             }
         };
-        let (top_first, empty, capacity) = (self.top_first, self.empty, self.capacity);
-        let setup = Setup { top_first, empty, capacity, ..Setup::default() };
+        let setup = Setup::builder().top_first(self.top_first).empty(self.empty).capacity(self.capacity);
         if !LevelFile::is_meant(&text) {
             let game = catalog.find(self.game.as_deref().unwrap_or(LevelFile::DEFAULT_GAME))?;
-            let deal = game.deal(&Setup { board: Some(text.into()), ..setup }, Means::without_search())?;
+            let deal = game.deal(&setup.board(text).build(), DealContext::without_search())?;
             return Ok((game, vec![Listed { id: 1, difficulty: None, deal }]));
         }
         ensure!(
-            setup == Setup::default(),
+            setup.build() == Setup::default(),
             "--top-first, --empty and --capacity are for a typed board, not a level file"
         );
-        let file = LevelFile::parse(&text).map_err(|fault| anyhow!(fault))?;
+        let file = LevelFile::parse(&text)?;
         let game =
             catalog.find(self.game.as_deref().or(file.game.as_deref()).unwrap_or(LevelFile::DEFAULT_GAME))?;
-        Ok((game, file.read(game).map_err(|fault| anyhow!(fault))?))
+        Ok((game, file.read(game)?))
     }
 
     fn report(&self, game: &dyn AnyGame, level: &Listed, is_alone: bool) -> Result<String> {
-        let play = game.begin(&level.deal, Terms::default())?;
+        let play = game.begin(&level.deal, PlayOptions::default())?;
         let started = Instant::now();
         let search = play.search(self.budget);
         let micros = started.elapsed().as_micros();
@@ -135,7 +136,7 @@ impl Solve {
 fn steps(mut play: Box<dyn Play>, path: &[String]) -> Result<String> {
     let mut lines = String::new();
     for (number, mv) in (1..).zip(path) {
-        if let crate::games::Step::Done(applied) = play.apply(&mv.as_str().into())? {
+        if let parlor_games::Step::Done(applied) = play.apply(&mv.as_str().into())? {
             lines += &format!("\n{number:>3}. {mv:<7} {}", applied.event.detail);
         }
     }

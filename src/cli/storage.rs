@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use clap::Args;
 
-use super::input::read_text;
-use crate::games::Catalog;
-use crate::sessions::{Config, Parlor};
+use crate::services::Services;
+use crate::sessions::Config;
 use crate::store::Location;
+use crate::text_file::read_text;
+use parlor_games::Catalog;
 
 #[derive(Args, Default)]
 pub struct Storage {
@@ -23,16 +24,16 @@ pub struct Storage {
 
 impl Storage {
     pub fn location(&self) -> Result<Location> {
-        Ok(self.database.as_deref().map_or_else(Location::in_data_directory, str::parse)?)
+        Ok(Location::given(self.database.as_deref())?)
     }
 
-    pub async fn open(&self, config: Config) -> Result<Parlor> {
+    pub async fn open(&self, config: Config) -> Result<Services> {
         self.open_for(None, config).await
     }
 
     /// Refuses level files of any but the `only` game.
-    pub async fn open_for(&self, only: Option<&str>, config: Config) -> Result<Parlor> {
-        Ok(Parlor::new(self.catalog(only)?, self.location()?.open().await?, config))
+    pub async fn open_for(&self, only: Option<&str>, config: Config) -> Result<Services> {
+        Ok(Services::new(self.catalog(only)?, self.location()?.open().await?, config))
     }
 
     fn catalog(&self, only: Option<&str>) -> Result<Catalog> {

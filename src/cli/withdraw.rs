@@ -16,10 +16,10 @@ pub struct Withdraw {
 
 impl Withdraw {
     pub async fn run(self) -> Result<()> {
-        let parlor = self.storage.open(Config::default()).await?;
-        let run = parlor.withdraw(&self.run).await?;
+        let services = self.storage.open(Config::default()).await?;
+        let run = services.runs.withdraw(&self.run).await?;
         println!("Withdrew run {} of {} on {}.", run.key, run.agent, run.suite);
-        parlor.close().await;
+        services.close().await;
         Ok(())
     }
 }

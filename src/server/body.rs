@@ -8,11 +8,10 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::de::DeserializeOwned;
-use serde_json::error::Category;
 
 use super::Failure;
-use crate::games::words::clipped;
 use crate::sessions::Error;
+use parlor_games::words::clipped;
 
 pub const MAX_BODY: usize = 256 * 1024;
 const BODY_TIMEOUT: Duration = Duration::from_secs(20);
@@ -54,29 +53,25 @@ fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
         // Serde would read a list as the fields in order.
         _ => return Err(bad_json("it must start with a brace".to_owned())),
     };
-    serde_json::from_slice(bytes).map_err(|error| match error.classify() {
-        // Tracking the field costs time, so only a body that has failed pays for it.
-        Category::Data => match typed::<T>(&mut serde_json::Deserializer::from_slice(bytes)) {
-            Err(named) => named.into(),
-            Ok(_) => bad_json(error.to_string()),
-        },
-        _ if error.to_string().starts_with("recursion limit") => {
+    let mut source = serde_json::Deserializer::from_slice(bytes);
+    let body = serde_path_to_error::deserialize(&mut source).map_err(|error| match error.inner() {
+        cause if cause.is_data() => naming_the_field(&error).into(),
+        cause if cause.to_string().starts_with("recursion limit") => {
             bad_json("it is nested too deeply".to_owned())
         }
-        _ => bad_json(error.to_string()),
-    })
+        cause => bad_json(cause.to_string()),
+    })?;
+    source.end().map_err(|cause| bad_json(cause.to_string()))?;
+    Ok(body)
 }
 
-/// Deserialises with an error that names the field.
-pub fn typed<'de, T: DeserializeOwned>(source: impl serde::Deserializer<'de>) -> Result<T, Error> {
-    serde_path_to_error::deserialize(source).map_err(|error| {
-        let (field, cause) = (error.path().to_string(), error.inner().to_string());
-        let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-        let cause = cause
-            .replace("`agent`, expected", "`agent` (the name goes in the X-Agent-Name header), expected");
-        let is_named = field == "." || cause.starts_with("unknown field");
-        Error::Invalid(clipped(&if is_named { cause } else { format!("`{field}`: {cause}") }, 300))
-    })
+pub fn naming_the_field(error: &serde_path_to_error::Error<serde_json::Error>) -> Error {
+    let (field, cause) = (error.path().to_string(), error.inner().to_string());
+    let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+    let cause =
+        cause.replace("`agent`, expected", "`agent` (the name goes in the X-Agent-Name header), expected");
+    let is_named = field == "." || cause.starts_with("unknown field");
+    Error::Invalid(clipped(&if is_named { cause } else { format!("`{field}`: {cause}") }, 300))
 }
 
 pub struct Path<T>(pub T);

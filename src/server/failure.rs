@@ -7,8 +7,8 @@ use axum::response::{IntoResponse, Response};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::games::DealError;
 use crate::sessions::Error;
+use parlor_games::DealError;
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Failure {
@@ -32,8 +32,10 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error {
-            Error::Invalid(_) | Error::Deal(DealError::Invalid(_)) => StatusCode::BAD_REQUEST,
             Error::Deal(DealError::Unsolvable) => StatusCode::UNPROCESSABLE_ENTITY,
+            Error::Invalid(_) | Error::Deal(_) | Error::Scenario(_) | Error::BadName => {
+                StatusCode::BAD_REQUEST
+            }
             Error::UnknownGame(_)
             | Error::UnknownSession
             | Error::UnknownReplay

@@ -1,22 +1,50 @@
-//! What every request passes: admission on the way in, and one log line on the way out.
+//! What every request passes on its way to a route, in this order: the check of its host and origin, CORS, the
+//! rate limit, and a net for panics.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use axum::Router;
 use axum::extract::{MatchedPath, Request, State};
-use axum::http::header::*;
-use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
-use axum::middleware::Next;
+use axum::http::header::{ORIGIN, RETRY_AFTER};
+use axum::http::{Method, StatusCode};
+use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
+use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 use super::throttle::Client;
 use super::{App, Failure, telemetry};
+use crate::sessions::Error;
 
-pub async fn guard(State(app): State<App>, request: Request, next: Next) -> Response {
+pub fn guarded(routes: Router<App>, app: App) -> Router {
+    // Only trusted origins come this far, so each is granted what it asks for.
+    let cors = CorsLayer::new()
+        .allow_origin(AllowOrigin::mirror_request())
+        .allow_headers(AllowHeaders::mirror_request())
+        .allow_methods([Method::GET, Method::POST, Method::DELETE])
+        .expose_headers([RETRY_AFTER])
+        .vary([ORIGIN])
+        .max_age(Duration::from_hours(2));
+    let on_panic = |_| Failure::from(Error::internal("a request panicked")).into_response();
+    let layers = (
+        from_fn_with_state(app.clone(), check_and_log),
+        cors,
+        from_fn_with_state(app.clone(), throttle),
+        CatchPanicLayer::custom(on_panic),
+    );
+    routes.layer(layers).with_state(app)
+}
+
+async fn check_and_log(State(app): State<App>, request: Request, next: Next) -> Response {
     let (started, method) = (Instant::now(), request.method().clone());
     // The pattern, never the URI: that holds the session id.
     let route = request.extensions().get::<MatchedPath>().cloned();
     let response = match app.site.check(request.headers(), request.uri().path()) {
-        Ok(()) => with_cors(&app, request, next).await,
+        // The CORS layer would answer a preflight with 200, and clients have seen 204.
+        Ok(()) if method == Method::OPTIONS => {
+            (StatusCode::NO_CONTENT, next.run(request).await).into_response()
+        }
+        Ok(()) => next.run(request).await,
         Err(failure) => failure.into_response(),
     };
     let route = route.as_ref().map_or("unknown", MatchedPath::as_str);
@@ -25,34 +53,10 @@ pub async fn guard(State(app): State<App>, request: Request, next: Next) -> Resp
     response
 }
 
-/// Only trusted origins come this far, so each is granted what it asks for.
-async fn with_cors(app: &App, request: Request, next: Next) -> Response {
-    let Some(origin) = request.headers().get(ORIGIN).cloned() else {
-        return throttled(app, request, next).await.into_response();
-    };
-    let mut response = match *request.method() {
-        Method::OPTIONS => preflight(request.headers()),
-        _ => throttled(app, request, next).await.into_response(),
-    };
-    let headers = response.headers_mut();
-    headers.insert(ACCESS_CONTROL_ALLOW_ORIGIN, origin);
-    headers.insert(ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static("retry-after"));
-    headers.append(VARY, HeaderValue::from_static("origin"));
-    response
-}
-
-async fn throttled(app: &App, request: Request, next: Next) -> Result<Response, Failure> {
+async fn throttle(State(app): State<App>, request: Request, next: Next) -> Result<Response, Failure> {
     // A liveness probe may share its address with players, and failing it would restart the server.
     if let Some(&peer) = request.extensions().get::<Client>().filter(|_| request.uri().path() != "/health") {
         app.throttle.check(app.throttle.sender(peer, request.headers()))?;
     }
     Ok(next.run(request).await)
-}
-
-fn preflight(asked: &HeaderMap) -> Response {
-    let headers = asked
-        .get(ACCESS_CONTROL_REQUEST_HEADERS)
-        .map(|names| [(ACCESS_CONTROL_ALLOW_HEADERS, names.clone())]);
-    let grants = [(ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE"), (ACCESS_CONTROL_MAX_AGE, "7200")];
-    (StatusCode::NO_CONTENT, grants, headers, ()).into_response()
 }

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::throttle::Client;
-use super::{App, Services, telemetry};
+use super::{App, ServerParts, telemetry};
 
 const MAX_CONNECTIONS: usize = 20_000;
 const MAX_HEAD: usize = 64 * 1024;
@@ -22,17 +22,22 @@ const QUIET_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long requests under way may take to finish at the end.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(8);
 
-/// Serves until `services.stop` is cancelled, and then lets the requests under way finish.
-pub async fn serve(listener: TcpListener, services: Services) {
-    let app = App(services.into());
+/// Serves until `parts.stop` is cancelled, and then lets the requests under way finish.
+pub async fn serve(listener: TcpListener, parts: ServerParts) {
+    let app = App(parts.into());
     let _chores = [
-        tokio::spawn(app.parlor.clone().sweep(true)),
-        tokio::spawn(app.parlor.clone().sweep_runs()),
+        tokio::spawn(app.services.table.clone().sweep(true)),
+        tokio::spawn(app.services.runs.clone().sweep()),
         tokio::spawn(app.throttle.clone().forget_quiet_clients()),
         tokio::spawn(telemetry::keep_up(app.metrics.clone())),
     ]
     .map(AbortOnDropHandle::new);
-    let (router, connections, room) = (super::router(app.clone()), &app.connections, connection_room());
+    accept(listener, super::routes(&app.services), &app, connection_room()).await;
+}
+
+/// Keeps at most `room` connections open, and hangs up on any more.
+pub(super) async fn accept(listener: TcpListener, routes: Router<App>, app: &App, room: usize) {
+    let (router, connections) = (super::guard::guarded(routes, app.clone()), &app.connections);
     while let Some(accepted) = app.stop.run_until_cancelled(listener.accept()).await {
         let Ok((stream, peer)) = accepted.inspect_err(|error| tracing::warn!(%error, "cannot accept")) else {
             // Most often the system is out of file handles, and trying at once would spin.
@@ -83,8 +88,6 @@ async fn converse(stream: TcpStream, peer: Client, router: Router, stop: Cancell
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(QUIET_TIMEOUT)
-        // Most answers are small, so one is copied behind its head and goes out in a plain send.
-        .writev(false)
         .max_buf_size(MAX_HEAD)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();

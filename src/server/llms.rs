@@ -1,6 +1,6 @@
 //! `/llms.txt`: all that an agent needs in order to play with curl.
 
-use crate::games::Catalog;
+use parlor_games::Catalog;
 
 pub fn render(catalog: &Catalog, base: &str) -> String {
     let abouts = || catalog.games().map(|game| game.about());

@@ -1,4 +1,4 @@
-//! The HTTP fronts. Each parses a request, calls one method of `sessions`, and formats the answer.
+//! The HTTP fronts. Each parses a request, calls one of the services, and formats the answer.
 
 mod body;
 mod failure;
@@ -13,7 +13,10 @@ mod openenv;
 mod origins;
 mod picture;
 mod rest;
+mod socket;
 mod telemetry;
+#[cfg(test)]
+mod tests;
 mod throttle;
 mod web;
 
@@ -25,7 +28,6 @@ use axum::extract::FromRef;
 use metrics_exporter_prometheus::PrometheusHandle;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use tower_http::catch_panic::CatchPanicLayer;
 
 pub use graphql::Graph;
 pub use listen::serve;
@@ -33,15 +35,15 @@ pub use origins::Site;
 pub use telemetry::install as install_metrics;
 pub use throttle::Throttle;
 
-use crate::sessions::{Error, Parlor};
+use crate::services::Services;
 use failure::Failure;
 
 /// Every request clones it more than once, so it is one pointer.
 #[derive(Clone)]
-pub struct App(Arc<Services>);
+pub struct App(Arc<ServerParts>);
 
-pub struct Services {
-    pub parlor: Parlor,
+pub struct ServerParts {
+    pub services: Services,
     pub site: Site,
     pub throttle: Arc<Throttle>,
     pub metrics: PrometheusHandle,
@@ -52,35 +54,26 @@ pub struct Services {
 }
 
 impl Deref for App {
-    type Target = Services;
+    type Target = ServerParts;
 
-    fn deref(&self) -> &Services {
+    fn deref(&self) -> &ServerParts {
         &self.0
     }
 }
 
-impl FromRef<App> for Parlor {
+impl FromRef<App> for Services {
     fn from_ref(app: &App) -> Self {
-        app.parlor.clone()
+        app.services.clone()
     }
 }
 
-fn router(app: App) -> Router {
-    use axum::response::IntoResponse;
-
-    let on_panic = |_| Failure::from(Error::internal("a request panicked")).into_response();
+fn routes(services: &Services) -> Router<App> {
     rest::routes()
         .merge(web::routes())
-        .merge(mcp::routes(&app.parlor))
-        .merge(graphql::routes(&app.parlor))
+        .merge(mcp::routes(services))
+        .merge(graphql::routes(services))
         .merge(openenv::routes())
         .route("/metrics", axum::routing::get(telemetry::render))
         .fallback(failure::unknown_route)
         .method_not_allowed_fallback(failure::wrong_method)
-        // One layer for both, since each is boxed and cloned anew for every request.
-        .layer((
-            axum::middleware::from_fn_with_state(app.clone(), guard::guard),
-            CatchPanicLayer::custom(on_panic),
-        ))
-        .with_state(app)
 }

@@ -3,7 +3,8 @@
 use resvg::tiny_skia;
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
-use crate::sessions::{Error, Parlor, Result, State};
+use crate::services::Services;
+use crate::sessions::{Error, Result, State};
 
 /// One embedded font for all text, so that a picture is the same on every machine.
 struct Embedded;
@@ -22,7 +23,7 @@ impl FontResolver for Embedded {
     }
 }
 
-pub async fn png(parlor: &Parlor, state: &State) -> Result<Vec<u8>> {
+pub async fn png(services: &Services, state: &State) -> Result<Vec<u8>> {
     let svg = state.play().picture();
     let render = move || {
         let resolvers = usvg::Resolvers { font: &Embedded, ..Default::default() };
@@ -34,5 +35,5 @@ pub async fn png(parlor: &Parlor, state: &State) -> Result<Vec<u8>> {
         resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixels.as_mut());
         pixels.encode_png().map_err(Error::internal)
     };
-    parlor.search_at_length(render).await?
+    services.pools.slow.run(render).await?
 }

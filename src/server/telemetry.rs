@@ -30,6 +30,6 @@ pub(super) fn record(route: &str, status: StatusCode, elapsed: Duration) {
 }
 
 pub(super) async fn render(State(app): State<App>) -> impl IntoResponse {
-    metrics::gauge!("parlor_live_sessions").set(app.parlor.live_sessions() as f64);
+    metrics::gauge!("parlor_live_sessions").set(app.services.table.live_sessions() as f64);
     ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], app.metrics.render())
 }

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
-use super::{Clock, Keys};
+use super::{Clock, Keys, SolverPolicy};
+use crate::store::Millis;
 
 /// What an operator may choose about sessions.
 pub struct Config {
@@ -11,8 +12,7 @@ pub struct Config {
     pub max_names: usize,
     pub search_threads: usize,
     pub keys: Keys,
-    /// Whether players may ask what the solver knows.
-    pub solver: bool,
+    pub solver: SolverPolicy,
     /// Where the pages are served, if this process serves them.
     pub base_url: Option<String>,
     pub clock: Clock,
@@ -28,9 +28,21 @@ impl Default for Config {
             // Half the cores stay free for moves, and the cap bounds the memory of searches.
             search_threads: std::thread::available_parallelism().map_or(1, |n| (n.get() / 2).clamp(1, 8)),
             keys: Keys::default(),
-            solver: true,
+            solver: SolverPolicy::Open,
             base_url: None,
             clock: Clock::default(),
         }
+    }
+}
+
+impl Config {
+    /// How far the store's time of last use may lag, and how often the sweepers run.
+    pub fn tick(&self) -> Duration {
+        (self.idle_timeout / 10).clamp(Duration::from_millis(10), Duration::from_secs(60))
+    }
+
+    /// A stored time of last use before this is too old, however far it lags.
+    pub fn surely_expired_before(&self) -> Millis {
+        self.clock.ago(self.idle_timeout.saturating_add(self.tick()))
     }
 }

@@ -1,8 +1,8 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use super::{Clock, limits};
-use crate::games::{DealError, UnknownGame};
 use crate::store::StoreError;
+use parlor_games::{DealError, ScenarioError, UnknownGame, UnknownSuite};
 
 /// Why a request failed. A refused move is no failure: it is an answer with `ok: false`.
 #[derive(Debug, thiserror::Error)]
@@ -12,6 +12,10 @@ pub enum Error {
     #[error(transparent)]
     Deal(#[from] DealError),
     #[error(transparent)]
+    Scenario(#[from] ScenarioError),
+    #[error("an agent name is at most {} printable characters", limits::NAME_LENGTH)]
+    BadName,
+    #[error(transparent)]
     UnknownGame(#[from] UnknownGame),
     #[error("there is no such session, or it lay idle for too long and expired; start a new game")]
     UnknownSession,
@@ -19,8 +23,8 @@ pub enum Error {
     UnknownReplay,
     #[error("there is no such run; use the `run` that starting a benchmark gave")]
     UnknownRun,
-    #[error("{0}")]
-    UnknownSuite(String),
+    #[error(transparent)]
+    UnknownSuite(#[from] UnknownSuite),
     #[error("a benchmark task allows no hint or fork; play on, or send give_up")]
     InTask,
     #[error("no attempt of this session has ended yet; win it, or send the move give_up")]
@@ -52,8 +56,8 @@ impl Error {
     /// A stable name for programs to match on.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Invalid(_) | Self::Deal(DealError::Invalid(_)) => "bad_request",
             Self::Deal(DealError::Unsolvable) => "unsolvable",
+            Self::Invalid(_) | Self::Deal(_) | Self::Scenario(_) | Self::BadName => "bad_request",
             Self::UnknownGame(_) => "unknown_game",
             Self::UnknownSession => "unknown_session",
             Self::UnknownReplay => "unknown_replay",

@@ -5,9 +5,30 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use super::agent::{ANONYMOUS, tidy};
+use super::players::{ANONYMOUS, tidy};
 
 const SHORTEST_TOKEN: usize = 12;
+
+/// No error repeats a line, which may hold a token.
+#[derive(Debug, thiserror::Error)]
+pub enum KeysError {
+    #[error("line {number}: {cause}")]
+    Line { number: usize, cause: LineError },
+    #[error("it holds no name and token")]
+    Empty,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LineError {
+    #[error(transparent)]
+    Name(super::Error),
+    #[error("write an agent's name and then its token, or start a comment with #")]
+    NoName,
+    #[error("a token is at least {SHORTEST_TOKEN} ASCII characters; a comment starts with #")]
+    BadToken,
+    #[error("this token already belongs to another name")]
+    SharedToken,
+}
 
 #[derive(Default)]
 pub struct Keys {
@@ -30,7 +51,7 @@ impl Keys {
         self.reserved.contains(&name.to_lowercase())
     }
 
-    fn add(&mut self, line: &str) -> Result<(), String> {
+    fn add(&mut self, line: &str) -> Result<(), LineError> {
         let is_gap = |c: char| c.is_whitespace() || ",;|\"'".contains(c);
         let comment = line.match_indices('#').find(|&(at, _)| at == 0 || line[..at].ends_with(is_gap));
         let line = line[..comment.map_or(line.len(), |(at, _)| at)].trim_matches(is_gap);
@@ -42,19 +63,16 @@ impl Keys {
         if self.is_empty() && ["token", "key"].contains(&&*token.to_lowercase()) {
             return Ok(());
         }
-        let name = tidy(name.trim_end_matches(|c| is_gap(c) || "=:".contains(c)))
-            .map_err(|error| error.to_string())?;
+        let name = tidy(name.trim_end_matches(|c| is_gap(c) || "=:".contains(c))).map_err(LineError::Name)?;
         if name.is_empty() || name.eq_ignore_ascii_case(ANONYMOUS) {
-            return Err("write an agent's name and then its token, or start a comment with #".to_owned());
+            return Err(LineError::NoName);
         }
         if token.len() < SHORTEST_TOKEN || !token.is_ascii() {
-            return Err(format!(
-                "a token is at least {SHORTEST_TOKEN} ASCII characters; a comment starts with #"
-            ));
+            return Err(LineError::BadToken);
         }
         self.reserved.insert(name.to_lowercase());
         match self.names.insert(hash(token), name.clone()) {
-            Some(other) if other != name => Err("this token already belongs to another name".to_owned()),
+            Some(other) if other != name => Err(LineError::SharedToken),
             _ => Ok(()),
         }
     }
@@ -65,15 +83,15 @@ fn hash(token: &str) -> [u8; 32] {
 }
 
 impl FromStr for Keys {
-    type Err = String;
+    type Err = KeysError;
 
-    /// A name and a token per line. No error repeats a line, which may hold a token.
-    fn from_str(text: &str) -> Result<Self, String> {
+    /// A name and a token per line.
+    fn from_str(text: &str) -> Result<Self, KeysError> {
         let mut keys = Self::default();
-        for (number, line) in (1..).zip(crate::games::words::lines(text)) {
-            keys.add(line).map_err(|fault| format!("line {number}: {fault}"))?;
+        for (number, line) in (1..).zip(parlor_games::words::lines(text)) {
+            keys.add(line).map_err(|cause| KeysError::Line { number, cause })?;
         }
-        if keys.is_empty() { Err("it holds no name and token".to_owned()) } else { Ok(keys) }
+        if keys.is_empty() { Err(KeysError::Empty) } else { Ok(keys) }
     }
 }
 
@@ -106,7 +124,7 @@ mod tests {
             ("a=0123456789ab\nb=0123456789ab", "line 2: this token already belongs"),
             ("# none", "it holds no name"),
         ] {
-            let error = text.parse::<Keys>().err().unwrap();
+            let error = text.parse::<Keys>().err().unwrap().to_string();
             assert!(error.starts_with(fault) && !error.contains("0123"), "{error}");
         }
     }

@@ -1,6 +1,7 @@
 //! The limits that have no flag. Each is far above real use; `docs/deployment.md` lists them.
 
-pub const MOVES_PER_LIST: usize = 1_000;
+pub use parlor_games::MOVES_PER_LIST;
+
 /// Accepted and refused moves, hints and forks together.
 pub const ACTIONS_PER_SESSION: u32 = 20_000;
 pub const NAME_LENGTH: usize = 64;

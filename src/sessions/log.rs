@@ -13,15 +13,15 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::Assignment;
-use crate::games::{Control, Deal, Terms};
+use parlor_games::{Control, Deal, Finding, PlayOptions};
 
 /// The first line.
 #[derive(Serialize, Deserialize)]
 pub struct Opening {
     pub game: Cow<'static, str>,
     pub deal: Deal,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub terms: Terms,
+    #[serde(default, rename = "terms", skip_serializing_if = "is_default")]
+    pub options: PlayOptions,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub task: Option<Assignment>,
 }
@@ -61,10 +61,8 @@ pub enum Note {
     Forked,
     /// This session is such a copy, from here on.
     Copied,
-    /// A task has come this near to a win, and was never nearer.
-    Nearest(u32),
-    /// A task's position is proven unwinnable.
-    DeadEnd,
+    /// What a search showed about a task.
+    Found(Finding),
     TokenLimit,
     Expired,
 }
@@ -75,7 +73,7 @@ const NOTES: [(Note, &str); 7] = [
     (Note::Hinted, "!hinted"),
     (Note::Forked, "!forked"),
     (Note::Copied, "!copied"),
-    (Note::DeadEnd, "!dead_end"),
+    (Note::Found(Finding::DeadEnd), "!dead_end"),
     (Note::TokenLimit, "!token_limit"),
     (Note::Expired, "!expired"),
 ];
@@ -86,7 +84,7 @@ impl<'a> Entry<'a> {
             return Ok(Self::Note(note));
         }
         if let Some(distance) = line.strip_prefix(NEAREST).and_then(|digits| digits.parse().ok()) {
-            return Ok(Self::Note(Note::Nearest(distance)));
+            return Ok(Self::Note(Note::Found(Finding::Nearest(distance))));
         }
         for control in [Control::Next, Control::Retry] {
             if let Some(deal) = line.strip_prefix(control.word()).filter(|deal| deal.starts_with(" {")) {
@@ -98,14 +96,16 @@ impl<'a> Entry<'a> {
 
     /// Whether it belongs to the move before it.
     pub fn is_remark(&self) -> bool {
-        matches!(self, Self::Note(Note::Nearest(_) | Note::DeadEnd | Note::TokenLimit))
+        matches!(self, Self::Note(Note::Found(_) | Note::TokenLimit))
     }
 
     pub fn write(&self, log: &mut String) {
         match self {
             Self::Move(text) => log.push_str(text),
             Self::Redeal(control, deal) => log.extend([control.word(), " ", &json(deal)]),
-            Self::Note(Note::Nearest(distance)) => log.extend([NEAREST, &distance.to_string()]),
+            Self::Note(Note::Found(Finding::Nearest(distance))) => {
+                log.extend([NEAREST, &distance.to_string()])
+            }
             Self::Note(note) => {
                 log.extend(NOTES.iter().filter(|(known, _)| known == note).map(|(_, word)| *word))
             }
@@ -126,7 +126,7 @@ pub enum Damaged {
     #[error("a log has an unreadable line: {0}")]
     Json(#[from] serde_json::Error),
     #[error("a log is of an unknown game: {0}")]
-    Game(#[from] crate::games::UnknownGame),
+    Game(#[from] parlor_games::UnknownGame),
     #[error("a log has a move that the rules refuse: {0}")]
     Move(String),
 }

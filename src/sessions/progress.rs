@@ -2,13 +2,20 @@
 
 use super::Assignment;
 use super::log::{Damaged, Entry, Note, Opening};
-use crate::games::{Applied, Catalog, Control, Event, Outcome, Play, Status, Step, Task};
 use crate::store::Tally;
+use parlor_games::{
+    Applied, Catalog, Control, Deal, Event, MoveInput, Outcome, Play, Refusal, Status, Step, Task,
+};
+
+#[derive(Clone)]
+enum Mode {
+    Free(Box<dyn Play>),
+    Scored(Box<(Assignment, Task)>),
+}
 
 #[derive(Clone)]
 pub struct Progress {
-    pub play: Box<dyn Play>,
-    pub task: Option<Box<(Assignment, Task)>>,
+    mode: Mode,
     pub turn: u32,
     /// Lines in the log.
     pub entries: u32,
@@ -22,17 +29,51 @@ pub struct Progress {
 
 impl Progress {
     pub fn open(catalog: &Catalog, opening: &Opening) -> Result<(Self, Tally), Damaged> {
-        let play = catalog.find(&opening.game)?.begin(&opening.deal, opening.terms)?;
-        let task = opening.task.map(|assignment| Box::new((assignment, Task::new(assignment.goal))));
+        let play = catalog.find(&opening.game)?.begin(&opening.deal, opening.options)?;
+        let mode = match opening.task {
+            Some(assignment) => Mode::Scored(Box::new((assignment, Task::new(play, assignment.goal)))),
+            None => Mode::Free(play),
+        };
         let mut progress =
-            Self { play, task, turn: 0, entries: 0, assisted: false, copied: false, first_attempt: false };
+            Self { mode, turn: 0, entries: 0, assisted: false, copied: false, first_attempt: false };
         let tally = progress.begin_level();
         // A task counts from its first action, since a run deals all of them at once.
         Ok((progress, if opening.task.is_some() { Tally::default() } else { tally }))
     }
 
+    pub fn play(&self) -> &dyn Play {
+        match &self.mode {
+            Mode::Free(play) => &**play,
+            Mode::Scored(scored) => scored.1.play(),
+        }
+    }
+
+    pub fn assignment(&self) -> Option<&Assignment> {
+        if let Mode::Scored(scored) = &self.mode { Some(&scored.0) } else { None }
+    }
+
     pub fn task(&self) -> Option<&Task> {
-        self.task.as_deref().map(|(_, task)| task)
+        if let Mode::Scored(scored) = &self.mode { Some(&scored.1) } else { None }
+    }
+
+    pub fn task_mut(&mut self) -> Option<&mut Task> {
+        if let Mode::Scored(scored) = &mut self.mode { Some(&mut scored.1) } else { None }
+    }
+
+    /// Asks the rules. A task is charged for a refusal, and anything else is left as it was.
+    pub fn apply(&mut self, input: &MoveInput) -> Result<Step, Refusal> {
+        match &mut self.mode {
+            Mode::Free(play) => play.apply(input),
+            Mode::Scored(scored) => scored.1.apply(input).map(Step::Done),
+        }
+    }
+
+    /// Finishes a move that answered [`Step::NeedsDeal`].
+    pub fn redeal(&mut self, control: Control, deal: &Deal) -> Result<Applied, Damaged> {
+        match &mut self.mode {
+            Mode::Free(play) => Ok(play.redeal(control, deal)?),
+            Mode::Scored(_) => Err(Damaged::Move(control.word().to_owned())),
+        }
     }
 
     /// The start of `log`, and the lines still to be followed.
@@ -48,8 +89,8 @@ impl Progress {
                 self.note(note);
                 return Ok(None);
             }
-            Entry::Redeal(control, deal) => self.play.redeal(control, &deal)?,
-            Entry::Move(text) => match self.play.apply(&text.into()) {
+            Entry::Redeal(control, deal) => self.redeal(control, &deal)?,
+            Entry::Move(text) => match self.apply(&text.into()) {
                 Ok(Step::Done(applied)) => applied,
                 _ => return Err(Damaged::Move(text.to_owned())),
             },
@@ -65,59 +106,50 @@ impl Progress {
         Ok(self)
     }
 
-    /// Books a move that `play` has just accepted, and returns what it adds to the agent's counts.
+    /// Books a move that has just been accepted, and returns what it adds to the agent's counts.
     fn count(&mut self, applied: &Applied) -> Tally {
         self.turn += 1;
         let mut tally = self.enter();
-        if let Some((_, task)) = self.task.as_deref_mut() {
-            if applied.control == Some(Control::GiveUp) {
-                task.end(Outcome::GaveUp, &mut *self.play);
-            }
-            task.settle(&mut *self.play);
-        }
         match applied.control {
             Some(Control::Next) => return self.begin_level(),
             Some(Control::Retry | Control::GiveUp) => self.first_attempt = false,
             Some(Control::Undo) | None => {}
         }
         tally.accepted = self.counts().into();
-        if self.counts() && self.play.status() == Status::Won {
+        if self.counts() && self.play().status() == Status::Won {
             self.first_attempt = false;
             tally.wins = 1;
-            let moves = self.play.moves();
-            tally.efficiency = f64::from(self.play.par().unwrap_or(moves).min(moves)) / f64::from(moves);
+            let moves = self.play().moves();
+            tally.efficiency = f64::from(self.play().par().unwrap_or(moves).min(moves)) / f64::from(moves);
         }
         tally
     }
 
     fn note(&mut self, note: Note) -> Tally {
-        let tally = Tally { refused: (note == Note::Refused && self.counts()).into(), ..self.enter() };
-        let play = &mut *self.play;
-        match (note, self.task.as_deref_mut().map(|(_, task)| task)) {
+        match (note, self.task_mut()) {
             (Note::Hinted | Note::Forked, _) => self.assisted = true,
             (Note::Copied, _) => (self.assisted, self.copied) = (true, true),
             (_, None) => {}
-            (Note::Refused, Some(task)) => {
-                task.refuse();
-                task.settle(play);
-            }
-            (Note::Nearest(distance), Some(task)) => task.nearest = Some(distance),
-            (Note::DeadEnd, Some(task)) => task.end(Outcome::Lost, play),
-            // It follows a give_up, and says why.
-            (Note::TokenLimit, Some(task)) => task.outcome = Outcome::TokenLimit,
-            (Note::Expired, Some(task)) => task.end(Outcome::Expired, play),
+            (Note::Refused, Some(task)) => task.count_refusal(),
+            (Note::Found(finding), Some(task)) => task.record(finding),
+            (Note::TokenLimit, Some(task)) => task.end(Outcome::TokenLimit),
+            (Note::Expired, Some(task)) => task.end(Outcome::Expired),
         }
-        tally
+        self.count_note(note)
+    }
+
+    fn count_note(&mut self, note: Note) -> Tally {
+        Tally { refused: (note == Note::Refused && self.counts()).into(), ..self.enter() }
     }
 
     fn enter(&mut self) -> Tally {
         self.entries += 1;
-        Tally { games: (self.entries == 1 && self.task.is_some()).into(), ..Tally::default() }
+        Tally { games: (self.entries == 1 && self.task().is_some()).into(), ..Tally::default() }
     }
 
     fn begin_level(&mut self) -> Tally {
         self.assisted = self.copied;
-        self.first_attempt = !self.play.deal().custom;
+        self.first_attempt = !self.play().deal().custom;
         Tally { games: self.counts().into(), ..Tally::default() }
     }
 
@@ -149,7 +181,13 @@ impl Draft {
         self
     }
 
-    /// Records a move that `progress.play` has just accepted.
+    /// Records a note whose effect `progress` has already had, through its task.
+    pub fn record_note(&mut self, note: Note) {
+        Entry::Note(note).write(&mut self.lines);
+        self.tally += self.progress.count_note(note);
+    }
+
+    /// Records a move that `progress` has just accepted.
     pub fn record(&mut self, entry: &Entry, applied: &Applied) {
         entry.write(&mut self.lines);
         self.tally += self.progress.count(applied);

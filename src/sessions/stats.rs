@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Parlor, Result, limits};
-use crate::store::{Count, Tally};
+use super::{Error, Result, limits};
+use crate::store::{Count, Store, Tally};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -60,15 +60,15 @@ impl From<Tally> for Figures {
     }
 }
 
-impl Parlor {
-    pub async fn stats(&self, query: &StatsQuery) -> Result<Stats> {
+impl Stats {
+    pub async fn read(store: &dyn Store, query: &StatsQuery) -> Result<Self> {
         let limit = query.limit.unwrap_or(100);
         if !(1..=limits::AGENTS_PER_PAGE).contains(&limit) {
             return Err(Error::Invalid(format!("`limit` must be from 1 to {}", limits::AGENTS_PER_PAGE)));
         }
-        let counts = self.store.tallies(&super::agent::tidy(&query.from)?, limit + 1).await?;
+        let counts = store.tallies(&super::players::tidy(&query.from)?, limit + 1).await?;
         let mut agents = counts.chunk_by(|a, b| a.agent == b.agent).map(AgentStats::of);
-        Ok(Stats {
+        Ok(Self {
             agents: agents.by_ref().take(limit).collect(),
             next: agents.next().map(|agent| agent.name),
         })

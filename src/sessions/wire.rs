@@ -5,12 +5,11 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
+use super::Assignment;
 use super::progress::Progress;
-use super::tasks::Assignment;
-use crate::games::{About, Catalog, Event, Framing, Play, Refusal, Snapshot, Task, TaskState, WireEvent};
 use crate::store::{Head, ReplayId, RunKey, SessionId};
+use parlor_games::{About, Catalog, Event, Framing, Play, Refusal, Snapshot, Task, TaskState, WireEvent};
 
 /// A position at one moment. It is rendered when it is sent, outside the session's lock.
 #[derive(Clone)]
@@ -24,12 +23,12 @@ impl State {
         Self { progress: progress.clone(), is_brief: false }
     }
 
-    pub fn task(&self) -> Option<&(Assignment, Task)> {
-        self.progress.task.as_deref()
+    pub fn task(&self) -> Option<(&Assignment, &Task)> {
+        self.progress.assignment().zip(self.progress.task())
     }
 
     pub fn task_state(&self) -> Option<TaskState> {
-        self.task().map(|(assignment, task)| assignment.state_of(task, self.play()))
+        self.task().map(|(assignment, task)| assignment.state_of(task))
     }
 
     /// Unless a task hides it.
@@ -51,11 +50,12 @@ impl State {
     }
 
     pub fn play(&self) -> &dyn Play {
-        &*self.progress.play
+        self.progress.play()
     }
+}
 
-    /// Adds its JSON to a buffer.
-    pub fn write(&self, json: &mut Vec<u8>) -> serde_json::Result<()> {
+impl Serialize for State {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let framing = Framing {
             turn: self.turn(),
             par: self.par(),
@@ -63,15 +63,7 @@ impl State {
             task: self.task_state(),
             is_brief: self.is_brief,
         };
-        self.play().write_snapshot(framing, json)
-    }
-}
-
-impl Serialize for State {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut json = Vec::new();
-        let state = self.write(&mut json).and_then(|()| serde_json::from_slice::<&RawValue>(&json));
-        state.map_err(serde::ser::Error::custom)?.serialize(serializer)
+        self.play().snapshot(framing).serialize(serializer)
     }
 }
 
@@ -116,21 +108,15 @@ impl SessionAnswer {
 
 #[derive(Serialize, JsonSchema)]
 pub struct MoveAnswer {
-    #[serde(flatten)]
-    pub verdict: Verdict,
-    pub state: State,
-    #[serde(skip)]
-    pub run: Option<RunKey>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Verdict {
     /// False if a move was refused
     pub ok: bool,
     #[serde(flatten)]
     pub outcome: MoveOutcome,
     #[schemars(with = "String")]
     pub session: SessionId,
+    pub state: State,
+    #[serde(skip)]
+    pub run: Option<RunKey>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -157,19 +143,16 @@ pub enum MoveOutcome {
 impl MoveAnswer {
     pub(super) fn of(head: &Head, outcome: MoveOutcome, progress: &Progress) -> Self {
         let ok = matches!(outcome, MoveOutcome::Made { .. });
-        Self {
-            verdict: Verdict { ok, outcome, session: head.session },
-            run: head.run,
-            state: State::of(progress),
-        }
+        Self { ok, outcome, session: head.session, run: head.run, state: State::of(progress) }
     }
 
     /// Without what the sentences and the board's text say already.
-    pub(super) fn shorten(&mut self) {
+    pub(super) fn shortened(mut self) -> Self {
         self.state.is_brief = true;
-        if let MoveOutcome::Made { event, earlier_wins } = &mut self.verdict.outcome {
+        if let MoveOutcome::Made { event, earlier_wins } = &mut self.outcome {
             earlier_wins.iter_mut().chain([event]).for_each(Event::shorten);
         }
+        self
     }
 }
 
@@ -186,7 +169,7 @@ pub struct GameSummary {
 }
 
 impl GameList {
-    pub(super) fn of(catalog: &Catalog) -> Self {
+    pub fn of(catalog: &Catalog) -> Self {
         Self { games: catalog.games().map(|game| GameSummary::of(game.about())).collect() }
     }
 }
@@ -223,9 +206,10 @@ pub struct Example {
 }
 
 impl Rules {
-    pub(super) fn of(about: &About) -> Self {
+    pub fn of_game(catalog: &Catalog, game: &str) -> super::Result<Self> {
+        let about = catalog.find(game)?.about();
         let json = |text| serde_json::from_str::<Value>(text).expect("a game's examples are JSON");
-        Self {
+        Ok(Self {
             game: GameSummary::of(about),
             rules: about.rules.trim_end(),
             move_format: about
@@ -238,6 +222,6 @@ impl Rules {
                 new: json(about.example),
                 r#move: serde_json::json!({ "move": json(about.moves[0].1) }),
             },
-        }
+        })
     }
 }

@@ -18,8 +18,12 @@ pub enum Location {
 }
 
 impl Location {
-    /// The file that all commands share unless they are told otherwise.
-    pub fn in_data_directory() -> Result<Self> {
+    /// What `--database` says, or else the file that all commands share.
+    pub fn given(database: Option<&str>) -> Result<Self> {
+        database.map_or_else(Self::in_data_directory, str::parse)
+    }
+
+    fn in_data_directory() -> Result<Self> {
         let folders = directories::ProjectDirs::from("", "", "parlor");
         let folders =
             folders.ok_or_else(|| StoreError("there is no home directory; give --database".into()))?;

@@ -10,8 +10,15 @@ use ratatui::text::Line;
 use ratatui::widgets::{Clear, Widget};
 
 use super::Look;
+use super::input::{Input, Key};
 use super::palette::{self, ACCENT, BAD, FADED, NIGHT, PANEL, TEXT};
-use super::screen::{Input, Key, least_size};
+
+/// No screen is drawn on less, and only a board needs more.
+pub const SMALLEST: Size = Size::new(44, 18);
+
+pub fn least_size(content: Size) -> Size {
+    Size::new(content.width.max(SMALLEST.width), content.height.max(SMALLEST.height))
+}
 
 /// A larger terminal shows a page of this size in its middle.
 const LARGEST_PAGE: Size = Size::new(100, 30);

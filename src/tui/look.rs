@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::style::Color;
 
-use crate::games::words::is_invisible;
+use parlor_games::words::is_invisible;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Look {

@@ -1,9 +1,10 @@
-//! The arcade in the terminal: a stack of screens in front of [`Parlor`].
+//! The arcade in the terminal: a stack of screens in front of [`Services`].
 //!
 //! Screens draw in full colour and Unicode, and [`Look`] then takes away what the terminal lacks.
 
 mod boards;
 mod canvas;
+mod input;
 mod look;
 mod palette;
 mod position;
@@ -19,11 +20,13 @@ use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 
 use self::canvas::{Canvas, Drawn};
+use self::input::Input;
 pub use self::look::Look;
-use self::screen::{Flow, Input, Screen};
+use self::screen::{Flow, Screen};
 use self::screens::{Menu, Replay};
-use crate::games::Setup;
-use crate::sessions::{Error, Parlor, Result};
+use crate::services::Services;
+use crate::sessions::{Error, Result};
+use parlor_games::Setup;
 
 pub enum Start {
     Menu,
@@ -32,7 +35,7 @@ pub enum Start {
 }
 
 pub struct Arcade {
-    parlor: Parlor,
+    services: Services,
     look: Look,
     /// The last is shown. When none is left, the visit is over.
     screens: Vec<Box<dyn Screen>>,
@@ -42,13 +45,13 @@ pub struct Arcade {
 
 impl Arcade {
     /// Leaves the terminal alone, so that a wrong name or id is an ordinary error.
-    pub async fn open(parlor: &Parlor, start: Start, look: Look) -> Result<Self> {
+    pub async fn open(services: &Services, start: Start, look: Look) -> Result<Self> {
         let screens: Vec<Box<dyn Screen>> = match start {
-            Start::Menu => vec![Box::new(Menu::new(parlor))],
-            Start::Game(game, setup) => screens::leading_to(parlor, &game, setup).await?,
-            Start::Replay(id) => vec![Box::new(Replay::open(parlor, &id, None).await?)],
+            Start::Menu => vec![Box::new(Menu::new(services))],
+            Start::Game(game, setup) => screens::leading_to(services, &game, setup).await?,
+            Start::Replay(id) => vec![Box::new(Replay::open(services, &id, None).await?)],
         };
-        let mut arcade = Self { parlor: parlor.clone(), look, screens, fault: None };
+        let mut arcade = Self { services: services.clone(), look, screens, fault: None };
         arcade.take(Input::Shown).await;
         Ok(arcade)
     }
@@ -78,7 +81,7 @@ impl Arcade {
     async fn follow(&mut self, input: Input) -> Result<()> {
         let mut inputs = vec![input];
         while let Some((input, screen)) = inputs.pop().zip(self.screens.last_mut()) {
-            let flow = match (screen.take(input, &self.parlor).await?, input) {
+            let flow = match (screen.take(input, &self.services).await?, input) {
                 (Flow::Pass, Input::Key(KeyCode::Esc)) => Flow::Back,
                 (Flow::Pass, Input::Key(KeyCode::Char('q'))) => Flow::Quit,
                 (flow, _) => flow,

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::games::words::plural;
-use crate::games::{Status, lenient};
 use crate::sessions::State;
+use parlor_games::words::plural;
+use parlor_games::{Status, lenient};
 
 #[derive(Deserialize)]
 pub struct Position {

@@ -17,12 +17,12 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use super::canvas::{self, Drawn};
+use super::input::Input;
 use super::palette::ACCENT;
-use super::screen::Input;
 use super::{Arcade, Look};
 
 /// How long a search may take before the player is told of it.
-const PATIENCE: Duration = Duration::from_millis(300);
+const BUSY_NOTICE_DELAY: Duration = Duration::from_millis(300);
 
 impl Arcade {
     /// Until the player leaves, or `stop` is cancelled.
@@ -49,7 +49,7 @@ impl Arcade {
             };
             let Some(input) = input.filter(|&input| drawn.admits(input)) else { continue };
             let mut work = std::pin::pin!(self.take(input));
-            if tokio::time::timeout(PATIENCE, &mut work).await.is_err() {
+            if tokio::time::timeout(BUSY_NOTICE_DELAY, &mut work).await.is_err() {
                 terminal.draw(|frame| draw_waiting(frame.buffer_mut(), shown, look))?;
                 work.await;
             }

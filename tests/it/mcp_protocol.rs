@@ -1,4 +1,4 @@
-//! What the MCP specification asks of a server, and that the short way for moves answers as rmcp does.
+//! What the MCP specification asks of a server.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
@@ -21,7 +21,7 @@ fn sending(server: &Api, message: &Value, headers: &[(&str, &str)]) -> RequestBu
 }
 
 #[tokio::test]
-async fn a_move_is_answered_alike_with_and_without_rmcp() {
+async fn a_move_is_made_only_if_its_headers_and_metadata_agree() {
     let server = Server::start();
     let meta = |version| json!({ "io.modelcontextprotocol/protocolVersion": version, "io.modelcontextprotocol/clientCapabilities": {} });
     let [version, method, name] =
@@ -42,23 +42,12 @@ async fn a_move_is_answered_alike_with_and_without_rmcp() {
         (&[version, method, ("mcp-name", "get_state")], meta(MODERN), 400),
     ];
     for (headers, meta, status) in envelopes {
-        for mv in [json!("0-3"), json!("3-0"), Value::Null] {
-            let mut answers = Vec::new();
-            for is_plain in [true, false] {
-                let session = server.begin("fix-bolto", json!({})).await;
-                let arguments = json!({ "session": id_of(&session), "move": mv });
-                let mut params = json!({ "name": "make_move", "arguments": arguments, "_meta": meta });
-                if !is_plain {
-                    params["unknown to the short way"] = true.into();
-                }
-                let response =
-                    sending(&server, &message(7, "tools/call", params), headers).send().await.unwrap();
-                assert_eq!(response.status(), status, "{headers:?} {meta}");
-                let text = response.text().await.unwrap().replace(id_of(&session), "SESSION");
-                answers.push(serde_json::from_str(&text).unwrap_or(Value::String(text)));
-            }
-            assert_eq!(answers[0], answers[1], "{headers:?} {meta} {mv}");
-        }
+        let session = server.begin("fix-bolto", json!({})).await;
+        let arguments = json!({ "session": id_of(&session), "move": "0-3" });
+        let params = json!({ "name": "make_move", "arguments": arguments, "_meta": meta });
+        let response = sending(&server, &message(7, "tools/call", params), headers).send().await.unwrap();
+        assert_eq!(response.status(), status, "{headers:?} {meta}");
+        assert_eq!(server.get(&session).await["state"]["turn"], u32::from(status == 200));
     }
 }
 

@@ -38,7 +38,7 @@ async fn every_script_and_style_is_embedded() {
             let name = file.file_name().unwrap().to_str().unwrap();
             if !name.ends_with(".d.ts") {
                 let served = server.api.text(&format!("/assets/{folder}/{name}")).await;
-                assert!(served == std::fs::read_to_string(&file).unwrap(), "add {name} to assets.rs");
+                assert!(served == std::fs::read_to_string(&file).unwrap(), "{name}");
             }
         }
     }

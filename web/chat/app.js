@@ -1,13 +1,13 @@
 /** The MCP App: shows the board of a tool's result inside the chat, and talks to its host by JSON-RPC. */
 
-/** @import { Seat } from "../lib/types.js" */
+/** @import { SessionAnswer } from "../lib/types.js" */
 
 import { fill, h } from "../lib/dom.js";
 import { button, factList } from "../lib/widgets.js";
 import { levelName } from "../lib/words.js";
 import { viewOf } from "../views/index.js";
 
-/** @typedef {{isError?: boolean, content?: {text?: string}[], structuredContent?: Seat & {watch?: string}}} Result */
+/** @typedef {{isError?: boolean, content?: {text?: string}[], structuredContent?: SessionAnswer & {watch?: string}}} Result */
 
 const PROTOCOL = "2026-01-26";
 const main = h("main", { class: "chat" }, h("p", { class: "caption" }, "Dealing…"));
@@ -40,13 +40,13 @@ function complain({ message = "There is no board to show." }) {
 }
 
 /** @param {Result} result */
-function present({ structuredContent: seat, content }) {
-  if (!seat?.state) return complain({ message: content?.[0]?.text });
-  const { state, session } = seat;
+function present({ structuredContent: current, content }) {
+  if (!current?.state) return complain({ message: content?.[0]?.text });
+  const { state, session } = current;
   const view = viewOf(state.game);
   const board = view.board();
   board.show(state);
-  watchLink = seat.watch ?? watchLink;
+  watchLink = current.watch ?? watchLink;
   const notice = h("p", { class: "caption", role: "alert" });
   /** The host may deny either request, and the board should stay. @param {{message?: string}} error */
   const denied = ({ message = "The host did not allow that." }) => fill(notice, message);

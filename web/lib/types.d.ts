@@ -115,7 +115,7 @@ export interface Game {
   summary: string;
 }
 
-export interface Seat {
+export interface SessionAnswer {
   session: string;
   replay: string;
   state: State;
@@ -149,7 +149,7 @@ export interface Review {
   moves: Graded[];
 }
 
-export interface Glance {
+export interface Overview {
   replay: string;
   game: string;
   agent: string;
@@ -158,7 +158,7 @@ export interface Glance {
   state: State;
 }
 
-export interface Replay extends Glance {
+export interface Replay extends Overview {
   attempts: { level: number | null; status: State["status"]; moves: number }[];
   attempt: number;
   start: State;

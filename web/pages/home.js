@@ -1,6 +1,6 @@
 /** The front door. */
 
-/** @import { Game, Glance, Leaderboard, MoveEvent, State } from "../lib/types.js" */
+/** @import { Game, Overview, Leaderboard, MoveEvent, State } from "../lib/types.js" */
 
 import { absolute, ask, listGames, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
@@ -82,7 +82,7 @@ function gameCard({ id, name, summary }) {
 /** @param {Game[]} games */
 function liveGames(games) {
   const list = h("div", { class: "live-games" });
-  /** @param {Glance} glance */
+  /** @param {Overview} overview */
   const liveCard = ({ replay, game, agent, state }) => {
     const name = games.find(({ id }) => id === game)?.name;
     const progress = state.status === "playing" ? counted(state.moves, "move") : state.status;
@@ -96,23 +96,23 @@ function liveGames(games) {
   };
   let shown = "";
   const refresh = async () => {
-    /** @type {Glance[]} */
+    /** @type {Overview[]} */
     const recent = (await ask("replays")).games;
     // One benchmark run would otherwise fill the list with its tasks.
-    const glances = recent
+    const overviews = recent
       .filter(
-        (glance) =>
-          glance === recent.find(({ agent, game }) => agent === glance.agent && game === glance.game),
+        (overview) =>
+          overview === recent.find(({ agent, game }) => agent === overview.agent && game === overview.game),
       )
       .slice(0, LIVE_GAMES);
-    const latest = JSON.stringify(glances);
+    const latest = JSON.stringify(overviews);
     if (latest === shown || list.contains(document.activeElement)) return;
     shown = latest;
     const quiet = emptyState(
       "The tables are quiet",
       "Start a game or connect an agent, and it shows up here.",
     );
-    fill(list, glances.length ? glances.map(liveCard) : quiet);
+    fill(list, overviews.length ? overviews.map(liveCard) : quiet);
   };
   /** @param {unknown} error */
   const complain = (error) => {

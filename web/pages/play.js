@@ -1,6 +1,6 @@
 /** The page on which a person plays. */
 
-/** @import { Game, Hint, MoveAnswer, Seat, State } from "../lib/types.js" */
+/** @import { Game, Hint, MoveAnswer, SessionAnswer, State } from "../lib/types.js" */
 
 import { absolute, ask, follow, url } from "../lib/api.js";
 import { fill, h, tween } from "../lib/dom.js";
@@ -11,7 +11,7 @@ import { button, card, copyable, factList, notify, onKeys } from "../lib/widgets
 import { counted, levelName, moveText, sentence } from "../lib/words.js";
 import { viewOf } from "../views/index.js";
 import { openPicker, progressOf, saveProgress } from "./progress.js";
-import { Player, resume } from "./seat.js";
+import { Player, resume } from "./player.js";
 
 /** @type {Record<string, string>} */
 const TOOL_NAMES = { undo: "Undo", retry: "Restart", extra_bolt: "Extra bolt" };
@@ -38,11 +38,11 @@ class Table {
   /** @type {(() => void) | undefined} */
   stopFollowing;
 
-  /** @param {Game & {rules: string}} game @param {Seat} seat @param {string} [shared] */
-  constructor(game, seat, shared) {
+  /** @param {Game & {rules: string}} game @param {SessionAnswer} current @param {string} [shared] */
+  constructor(game, current, shared) {
     this.view = viewOf(game.id);
     this.shared = shared;
-    const player = new Player(seat, (answer) => this.show(answer));
+    const player = new Player(current, (answer) => this.show(answer));
     this.player = player;
     this.board = this.view.board((choose) =>
       player.act(() => (this.state.status === "playing" ? choose() : undefined)),
@@ -78,12 +78,12 @@ class Table {
       this.stage,
       h("div", { class: "side" }, this.aside, help, share),
     );
-    this.show({ ok: true, state: seat.state });
-    if (seat.session === shared) this.follow();
+    this.show({ ok: true, state: current.state });
+    if (current.session === shared) this.follow();
   }
 
   get state() {
-    return this.player.seat.state;
+    return this.player.current.state;
   }
 
   /** @param {string | string[]} move */
@@ -93,12 +93,12 @@ class Table {
 
   follow() {
     const { player } = this;
-    const { session, replay } = player.seat;
+    const { session, replay } = player.current;
     this.stopFollowing = follow(replay, {
       state: (state) =>
         player.enqueue(() => {
           notify();
-          if (player.seat.session === session && state.turn > this.state.turn)
+          if (player.current.session === session && state.turn > this.state.turn)
             player.adopt({ ok: true, state });
         }),
       lost: () => notify("The connection is lost. Trying again…"),
@@ -115,14 +115,14 @@ class Table {
     const {
       view,
       state: before,
-      player: { seat },
+      player: { current },
     } = this;
-    if (this.shared && seat.session !== this.shared) {
+    if (this.shared && current.session !== this.shared) {
       this.shared = undefined;
       this.stopFollowing?.();
       history.replaceState(null, "");
     }
-    if (!this.shared) saveProgress(seat.session, state);
+    if (!this.shared) saveProgress(current.session, state);
     const isNews = state.turn > before.turn;
     const animate = isNews && event?.move !== "retry" && state.level === before.level;
     const duration = this.board.show(state, { before, event, animate });
@@ -162,7 +162,7 @@ class Table {
 
   /** @param {State} state */
   linksFor({ game, level }) {
-    const watch = url`watch/${this.player.seat.replay}`;
+    const watch = url`watch/${this.player.current.replay}`;
     const solution =
       level && h("a", { href: url`solver?game=${game}&level=${level}` }, "Watch this level’s shortest win");
     return [copyable(absolute(watch), "the link"), solution || ""];
@@ -187,7 +187,7 @@ class Table {
       : status === "stuck" && legal.includes("undo")
         ? ["undo", "Take it back"]
         : ["retry", "Play again"];
-    const review = h("a", { class: "button", href: url`watch/${this.player.seat.replay}` }, "Review");
+    const review = h("a", { class: "button", href: url`watch/${this.player.current.replay}` }, "Review");
     const onward = button(label, () => this.send(move), { icon: move, kind: "primary" });
     const words = h("div", {}, h("strong", {}, title), h("p", {}, detail));
     return h("div", { class: `outcome ${status}` }, words, h("div", { class: "tools" }, review, onward));

@@ -1,6 +1,6 @@
 /** Solves a pasted board or a level, and steps through the solution. */
 
-/** @import { Game, Seat, Setup } from "../lib/types.js" */
+/** @import { Game, SessionAnswer, Setup } from "../lib/types.js" */
 
 import { ask, listGames, loadReplay, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
@@ -20,7 +20,7 @@ async function solve(game, setup) {
   if (!path)
     throw new Error("This board cannot be won. Check the colours and their order, or add an empty tube.");
   if (!path.length) throw new Error("This board is sorted already.");
-  /** @type {Seat} */
+  /** @type {SessionAnswer} */
   const dealt = await ask(url`${game}/new`, setup);
   // A fork's win counts in nobody's stats.
   const { session, replay } = setup.level ? await ask(url`${game}/s/${dealt.session}/fork`, {}) : dealt;

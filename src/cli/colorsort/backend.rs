@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use url::{Host, Url};
 
-use crate::cli::http;
+use crate::http_client;
 use crate::server::Graph;
 use crate::sessions::Caller;
 
@@ -35,7 +35,7 @@ impl Backend {
             Some(Host::Ipv6(address)) => address.is_loopback(),
             name => name == Some(Host::Domain("localhost")),
         };
-        let client = http::client().connect_timeout(CONNECT_TIMEOUT).timeout(ANSWER_TIMEOUT);
+        let client = http_client::client().connect_timeout(CONNECT_TIMEOUT).timeout(ANSWER_TIMEOUT);
         Ok(Self::Remote(if is_this_machine { client.no_proxy() } else { client }.build()?, url))
     }
 

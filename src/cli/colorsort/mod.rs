@@ -15,12 +15,12 @@ use clap::{Args, FromArgMatches};
 use super::block_on;
 use super::serve::Serve;
 use super::storage::Storage;
-use crate::games::LevelFile;
 use crate::server::Graph;
 use crate::sessions::Config;
 pub(super) use args::Cli;
 use args::{Ask, Command};
 use backend::Backend;
+use parlor_games::LevelFile;
 use report::{Exit, Report};
 
 /// Runs `colorsort` with the process's arguments.
@@ -57,9 +57,9 @@ async fn run_locally(ask: Ask, mut storage: Storage) -> Result<Report> {
     if matches!(ask, Ask::List | Ask::Solvable { .. }) {
         storage.database = Some("memory".to_owned());
     }
-    let parlor = storage.open_for(Some(LevelFile::DEFAULT_GAME), Config::default()).await?;
-    let report = commands::run(&Backend::Local(Graph::new(&parlor)), ask).await;
-    parlor.close().await;
+    let services = storage.open_for(Some(LevelFile::DEFAULT_GAME), Config::default()).await?;
+    let report = commands::run(&Backend::Local(Graph::new(&services)), ask).await;
+    services.close().await;
     report
 }
 

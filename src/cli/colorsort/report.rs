@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::games::words::{clipped, is_invisible, plural};
+use parlor_games::words::{clipped, is_invisible, plural};
 
 #[derive(Clone, Copy)]
 pub enum Exit {

@@ -10,14 +10,15 @@ use axum::routing::get;
 use axum::{Extension, Json, Router};
 use serde::Deserialize;
 
-use super::{Graph, limits, playground, refusal, socket};
+use super::{Graph, limits, refusal, socket};
 use crate::server::body::{JsonBody, Query};
 use crate::server::{App, Failure};
-use crate::sessions::{Caller, Error, Parlor};
+use crate::services::Services;
+use crate::sessions::{Caller, Error};
 
-pub fn routes(parlor: &Parlor) -> Router<App> {
-    let query = get(read_or_upgrade).post(post).layer(Extension(Graph::new(parlor)));
-    playground::routes().route("/query", query)
+pub fn routes(services: &Services) -> Router<App> {
+    let query = get(read_or_upgrade).post(post).layer(Extension(Graph::new(services)));
+    Router::new().route("/query", query)
 }
 
 /// A [`Failure`] in the shape that GraphQL clients read.

@@ -5,23 +5,24 @@ use tokio::sync::OnceCell;
 
 use super::GAME;
 use super::types::{Board, Difficulty, Level, SolveResult};
-use crate::games::{self, AnyGame, DealError, Listed, Play, Setup};
-use crate::sessions::{Error, Parlor, Solved};
+use crate::services::Services;
+use crate::sessions::{Error, Solved};
+use parlor_games::{AnyGame, DealError, Listed, Play, Setup};
 
 pub struct Levels {
-    parlor: Parlor,
+    services: Services,
     /// One for each listed level, so that however many ask, it is searched once.
     verdicts: Box<[OnceCell<Solved>]>,
 }
 
 impl Levels {
-    pub fn new(parlor: &Parlor) -> Self {
-        let verdicts = color_sort(parlor).listed().iter().map(|_| OnceCell::new()).collect();
-        Self { parlor: parlor.clone(), verdicts }
+    pub fn new(services: &Services) -> Self {
+        let verdicts = color_sort(services).listed().iter().map(|_| OnceCell::new()).collect();
+        Self { services: services.clone(), verdicts }
     }
 
     fn listed(&self) -> &[Listed] {
-        color_sort(&self.parlor).listed()
+        color_sort(&self.services).listed()
     }
 
     fn index(&self, id: i64) -> Result<usize> {
@@ -37,7 +38,7 @@ impl Levels {
     }
 
     fn setup_at(&self, index: usize) -> Setup {
-        Setup { level: Some(self.listed()[index].id), ..Setup::default() }
+        Setup::builder().level(self.listed()[index].id).build()
     }
 
     pub async fn all(&self, difficulty: Option<Difficulty>) -> Result<Vec<Level>> {
@@ -59,7 +60,7 @@ impl Levels {
             Some(difficulty) => difficulty.into(),
             None => by_par(self.verdict(index).await?.moves),
         };
-        let board: Board = serde_json::from_value(listed.to_json(color_sort(&self.parlor)).into())?;
+        let board: Board = serde_json::from_value(listed.to_json(color_sort(&self.services)).into())?;
         Ok(Level { id: listed.id, difficulty, tube_capacity: board.capacity, tubes: board.tubes })
     }
 
@@ -81,11 +82,13 @@ impl Levels {
         let pathless =
             |moves: Option<u32>, unknown| Solved { solvable: moves.is_some(), unknown, moves, path: None };
         let search = async || {
-            let (parlor, setup) = (&self.parlor, self.setup_at(index));
-            let verdict = match parlor.config.solver {
-                true => parlor.solve(GAME, setup).await,
+            let (services, setup) = (&self.services, self.setup_at(index));
+            let verdict = match services.solver.solve(GAME, setup.clone()).await {
                 // A level's par is no secret: every state shows it.
-                false => parlor.deal(GAME, setup).await.map(|deal| pathless(deal.par, deal.par.is_none())),
+                Err(Error::SolverOff) => {
+                    services.dealer.deal(GAME, setup).await.map(|deal| pathless(deal.par, deal.par.is_none()))
+                }
+                verdict => verdict,
             };
             match verdict {
                 Err(Error::Deal(DealError::Unsolvable)) => Ok(pathless(None, false)),
@@ -96,10 +99,10 @@ impl Levels {
     }
 }
 
-fn color_sort(parlor: &Parlor) -> &dyn AnyGame {
-    parlor.catalog.find(GAME).expect("Color Sort is in the catalog")
+fn color_sort(services: &Services) -> &dyn AnyGame {
+    services.catalog.find(GAME).expect("Color Sort is in the catalog")
 }
 
 fn by_par(par: Option<u32>) -> Difficulty {
-    par.map_or(games::Difficulty::Hard, games::Difficulty::of_par).into()
+    par.map_or(parlor_games::Difficulty::Hard, parlor_games::Difficulty::of_par).into()
 }

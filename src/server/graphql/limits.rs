@@ -28,7 +28,6 @@ fn price(field: &str) -> (usize, usize) {
 
 /// Parses the request's document, and says what kind of operation it would run.
 pub fn check(request: &mut Request) -> Result<Option<OperationType>, ServerError> {
-    let fault = |message| ServerError::new(message, None);
     if request.query.trim().is_empty() {
         return Err(fault(r#"there is no `query`; send one like {"query":"{ levels { id } }"}"#.to_owned()));
     }
@@ -49,12 +48,16 @@ pub fn check(request: &mut Request) -> Result<Option<OperationType>, ServerError
         if ty == OperationType::Subscription && !is_one_field {
             return Err(fault("a subscription selects one field; start another for each game".to_owned()));
         }
-        walk.add(selections, 1, 1).map_err(fault)?;
+        walk.add(selections, 1, 1)?;
         if asked.is_none() || asked.as_deref() == name.map(|name| name.as_str()) {
             kind = Some(ty);
         }
     }
     Ok(kind)
+}
+
+fn fault(message: String) -> ServerError {
+    ServerError::new(message, None)
 }
 
 struct Walk<'a> {
@@ -63,7 +66,7 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn add(&mut self, selections: &SelectionSet, depth: usize, times: usize) -> Result<(), String> {
+    fn add(&mut self, selections: &SelectionSet, depth: usize, times: usize) -> Result<(), ServerError> {
         for selection in &selections.items {
             let (below, (cost, repeats)) = match &selection.node {
                 // `level` and `solvable` are also plain values of a `SolveResult`.
@@ -77,10 +80,12 @@ impl Walk<'_> {
             };
             self.cost += cost * times;
             if self.cost > MAX_COST {
-                return Err(format!("the query is too complex: it costs over {MAX_COST}; send it in parts"));
+                return Err(fault(format!(
+                    "the query is too complex: it costs over {MAX_COST}; send it in parts"
+                )));
             }
             if depth > MAX_DEPTH {
-                return Err(format!("the query is nested too deep; keep it to {MAX_DEPTH} levels"));
+                return Err(fault(format!("the query is nested too deep; keep it to {MAX_DEPTH} levels")));
             }
             if let Some(below) = below {
                 self.add(&below.node, depth + 1, times * repeats)?;

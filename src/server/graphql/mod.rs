@@ -3,7 +3,6 @@
 mod http;
 mod levels;
 mod limits;
-mod playground;
 mod roots;
 mod socket;
 mod types;
@@ -14,7 +13,8 @@ use futures_util::stream::{self, BoxStream};
 
 pub(super) use http::routes;
 
-use crate::sessions::{Caller, Parlor};
+use crate::services::Services;
+use crate::sessions::Caller;
 use levels::Levels;
 use roots::{Mutation, Query, Subscription};
 
@@ -25,9 +25,9 @@ const GAME: &str = "color-sort";
 pub struct Graph(Schema<Query, Mutation, Subscription>);
 
 impl Graph {
-    pub fn new(parlor: &Parlor) -> Self {
+    pub fn new(services: &Services) -> Self {
         let schema = Schema::build(Query, Mutation, Subscription);
-        Self(schema.data(parlor.clone()).data(Levels::new(parlor)).finish())
+        Self(schema.data(services.clone()).data(Levels::new(services)).finish())
     }
 
     pub async fn execute(&self, mut request: Request, caller: Caller) -> Response {

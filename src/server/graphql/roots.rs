@@ -6,12 +6,13 @@ use futures_util::{Stream, StreamExt, stream};
 use super::GAME;
 use super::levels::Levels;
 use super::types::{Board, Difficulty, Game, Level, Move, SolveResult};
-use crate::games::words::excerpt;
-use crate::games::{Control, RefusalCode};
+use crate::services::Services;
 use crate::sessions::{
-    Caller, Error, MoveAnswer, MoveOutcome, MoveRequest, Parlor, Seat, SessionAnswer, State,
+    Caller, Error, MoveAnswer, MoveOutcome, MoveRequest, SessionAnswer, SessionRef, State,
 };
 use crate::store::SessionId;
+use parlor_games::words::excerpt;
+use parlor_games::{Control, RefusalCode};
 
 pub struct Query;
 
@@ -50,7 +51,10 @@ pub struct Mutation;
 impl Mutation {
     /// Starts a listed level, unless it is proven unsolvable.
     async fn new_game(&self, ctx: &Context<'_>, level_id: i32) -> Result<Game> {
-        let started = parlor(ctx).new_game(GAME, levels(ctx).setup(level_id)?, ctx.data::<Caller>()?).await?;
+        let started = services(ctx)
+            .sessions
+            .new_game(GAME, levels(ctx).setup(level_id)?, ctx.data::<Caller>()?)
+            .await?;
         game(ctx, started.session, &started.state)
     }
 
@@ -75,7 +79,7 @@ impl Mutation {
             Some((position, reason)) => {
                 Err(format!("move {position} ({}): {reason}", pours[position - 1]).into())
             }
-            None => game(ctx, answer.verdict.session, &answer.state),
+            None => game(ctx, answer.session, &answer.state),
         }
     }
 
@@ -97,13 +101,13 @@ impl Subscription {
     /// The game after each change, through any front. A slow listener may skip states, but gets the newest.
     async fn game_updated(&self, ctx: &Context<'_>, game_id: ID) -> Result<impl Stream<Item = Result<Game>>> {
         let SessionAnswer { session, replay, .. } = find(ctx, &game_id).await?;
-        let (_, watcher) = parlor(ctx).watch(replay).await?;
+        let (_, watcher) = services(ctx).replays.watch(replay).await?;
         let states = stream::unfold(watcher, async |mut watcher| Some((watcher.next().await?, watcher)));
         Ok(states.map(move |state| game(ctx, session, &state)))
     }
 }
 
-fn parlor<'a>(ctx: &Context<'a>) -> &'a Parlor {
+fn services<'a>(ctx: &Context<'a>) -> &'a Services {
     ctx.data_unchecked()
 }
 
@@ -116,24 +120,28 @@ fn game(ctx: &Context<'_>, session: SessionId, state: &State) -> Result<Game> {
 }
 
 async fn find(ctx: &Context<'_>, id: &ID) -> Result<SessionAnswer> {
-    parlor(ctx).state(Seat { session: id, game: Some(GAME) }).await.map_err(reworded)
+    services(ctx).sessions.state(SessionRef { session: id, game: Some(GAME) }).await.map_err(reworded)
 }
 
 async fn send(ctx: &Context<'_>, id: &ID, request: MoveRequest) -> Result<MoveAnswer> {
-    parlor(ctx).make_move(Seat { session: id, game: Some(GAME) }, &request).await.map_err(reworded)
+    services(ctx)
+        .sessions
+        .make_move(SessionRef { session: id, game: Some(GAME) }, &request)
+        .await
+        .map_err(reworded)
 }
 
 async fn play_one(ctx: &Context<'_>, id: &ID, text: &str) -> Result<Game> {
     let answer = send(ctx, id, MoveRequest { r#move: Some(text.into()), ..Default::default() }).await?;
     match objection(&answer)? {
         Some((_, reason)) => Err(reason.into()),
-        None => game(ctx, answer.verdict.session, &answer.state),
+        None => game(ctx, answer.session, &answer.state),
     }
 }
 
 /// Which move was refused, from 1, and why.
 fn objection(answer: &MoveAnswer) -> Result<Option<(usize, String)>> {
-    let MoveOutcome::Refused { refusal, position } = &answer.verdict.outcome else { return Ok(None) };
+    let MoveOutcome::Refused { refusal, position } = &answer.outcome else { return Ok(None) };
     let reason = match refusal.code {
         // A pour is two numbers by now, so one of them is far out of range.
         RefusalCode::UnreadableMove => {

@@ -1,32 +1,32 @@
 //! GraphQL over a WebSocket. The library speaks both protocols; this adds the limits and the clock.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_graphql::http::{self, ALL_WEBSOCKET_PROTOCOLS, WebSocketProtocols, WsMessage};
-use async_graphql::{Data, Executor, Request, Response};
+use async_graphql::{Data, Executor, Request, Response, ServerError};
 use axum::extract::FromRequestParts;
-use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code};
+use axum::extract::ws::{CloseFrame, Message, WebSocketUpgrade, close_code};
 use axum::http::request::Parts;
 use futures_util::StreamExt;
 use futures_util::stream::{self, BoxStream};
 use tokio::sync::{Semaphore, mpsc};
-use tokio::time::{Instant, interval_at, timeout};
+use tokio::time::{Instant, interval_at};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Graph, refusal};
+use super::Graph;
 use crate::server::App;
+use crate::server::socket::{self, Incoming, Socket, closing};
 use crate::server::throttle::Client;
 use crate::sessions::{Caller, Error};
 
-const MAX_MESSAGE: usize = 64 * 1024;
 const MAX_OPERATIONS: usize = 32;
 /// Short enough that proxies keep a quiet subscription open.
 const PING_EVERY: Duration = Duration::from_secs(20);
 /// How long a client may stay silent. Answering pings counts only while it has an operation open.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 const SEND_TIMEOUT: Duration = Duration::from_secs(30);
-const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub async fn accept(
     app: App,
@@ -41,31 +41,23 @@ pub async fn accept(
     let protocol = upgrade.selected_protocol().and_then(|name| name.to_str().ok()?.parse().ok());
     let protocol = protocol.unwrap_or(WebSocketProtocols::SubscriptionsTransportWS);
 
-    // The listener lets go of an upgraded connection, so it is counted and waited for anew.
     let Some(&peer) = parts.extensions.get() else {
         return Err(Error::internal("a request did not come through the listener"));
     };
-    let place =
-        (app.throttle.admit(peer).ok_or(Error::Busy("connections from you"))?, app.connections.token());
-    let sender = app.throttle.sender(peer, &parts.headers);
-    let operations =
-        Operations { app, graph, caller, sender, places: Arc::new(Semaphore::new(MAX_OPERATIONS)) };
-
-    let upgrade = upgrade.max_message_size(MAX_MESSAGE).max_frame_size(MAX_MESSAGE).read_buffer_size(4096);
-    Ok(upgrade.on_upgrade(async move |mut socket| {
-        if let Some((code, reason)) = converse(&mut socket, operations, protocol).await {
-            let _ = timeout(CLOSE_TIMEOUT, close(socket, code, &reason)).await;
-        }
-        drop(place);
-    }))
+    let (sender, places) =
+        (app.throttle.sender(peer, &parts.headers), Arc::new(Semaphore::new(MAX_OPERATIONS)));
+    let operations = Operations { app: app.clone(), graph, caller, sender, places };
+    socket::accept(&app, peer, upgrade, async move |mut socket| {
+        let Err(frame) = converse(&mut socket, operations, protocol).await;
+        socket.close(frame).await;
+    })
 }
 
-/// Returns the code and the reason to close with, if the client can still hear them.
 async fn converse(
-    socket: &mut WebSocket,
+    socket: &mut Socket,
     operations: Operations,
     protocol: WebSocketProtocols,
-) -> Option<(u16, String)> {
+) -> Result<Infallible, CloseFrame> {
     let (inbox, mut received) = mpsc::channel(1);
     let received = stream::poll_fn(move |context| received.poll_recv(context));
     let mut replies = std::pin::pin!(http::WebSocket::new(operations.clone(), received, protocol));
@@ -74,40 +66,26 @@ async fn converse(
         // Replies go before reading, so that a client which does not listen cannot pile them up.
         let message = tokio::select! {
             biased;
-            () = operations.app.stop.cancelled() => return Some((close_code::AWAY, "the server is stopping".into())),
             _ = pings.tick() => match heard.elapsed() < IDLE_TIMEOUT {
                 true => Message::Ping(Default::default()),
-                false => return Some((close_code::NORMAL, "idle for too long".into())),
+                false => return Err(closing(close_code::NORMAL, "idle for too long")),
             },
             reply = replies.next() => match reply {
                 Some(WsMessage::Text(text)) => Message::text(text),
-                Some(WsMessage::Close(code, reason)) => return Some((code, reason)),
-                None => return Some((close_code::NORMAL, String::new())),
+                Some(WsMessage::Close(code, reason)) => return Err(closing(code, &reason)),
+                None => return Err(closing(close_code::NORMAL, "")),
             },
-            (slot, frame) = async { (inbox.reserve().await, socket.recv().await) } => {
-                match frame? {
-                    Ok(message @ (Message::Text(_) | Message::Binary(_))) => slot.ok()?.send(message.into_data()),
-                    Ok(_) if operations.are_none_open() => continue,
-                    Ok(_) => {}
-                    Err(_) => {
-                        let reason = format!("send well-formed messages of at most {} KiB", MAX_MESSAGE / 1024);
-                        return Some((close_code::POLICY, reason));
-                    }
+            (slot, incoming) = async { (inbox.reserve().await, socket.receive().await) } => {
+                match incoming? {
+                    Incoming::Data(message) => slot.map_err(|_| closing(close_code::NORMAL, ""))?.send(message),
+                    Incoming::PingOrPong if operations.are_none_open() => continue,
+                    Incoming::PingOrPong => {}
                 }
                 heard = Instant::now();
                 continue;
             }
         };
-        timeout(SEND_TIMEOUT, socket.send(message)).await.ok()?.ok()?;
-    }
-}
-
-async fn close(mut socket: WebSocket, code: u16, reason: &str) {
-    // A close frame holds 123 bytes of text.
-    let reason = reason[..reason.floor_char_boundary(123)].into();
-    if socket.send(Message::Close(Some(CloseFrame { code, reason }))).await.is_ok() {
-        // Hanging up on unread data would reset the connection, and the reason might be lost.
-        while let Some(Ok(_)) = socket.recv().await {}
+        socket.send(message, SEND_TIMEOUT).await?;
     }
 }
 
@@ -126,10 +104,13 @@ impl Operations {
         self.places.available_permits() == MAX_OPERATIONS
     }
 
-    fn start(&self, request: Request) -> Result<BoxStream<'static, Response>, String> {
-        self.app.throttle.check(self.sender).map_err(|failure| failure.error)?;
+    fn start(&self, request: Request) -> Result<BoxStream<'static, Response>, ServerError> {
+        self.app.throttle.check(self.sender).map_err(|failure| ServerError::new(failure.error, None))?;
         let place = self.places.clone().try_acquire_owned().map_err(|_| {
-            format!("a connection runs at most {MAX_OPERATIONS} operations at once; complete one first")
+            ServerError::new(
+                format!("a connection runs at most {MAX_OPERATIONS} operations at once; complete one first"),
+                None,
+            )
         })?;
         // In a task of its own, an operation never waits for a slow client while it holds a game's lock.
         let (mut responses, (outbox, mut ready)) =
@@ -155,6 +136,6 @@ impl Executor for Operations {
     }
 
     fn execute_stream(&self, request: Request, _: Option<Arc<Data>>) -> BoxStream<'static, Response> {
-        self.start(request).unwrap_or_else(|reason| stream::iter([refusal(reason)]).boxed())
+        self.start(request).unwrap_or_else(|error| stream::iter([Response::from_errors(vec![error])]).boxed())
     }
 }

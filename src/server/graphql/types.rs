@@ -6,10 +6,10 @@ use std::str::FromStr;
 use async_graphql::{Enum, ID, Result, SimpleObject};
 use serde::Deserialize;
 
-use crate::games::{Play, Status};
+use parlor_games::{Play, Status};
 
 #[derive(Enum, Clone, Copy, PartialEq, Eq)]
-#[graphql(remote = "crate::games::Difficulty")]
+#[graphql(remote = "parlor_games::Difficulty")]
 pub enum Difficulty {
     Easy,
     Medium,

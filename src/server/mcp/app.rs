@@ -13,7 +13,7 @@ const MEDIA_TYPE: &str = "text/html;profile=mcp-app";
 
 const STYLES: [&str; 2] = ["style/base.css", "style/boards.css"];
 /// Each comes after those that it imports.
-const MODULES: [&str; 12] = [
+const MODULES: [&str; 13] = [
     "lib/dom.js",
     "lib/words.js",
     "lib/icons.js",
@@ -26,13 +26,12 @@ const MODULES: [&str; 12] = [
     "views/boole.js",
     "views/sp80.js",
     "views/index.js",
+    "chat/app.js",
 ];
-const MAIN: &str = include_str!("../../../web/chat/app.js");
 
 static PAGE: LazyLock<String> = LazyLock::new(|| {
-    let text = |path| assets::find(path).expect("the app's files are embedded");
-    let style = STYLES.map(text).concat();
-    let script: String = MODULES.map(text).into_iter().chain([MAIN]).map(inlined).collect();
+    let style = STYLES.map(assets::text).concat();
+    let script: String = MODULES.map(assets::text).map(inlined).concat();
     format!(
         "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\
         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"><title>Parlor</title>\

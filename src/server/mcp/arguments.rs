@@ -4,10 +4,11 @@ use rmcp::model::JsonObject;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::games::lenient;
-use crate::games::words::{either, excerpt};
 use crate::server::body;
-use crate::sessions::{Error, Parlor, Result};
+use crate::services::Services;
+use crate::sessions::{Error, Result};
+use parlor_games::lenient;
+use parlor_games::words::{either, excerpt};
 
 pub struct Arguments(JsonObject);
 
@@ -37,8 +38,8 @@ impl Arguments {
         self.text(name)?.ok_or_else(|| Error::Invalid(format!("`{name}` is missing; {}", advice())))
     }
 
-    pub fn game(&mut self, parlor: &Parlor) -> Result<String> {
-        self.required("game", || format!("choose {}", either(parlor.catalog.ids())))
+    pub fn game(&mut self, services: &Services) -> Result<String> {
+        self.required("game", || format!("choose {}", either(services.catalog.ids())))
     }
 
     pub fn session(&mut self) -> Result<String> {
@@ -46,8 +47,7 @@ impl Arguments {
     }
 
     pub fn rest<T: DeserializeOwned>(self) -> Result<T> {
-        // Naming the field that is wrong costs time, so only a failure pays for it.
-        T::deserialize(&self.0).or_else(|_| body::typed(&self.0))
+        serde_path_to_error::deserialize(&self.0).map_err(|error| body::naming_the_field(&error))
     }
 
     pub fn finish(self) -> Result<()> {

@@ -6,27 +6,27 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
 
 use super::arguments::Arguments;
-use super::prose::Prose;
 use super::reply::Reply;
-use crate::games::words::excerpt;
-use crate::server::{identity, json};
-use crate::sessions::{Caller, Parlor, Result, Seat};
+use crate::server::identity;
+use crate::services::Services;
+use crate::sessions::{Caller, GameList, Result, Rules, SessionRef};
+use parlor_games::words::excerpt;
 
 pub async fn call(
-    parlor: &Parlor,
+    services: &Services,
     request: CallToolRequestParams,
     context: &RequestContext<RoleServer>,
 ) -> std::result::Result<Reply, ErrorData> {
     let arguments = Arguments::from(request.arguments.unwrap_or_default());
     let result = match &*request.name {
-        "list_games" => arguments.finish().and_then(|()| Reply::of(&parlor.games())),
-        "get_rules" => get_rules(parlor, arguments),
-        "new_game" => Box::pin(new_game(parlor, arguments, context)).await,
-        "get_state" => Box::pin(get_state(parlor, arguments)).await,
-        "make_move" => Box::pin(make_move(parlor, arguments)).await,
-        "review_game" => Box::pin(review_game(parlor, arguments)).await,
-        "start_benchmark" => Box::pin(start_benchmark(parlor, arguments, context)).await,
-        "get_scorecard" => Box::pin(get_scorecard(parlor, arguments)).await,
+        "list_games" => arguments.finish().and_then(|()| Reply::of(&GameList::of(&services.catalog))),
+        "get_rules" => get_rules(services, arguments),
+        "new_game" => new_game(services, arguments, context).await,
+        "get_state" => get_state(services, arguments).await,
+        "make_move" => make_move(services, arguments).await,
+        "review_game" => review_game(services, arguments).await,
+        "start_benchmark" => start_benchmark(services, arguments, context).await,
+        "get_scorecard" => get_scorecard(services, arguments).await,
         name => {
             let message = format!("there is no tool \"{}\"; see tools/list", excerpt(name));
             return Err(ErrorData::invalid_params(message, None));
@@ -35,60 +35,61 @@ pub async fn call(
     Ok(result.unwrap_or_else(Reply::from))
 }
 
-fn get_rules(parlor: &Parlor, mut arguments: Arguments) -> Result<Reply> {
-    let game = arguments.game(parlor)?;
+fn get_rules(services: &Services, mut arguments: Arguments) -> Result<Reply> {
+    let game = arguments.game(services)?;
     arguments.finish()?;
-    Reply::of(&parlor.rules(&game)?)
+    Reply::of(&Rules::of_game(&services.catalog, &game)?)
 }
 
 async fn new_game(
-    parlor: &Parlor,
+    services: &Services,
     mut arguments: Arguments,
     context: &RequestContext<RoleServer>,
 ) -> Result<Reply> {
-    let (game, caller) = (arguments.game(parlor)?, caller(&mut arguments, context)?);
+    let (game, caller) = (arguments.game(services)?, caller(&mut arguments, context)?);
     let wants_image = arguments.flag("image")?;
-    let new = parlor.new_game(&game, arguments.rest()?, &caller).await?;
-    Ok(Reply::of(&new)?.illustrated(parlor, wants_image.then_some(&new.state)).await)
+    let new = services.sessions.new_game(&game, arguments.rest()?, &caller).await?;
+    Ok(Reply::of(&new)?.illustrated(services, wants_image.then_some(&new.state)).await)
 }
 
-async fn get_state(parlor: &Parlor, mut arguments: Arguments) -> Result<Reply> {
+async fn get_state(services: &Services, mut arguments: Arguments) -> Result<Reply> {
     let (session, game) = (arguments.session()?, arguments.text("game")?);
     let wants_image = arguments.flag("image")?;
     arguments.finish()?;
-    let now = parlor.state(Seat { session: &session, game: game.as_deref() }).await?;
-    Ok(Reply::of(&now)?.illustrated(parlor, wants_image.then_some(&now.state)).await)
+    let now = services.sessions.state(SessionRef { session: &session, game: game.as_deref() }).await?;
+    Ok(Reply::of(&now)?.illustrated(services, wants_image.then_some(&now.state)).await)
 }
 
-pub async fn make_move(parlor: &Parlor, mut arguments: Arguments) -> Result<Reply> {
+async fn make_move(services: &Services, mut arguments: Arguments) -> Result<Reply> {
     let (session, game) = (arguments.session()?, arguments.text("game")?);
     let wants_image = arguments.flag("image")?;
-    let report = parlor.play(Seat { session: &session, game: game.as_deref() }, &arguments.rest()?).await?;
+    let session = SessionRef { session: &session, game: game.as_deref() };
+    let answer = services.sessions.make_move(session, &arguments.rest()?).await?;
+    let report = services.runs.follow_up(answer).await?;
     let next_task = report.ending.as_ref().and_then(|ending| ending.next_task.as_ref());
     let shown = next_task.map_or(&report.answer.state, |task| &task.state);
-    let reply = Reply::new(report.prose(), &json::of_move(&report))?;
-    Ok(reply.illustrated(parlor, wants_image.then_some(shown)).await)
+    Ok(Reply::of(&report)?.illustrated(services, wants_image.then_some(shown)).await)
 }
 
-async fn review_game(parlor: &Parlor, mut arguments: Arguments) -> Result<Reply> {
+async fn review_game(services: &Services, mut arguments: Arguments) -> Result<Reply> {
     let (session, game) = (arguments.session()?, arguments.text("game")?);
     arguments.finish()?;
-    Reply::of(&parlor.review(Seat { session: &session, game: game.as_deref() }).await?)
+    Reply::of(&services.replays.review(SessionRef { session: &session, game: game.as_deref() }).await?)
 }
 
 async fn start_benchmark(
-    parlor: &Parlor,
+    services: &Services,
     mut arguments: Arguments,
     context: &RequestContext<RoleServer>,
 ) -> Result<Reply> {
     let caller = caller(&mut arguments, context)?;
-    Reply::of(&parlor.start_run(arguments.rest()?, &caller).await?)
+    Reply::of(&services.runs.start(arguments.rest()?, &caller).await?)
 }
 
-async fn get_scorecard(parlor: &Parlor, mut arguments: Arguments) -> Result<Reply> {
+async fn get_scorecard(services: &Services, mut arguments: Arguments) -> Result<Reply> {
     let run = arguments.required("run", || "start_benchmark gives one".to_owned())?;
     arguments.finish()?;
-    Reply::of(&parlor.run_report(&run).await?)
+    Reply::of(&services.runs.report(&run).await?)
 }
 
 /// The header's name, else the argument's, else the client's own.

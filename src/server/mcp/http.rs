@@ -16,13 +16,14 @@ use rmcp::transport::streamable_http_server::session::never::NeverSessionManager
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::value::RawValue;
 
-use super::{Handler, mend, shortcut};
+use super::{Handler, normalize};
 use crate::server::json::Json;
 use crate::server::{App, Failure, body};
-use crate::sessions::{Error, Parlor};
+use crate::services::Services;
+use crate::sessions::Error;
 
-pub fn routes(parlor: &Parlor) -> Router<App> {
-    let handler = Handler::new(parlor);
+pub fn routes(services: &Services) -> Router<App> {
+    let handler = Handler::new(services);
     // Hosts and origins are checked for every route alike, before a request gets here.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
@@ -30,13 +31,12 @@ pub fn routes(parlor: &Parlor) -> Router<App> {
         .disable_allowed_hosts()
         .disable_allowed_origins();
     let service = StreamableHttpService::new(move || Ok(handler.clone()), Arc::default(), config);
-    let endpoint = Arc::new(Endpoint { parlor: parlor.clone(), service });
+    let endpoint = Arc::new(Endpoint { service });
     let route = axum::routing::post(async move |request| endpoint.handle(request).await);
     Router::new().route("/mcp", route.clone()).route("/mcp/", route)
 }
 
 struct Endpoint {
-    parlor: Parlor,
     service: StreamableHttpService<Handler, NeverSessionManager>,
 }
 
@@ -44,15 +44,11 @@ impl Endpoint {
     async fn handle(&self, request: Request) -> Result<Response, Failure> {
         let (parts, body) = request.into_parts();
         let message = body::read(body).await?;
-        if let Some(answer) = shortcut::answer(&self.parlor, &parts.headers, &message).await {
-            return Ok(Json(answer).into_response());
-        }
         let version = parts.headers.get(HEADER_MCP_PROTOCOL_VERSION);
         let has_batches = version.is_none_or(|version| version == ProtocolVersion::V_2025_03_26.as_str());
-        // Boxed, or every move would carry the room for these.
-        match mend::batch(&message).filter(|_| has_batches) {
-            Some(messages) => Box::pin(self.answer_batch(parts, messages)).await,
-            None => Ok(Box::pin(self.answer(parts, message)).await),
+        match normalize::batch(&message).filter(|_| has_batches) {
+            Some(messages) => self.answer_batch(parts, messages).await,
+            None => Ok(self.answer(parts, message).await),
         }
     }
 
@@ -60,7 +56,7 @@ impl Endpoint {
         // rmcp insists on headers that real clients leave out, though the answer is plain JSON either way.
         parts.headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         parts.headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-        let body = Full::new(mend::without_null_arguments(message));
+        let body = Full::new(normalize::without_null_arguments(message));
         self.service.handle(Request::from_parts(parts, body)).await.into_response()
     }
 

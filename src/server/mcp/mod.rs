@@ -4,10 +4,9 @@ mod app;
 mod arguments;
 mod calls;
 mod http;
-mod mend;
+mod normalize;
 mod prose;
 mod reply;
-mod shortcut;
 mod stdio;
 mod tools;
 
@@ -20,8 +19,9 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 pub use http::routes;
 pub use stdio::serve_stdio;
 
-use crate::games::words::excerpt;
-use crate::sessions::Parlor;
+use crate::services::Services;
+use crate::sessions::Rules;
+use parlor_games::words::excerpt;
 
 const INSTRUCTIONS: &str = "Puzzles with a proven par. Call new_game, plan from the board that it returns, and \
     send the plan to make_move as one list of short moves. Aim for solver_moves, the fewest moves possible. \
@@ -34,13 +34,13 @@ const LIST_TTL_MS: u64 = 3_600_000;
 /// Built for each HTTP request, so it is cheap to clone.
 #[derive(Clone)]
 struct Handler {
-    parlor: Parlor,
+    services: Services,
     tools: Arc<[Tool]>,
 }
 
 impl Handler {
-    fn new(parlor: &Parlor) -> Self {
-        Self { parlor: parlor.clone(), tools: tools::definitions(&parlor.catalog).into() }
+    fn new(services: &Services) -> Self {
+        Self { services: services.clone(), tools: tools::definitions(&services.catalog).into() }
     }
 }
 
@@ -94,7 +94,7 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let mut result = CallToolResult::from(calls::call(&self.parlor, request, &context).await?);
+        let mut result = calls::call(&self.services, request, &context).await?.0;
         result.meta = signature(context.protocol_version());
         Ok(result.into())
     }
@@ -105,7 +105,7 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<ListResourcesResult, ErrorData> {
         check_cursor(page)?;
-        let rules = self.parlor.catalog.games().map(|game| game.about()).map(|game| {
+        let rules = self.services.catalog.games().map(|game| game.about()).map(|game| {
             Resource::new(format!("{RULES_URI}{}", game.id), game.id)
                 .with_title(format!("Rules of {}", game.name))
                 .with_description(game.summary)
@@ -122,7 +122,10 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
         let uri = request.uri;
-        let contents = match uri.strip_prefix(RULES_URI).and_then(|game| self.parlor.rules(game).ok()) {
+        let contents = match uri
+            .strip_prefix(RULES_URI)
+            .and_then(|game| Rules::of_game(&self.services.catalog, game).ok())
+        {
             Some(rules) => ResourceContents::text(rules.rules, uri).with_mime_type(MARKDOWN),
             None if uri == app::URI => app::contents(),
             None => {

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use crate::bench::{MoveReport, NextTask, RunReport, RunStarted, Scorecard, Summary};
-use crate::games::words::wire_name;
-use crate::games::{Grade, Outcome, Task, TaskState};
 use crate::sessions::{GameList, MoveAnswer, MoveOutcome, Replay, Rules, SessionAnswer, State};
+use parlor_games::words::wire_name;
+use parlor_games::{Grade, Outcome, Task, TaskState};
 
 pub trait Prose {
     fn prose(&self) -> String;
@@ -38,8 +38,7 @@ impl Prose for SessionAnswer {
 impl Prose for MoveAnswer {
     fn prose(&self) -> String {
         let (state, play, mut text) = (&self.state, self.state.play(), happened(self));
-        let (session, status, turn, moves) =
-            (self.verdict.session, play.status(), state.turn(), play.moves());
+        let (session, status, turn, moves) = (self.session, play.status(), state.turn(), play.moves());
         text.reserve(1024);
         // Writing to a `String` cannot fail.
         let _ = write!(text, "\nsession: {session}\nstatus {status}, turn {turn}, moves {moves}");
@@ -165,7 +164,7 @@ impl Prose for Replay {
 }
 
 fn happened(answer: &MoveAnswer) -> String {
-    match &answer.verdict.outcome {
+    match &answer.outcome {
         MoveOutcome::Made { event, earlier_wins } => earlier_wins
             .iter()
             .chain([event])

@@ -6,9 +6,9 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
-use crate::bench::{RunRequest, Suite};
-use crate::games::{Catalog, Setup};
+use crate::bench::RunRequest;
 use crate::sessions::{MoveAnswer, MoveRequest, SessionAnswer};
+use parlor_games::{Catalog, Setup, Suite};
 
 pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
     let game = ("game", json!({ "type": "string", "enum": catalog.ids() }));

@@ -8,10 +8,10 @@ use serde_json::{Map, Value, json};
 
 use super::Named;
 use super::messages::Action;
-use crate::bench::{EpisodeState, Observation};
-use crate::games::Task;
 use crate::server::body::JsonBody;
 use crate::server::{App, Failure};
+use parlor_games::Task;
+use parlor_games::{EpisodeState, Observation};
 
 /// Of the protocol, which OpenEnv's validator reads from the OpenAPI document.
 const STANDARD_VERSION: &str = "1.0.0";

@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::bench::{Environment, EpisodeState, Transition};
-use crate::games::words::{clipped, excerpt};
-use crate::games::{About, MoveInput};
-use crate::sessions::{Error, Parlor, move_list};
+use crate::services::Services;
+use crate::sessions::Error;
+use parlor_games::words::{clipped, excerpt};
+use parlor_games::{About, Episode, EpisodeState, MoveInput, Transition, move_list};
 
 #[derive(Deserialize)]
 struct Request {
@@ -61,14 +61,14 @@ impl Action {
 
 /// One socket's side of the protocol.
 pub struct Dialogue {
-    parlor: Parlor,
+    services: Services,
     game: &'static About,
-    environment: Option<Environment>,
+    episode: Option<Episode>,
 }
 
 impl Dialogue {
-    pub fn new(parlor: Parlor, game: &'static About) -> Self {
-        Self { parlor, game, environment: None }
+    pub fn new(services: Services, game: &'static About) -> Self {
+        Self { services, game, episode: None }
     }
 
     /// `None` if the client takes its leave.
@@ -90,21 +90,19 @@ impl Dialogue {
     }
 
     async fn reply(&mut self, kind: &str, data: Map<String, Value>) -> Reply<'_> {
-        match (kind, &mut self.environment) {
-            ("reset", slot) => match Environment::reset(&self.parlor, self.game, data).await {
-                Ok(environment) => Reply::Observation(slot.insert(environment).opening()),
+        match (kind, &mut self.episode) {
+            ("reset", slot) => match self.services.dealer.begin_episode(self.game, data).await {
+                Ok(episode) => Reply::Observation(slot.insert(episode).opening()),
                 Err(error) => error.into(),
             },
-            ("step", Some(environment)) => {
-                Reply::Observation(environment.step(&Action::moves_in(data)).await)
+            ("step", Some(episode)) => {
+                Reply::Observation(self.services.solver.step(episode, &Action::moves_in(data)).await)
             }
             ("step", None) => Reply::Error {
                 message: "no episode has begun; reset first".to_owned(),
                 code: Fault::SessionError,
             },
-            ("state", environment) => {
-                Reply::State(environment.as_ref().map(Environment::state).unwrap_or_default())
-            }
+            ("state", episode) => Reply::State(episode.as_ref().map(Episode::state).unwrap_or_default()),
             _ => Reply::Error {
                 message: format!("there is no type \"{}\"; send reset, step, state or close", excerpt(kind)),
                 code: Fault::UnknownType,
@@ -116,7 +114,7 @@ impl Dialogue {
 impl From<Error> for Reply<'_> {
     fn from(error: Error) -> Self {
         let code = match error {
-            Error::Invalid(_) | Error::Deal(_) => Fault::ValidationError,
+            Error::Invalid(_) | Error::Deal(_) | Error::Scenario(_) => Fault::ValidationError,
             Error::Busy(_) => Fault::CapacityReached,
             _ => Fault::ExecutionError,
         };

@@ -11,8 +11,8 @@ use axum::routing::{get, post};
 
 use super::body::Path;
 use super::{App, Failure};
-use crate::games::About;
 use crate::sessions::Error;
+use parlor_games::About;
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -33,6 +33,6 @@ impl FromRequestParts<App> for Named {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Failure> {
         let Path::<String>(name) = Path::from_request_parts(parts, app).await?;
-        Ok(Self(app.parlor.catalog.find(&name).map_err(Error::from)?.about()))
+        Ok(Self(app.services.catalog.find(&name).map_err(Error::from)?.about()))
     }
 }

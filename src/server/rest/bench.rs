@@ -2,35 +2,38 @@
 
 use axum::extract::State;
 
+use parlor_games::{Suite, SuiteList};
+
 use super::{Answer, Json};
 use crate::bench::*;
 use crate::server::body::{JsonBody, NoQuery, Path, Query};
-use crate::sessions::{Caller, Parlor};
+use crate::services::Services;
+use crate::sessions::Caller;
 
 pub async fn suites() -> Json<SuiteList> {
     Json(Suite::list())
 }
 
 pub async fn start_run(
-    State(parlor): State<Parlor>,
+    State(services): State<Services>,
     _: NoQuery,
     caller: Caller,
     JsonBody(request): JsonBody<RunRequest>,
 ) -> Answer<RunStarted> {
-    Ok(Json(parlor.start_run(request, &caller).await?))
+    Ok(Json(services.runs.start(request, &caller).await?))
 }
 
-pub async fn scorecard(State(parlor): State<Parlor>, Path(run): Path<String>) -> Answer<RunReport> {
-    Ok(Json(parlor.run_report(&run).await?))
+pub async fn scorecard(State(services): State<Services>, Path(run): Path<String>) -> Answer<RunReport> {
+    Ok(Json(services.runs.report(&run).await?))
 }
 
 pub async fn leaderboard(
-    State(parlor): State<Parlor>,
+    State(services): State<Services>,
     Query(query): Query<LeaderboardQuery>,
 ) -> Answer<Leaderboard> {
-    Ok(Json(parlor.leaderboard(&query).await?))
+    Ok(Json(services.rankings.leaderboard(&query).await?))
 }
 
-pub async fn agent(State(parlor): State<Parlor>, Query(query): Query<AgentQuery>) -> Answer<AgentRecord> {
-    Ok(Json(parlor.agent_record(&query).await?))
+pub async fn agent(State(services): State<Services>, Query(query): Query<AgentQuery>) -> Answer<AgentRecord> {
+    Ok(Json(services.rankings.agent_record(&query).await?))
 }

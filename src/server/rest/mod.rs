@@ -17,7 +17,7 @@ type Answer<T> = Result<Json<T>, Failure>;
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/llms.txt", get(service::llms))
-        .route("/openapi.json", get(service::openapi))
+        .route("/openapi.json", get(openapi::serve))
         .route("/health", get(service::health))
         .route("/ready", get(service::ready))
         .route("/stats", get(service::stats))

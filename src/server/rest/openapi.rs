@@ -1,14 +1,16 @@
 //! The OpenAPI document. Its schemas come from the wire types, as the MCP tools' do.
 
+use axum::http::HeaderMap;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
+use super::Json;
 use super::service::Health;
 use crate::bench::*;
-use crate::games::{Catalog, Setup};
-use crate::server::Failure;
+use crate::server::{App, Failure};
 use crate::sessions::*;
+use parlor_games::{Catalog, Setup, Suite, SuiteList};
 
 /// Each status of a failure, with its name among the components and its meaning.
 const FAILURES: [(u16, &str, &str); 12] = [
@@ -26,7 +28,11 @@ const FAILURES: [(u16, &str, &str); 12] = [
     (503, "Unavailable", "The server is busy, or its database is not available"),
 ];
 
-pub fn document(catalog: &Catalog, base: &str) -> Value {
+pub async fn serve(axum::extract::State(app): axum::extract::State<App>, headers: HeaderMap) -> Json<Value> {
+    Json(document(&app.services.catalog, &app.site.base_url_for(&headers)))
+}
+
+fn document(catalog: &Catalog, base: &str) -> Value {
     let mut api = Api::new(catalog);
     api.add::<GameList>("get /games", "list_games", "List the games");
     api.add::<Rules>("get /{game}", "get_rules", "A game's rules, move format and example");
@@ -238,9 +244,9 @@ impl Operation<'_> {
 
     /// Its answer holds the ids of a session and its replay.
     fn leads_on(self) -> Self {
-        let seat = json!({ "game": "$response.body#/state/game", "session": "$response.body#/session" });
+        let session = json!({ "game": "$response.body#/state/game", "session": "$response.body#/session" });
         let replay = json!({ "replay": "$response.body#/replay" });
-        let playing = ["get_state", "make_move", "fork", "hint"].map(|id| (id, &seat));
+        let playing = ["get_state", "make_move", "fork", "hint"].map(|id| (id, &session));
         let watching = ["replay", "watch", "svg", "png"].map(|id| (id, &replay));
         playing.into_iter().chain(watching).fold(self, |operation, (id, ids)| operation.link(id, ids.clone()))
     }

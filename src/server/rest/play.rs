@@ -1,14 +1,14 @@
 //! The routes of games and sessions.
 
 use axum::extract::State;
-use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 
 use super::{Answer, Json};
-use crate::games::Setup;
+use crate::bench::MoveReport;
 use crate::server::body::{JsonBody, NoQuery, Path};
-use crate::server::{Failure, json};
-use crate::sessions::{Caller, GameList, Hint, MoveRequest, Parlor, Rules, Seat, SessionAnswer, Solved};
+use crate::services::Services;
+use crate::sessions::{Caller, GameList, Hint, MoveRequest, Rules, SessionAnswer, SessionRef, Solved};
+use parlor_games::Setup;
 
 #[derive(Deserialize)]
 pub struct SessionPath {
@@ -17,8 +17,8 @@ pub struct SessionPath {
 }
 
 impl SessionPath {
-    fn seat(&self) -> Seat<'_> {
-        Seat { session: &self.session, game: Some(&self.game) }
+    fn session_ref(&self) -> SessionRef<'_> {
+        SessionRef { session: &self.session, game: Some(&self.game) }
     }
 }
 
@@ -27,57 +27,58 @@ impl SessionPath {
 #[serde(deny_unknown_fields)]
 pub struct Nothing {}
 
-pub async fn games(State(parlor): State<Parlor>) -> Json<GameList> {
-    Json(parlor.games())
+pub async fn games(State(services): State<Services>) -> Json<GameList> {
+    Json(GameList::of(&services.catalog))
 }
 
-pub async fn rules(State(parlor): State<Parlor>, Path(game): Path<String>) -> Answer<Rules> {
-    Ok(Json(parlor.rules(&game)?))
+pub async fn rules(State(services): State<Services>, Path(game): Path<String>) -> Answer<Rules> {
+    Ok(Json(Rules::of_game(&services.catalog, &game)?))
 }
 
 pub async fn new_game(
-    State(parlor): State<Parlor>,
+    State(services): State<Services>,
     Path(game): Path<String>,
     _: NoQuery,
     caller: Caller,
     JsonBody(setup): JsonBody<Setup>,
 ) -> Answer<SessionAnswer> {
-    Ok(Json(parlor.new_game(&game, setup, &caller).await?))
+    Ok(Json(services.sessions.new_game(&game, setup, &caller).await?))
 }
 
-pub async fn state(State(parlor): State<Parlor>, Path(path): Path<SessionPath>) -> Answer<SessionAnswer> {
-    Ok(Json(parlor.state(path.seat()).await?))
+pub async fn state(State(services): State<Services>, Path(path): Path<SessionPath>) -> Answer<SessionAnswer> {
+    Ok(Json(services.sessions.state(path.session_ref()).await?))
 }
 
 pub async fn make_move(
-    State(parlor): State<Parlor>,
+    State(services): State<Services>,
     Path(path): Path<SessionPath>,
     JsonBody(request): JsonBody<MoveRequest>,
-) -> Result<Response, Failure> {
-    Ok(Json(json::of_move(&parlor.play(path.seat(), &request).await?)).into_response())
+) -> Answer<MoveReport> {
+    let answer = services.sessions.make_move(path.session_ref(), &request).await?;
+    Ok(Json(services.runs.follow_up(answer).await?))
 }
 
 pub async fn fork(
-    State(parlor): State<Parlor>,
+    State(services): State<Services>,
     Path(path): Path<SessionPath>,
     _: JsonBody<Nothing>,
 ) -> Answer<SessionAnswer> {
-    Ok(Json(parlor.fork(path.seat()).await?))
+    Ok(Json(services.sessions.fork(path.session_ref()).await?))
 }
 
 pub async fn hint(
-    State(parlor): State<Parlor>,
+    State(services): State<Services>,
     Path(path): Path<SessionPath>,
     _: JsonBody<Nothing>,
 ) -> Answer<Hint> {
-    Ok(Json(parlor.hint(path.seat()).await?))
+    Ok(Json(services.sessions.hint(path.session_ref()).await?))
 }
 
 pub async fn solve(
-    State(parlor): State<Parlor>,
+    State(services): State<Services>,
     Path(game): Path<String>,
     _: NoQuery,
     JsonBody(setup): JsonBody<Setup>,
 ) -> Answer<Solved> {
-    Ok(Json(parlor.solve(&game, setup).await?))
+    Ok(Json(services.solver.solve(&game, setup).await?))
 }

@@ -9,24 +9,25 @@ use futures_util::{StreamExt, stream};
 use super::{Answer, Json};
 use crate::server::body::{Path, Query};
 use crate::server::{App, Failure, picture};
-use crate::sessions::{Parlor, RecentGames, Replay, ReplayQuery, replay_id};
+use crate::services::Services;
+use crate::sessions::{RecentGames, Replay, ReplayQuery, replay_id};
 
-pub async fn recent(State(parlor): State<Parlor>) -> Answer<RecentGames> {
-    Ok(Json(parlor.recent_games().await?))
+pub async fn recent(State(services): State<Services>) -> Answer<RecentGames> {
+    Ok(Json(services.replays.recent().await?))
 }
 
 pub async fn replay(
-    State(parlor): State<Parlor>,
+    State(services): State<Services>,
     Path(id): Path<String>,
     Query(query): Query<ReplayQuery>,
 ) -> Answer<Replay> {
-    Ok(Json(parlor.replay(&id, query).await?))
+    Ok(Json(services.replays.replay(&id, query).await?))
 }
 
 /// The state now and each new one, then an `end` event if the session expires. When the server stops, the
 /// stream just closes, so that a browser connects again.
 pub async fn events(State(app): State<App>, Path(id): Path<String>) -> Result<impl IntoResponse, Failure> {
-    let (now, watcher) = app.parlor.watch(replay_id(&id)?).await?;
+    let (now, watcher) = app.services.replays.watch(replay_id(&id)?).await?;
     let later = stream::unfold(watcher, async |mut watcher| Some((watcher.next().await?, watcher)));
     let states = stream::iter([now]).chain(later).map(|state| Event::default().json_data(state));
     let events = states.chain(stream::iter([Ok(Event::default().event("end").data("expired"))]));
@@ -36,14 +37,20 @@ pub async fn events(State(app): State<App>, Path(id): Path<String>) -> Result<im
     Ok(([("x-accel-buffering", "no")], sse))
 }
 
-pub async fn svg(State(parlor): State<Parlor>, Path(id): Path<String>) -> Result<impl IntoResponse, Failure> {
-    let picture = parlor.glance(replay_id(&id)?).await?.state.play().picture();
+pub async fn svg(
+    State(services): State<Services>,
+    Path(id): Path<String>,
+) -> Result<impl IntoResponse, Failure> {
+    let picture = services.replays.overview(replay_id(&id)?).await?.state.play().picture();
     Ok((picture_headers("image/svg+xml"), picture))
 }
 
-pub async fn png(State(parlor): State<Parlor>, Path(id): Path<String>) -> Result<impl IntoResponse, Failure> {
-    let state = parlor.glance(replay_id(&id)?).await?.state;
-    Ok((picture_headers("image/png"), picture::png(&parlor, &state).await?))
+pub async fn png(
+    State(services): State<Services>,
+    Path(id): Path<String>,
+) -> Result<impl IntoResponse, Failure> {
+    let state = services.replays.overview(replay_id(&id)?).await?.state;
+    Ok((picture_headers("image/png"), picture::png(&services, &state).await?))
 }
 
 fn picture_headers(media_type: &'static str) -> [(HeaderName, &'static str); 3] {

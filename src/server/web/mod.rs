@@ -1,4 +1,4 @@
-//! The pages for people. They are static, and get all that they show from the public API.
+//! The pages for people, and GraphQL's playground. They are static, and get all that they show from the public API.
 
 pub(super) mod assets;
 
@@ -12,13 +12,13 @@ use axum::routing::get;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use sha2::{Digest, Sha256};
 
+use self::assets::Assets;
 use super::body::Path;
 use super::{App, failure};
 
-const SHELL: &str = include_str!("../../../web/index.html");
 /// The shell finds the site's root by a relative link, so that a proxy may serve it under a prefix.
 static NESTED_SHELL: LazyLock<String> =
-    LazyLock::new(|| SHELL.replace(r#"<base href="./">"#, r#"<base href="../">"#));
+    LazyLock::new(|| assets::text("index.html").replace(r#"<base href="./">"#, r#"<base href="../">"#));
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'; \
@@ -26,8 +26,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 /// One tag for all files, since they only change together.
 static VERSION: LazyLock<String> = LazyLock::new(|| {
-    let texts = assets::FILES.iter().map(|&(_, text)| text).chain([SHELL, POLICY]);
-    let digest = texts.fold(Sha256::new(), Digest::chain_update).finalize();
+    let hashes = Assets::iter().filter_map(|path| Some(Assets::get(&path)?.metadata.sha256_hash()));
+    let digest = hashes.fold(Sha256::new_with_prefix(POLICY), Digest::chain_update).finalize();
     format!("\"{}\"", BASE64_URL_SAFE_NO_PAD.encode(&digest[..12]))
 });
 
@@ -35,18 +35,24 @@ pub fn routes() -> Router<App> {
     let page = |shell: &'static str| {
         get(async move |asked: HeaderMap| file(&asked, "text/html; charset=utf-8", shell))
     };
+    let shell = assets::text("index.html");
     Router::new()
-        .route("/", page(SHELL))
-        .route("/compare", page(SHELL))
-        .route("/solver", page(SHELL))
+        .route("/", page(shell))
+        .route("/compare", page(shell))
+        .route("/solver", page(shell))
         .route("/play/{game}", page(&NESTED_SHELL))
         .route("/watch/{replay}", page(&NESTED_SHELL))
-        .route("/assets/{*path}", get(asset))
+        .route("/assets/{*path}", get(async |Path::<String>(path), asked| asset(&path, asked).await))
+        .route("/playground", page(assets::text("playground/index.html")))
+        .route(
+            "/playground/{name}",
+            get(async |Path::<String>(name), asked| asset(&format!("playground/{name}"), asked).await),
+        )
 }
 
-async fn asset(Path(path): Path<String>, asked: HeaderMap) -> Response {
-    match assets::find(&path) {
-        Some(text) => file(&asked, assets::media_type(&path), text),
+async fn asset(path: &str, asked: HeaderMap) -> Response {
+    match assets::find(path).zip(assets::media_type(path)) {
+        Some((text, media_type)) => file(&asked, media_type, text),
         None => failure::unknown_route().await.into_response(),
     }
 }

@@ -17,7 +17,7 @@ pub use runs::{Run, RunFilter, Standing};
 use writer::Writer;
 
 /// For a database that neither answers nor hangs up.
-const PATIENCE: Duration = Duration::from_secs(15);
+const QUERY_TIMEOUT: Duration = Duration::from_secs(15);
 /// Sessions per `DELETE`, so that moves get their turn in between.
 const PURGE_STEP: i64 = 200;
 
@@ -40,8 +40,8 @@ impl From<sqlx::Error> for StoreError {
 }
 
 async fn in_time<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
-    let late = |_| StoreError(format!("no answer within {} seconds", PATIENCE.as_secs()));
-    Ok(tokio::time::timeout(PATIENCE, work).await.map_err(late)??)
+    let late = |_| StoreError(format!("no answer within {} seconds", QUERY_TIMEOUT.as_secs()));
+    Ok(tokio::time::timeout(QUERY_TIMEOUT, work).await.map_err(late)??)
 }
 
 macro_rules! select_head {

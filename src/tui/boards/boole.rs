@@ -10,12 +10,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Board, Hand, Scene, arrow};
-use crate::games::BooleMode;
 use crate::tui::canvas::{Canvas, centered, row};
+use crate::tui::input::{Input, Key};
 use crate::tui::look::Colors;
 use crate::tui::palette::{self, FADED, GOLD, LINE, NIGHT, PANEL, WHITE, blend, hue};
 use crate::tui::position::Position;
-use crate::tui::screen::{Input, Key};
+use parlor_games::BooleMode;
 
 pub const CONTROLS: &str = "The arrows or W, A, S and D slide the tiles. A gold tile (★) equals your record, and a rainbow tile (◆) \
     has just won you another bit.";

@@ -15,8 +15,8 @@ use serde_json::Value;
 
 pub use self::boole::{GATES, mode_color};
 use super::canvas::{Canvas, rows};
+use super::input::{Input, Key};
 use super::position::Position;
-use super::screen::{Input, Key};
 
 /// One position, and the move that led to it.
 pub trait Board {

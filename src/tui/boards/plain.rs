@@ -5,10 +5,10 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use super::{Board, Hand, Scene, arrow};
-use crate::tui::canvas::{Canvas, centered, row, rows, wrap};
+use crate::tui::canvas::{Canvas, SMALLEST, centered, row, rows, wrap};
+use crate::tui::input::{Input, Key};
 use crate::tui::palette::ACCENT;
 use crate::tui::position::Position;
-use crate::tui::screen::{Input, Key, SMALLEST};
 
 pub const CONTROLS: &str = "Choose a move with the arrows and make it with Enter, or click it.";
 

@@ -11,9 +11,9 @@ use serde_json::Value;
 
 use super::{Board, Hand, Scene, arrow};
 use crate::tui::canvas::{Canvas, centered};
+use crate::tui::input::{Input, Key};
 use crate::tui::palette::{self, ACCENT, BAD, FADED, GOLD, GOOD, LINE, PANEL, PINK, WHITE, blend};
 use crate::tui::position::Position;
-use crate::tui::screen::{Input, Key};
 
 pub const CONTROLS: &str = "The arrows slide the selected piece, and Space or Enter launches. Select a piece by its letter, its \
     number, Tab or a click. With the mouse, the arrows at the foot are buttons.";

@@ -5,11 +5,13 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use super::BOOLE;
-use crate::sessions::{Parlor, Result, Rules};
+use crate::services::Services;
+use crate::sessions::{Result, Rules};
 use crate::tui::boards::{GATES, controls};
 use crate::tui::canvas::{Canvas, centered, wrap};
+use crate::tui::input::{Input, Key};
 use crate::tui::palette::{ACCENT, FADED};
-use crate::tui::screen::{Flow, Input, Key, Screen};
+use crate::tui::screen::{Flow, Screen};
 
 const WIDEST: u16 = 76;
 const FOR_LEVELS: &str = "? gives a hint, R retries, and N goes on after a win. [ and ] change the level.";
@@ -23,8 +25,8 @@ pub struct Help {
 }
 
 impl Help {
-    pub fn on(parlor: &Parlor, game: &str) -> Result<Self> {
-        Ok(Self { rules: parlor.rules(game)?, top: 0, lowest_top: 0 })
+    pub fn on(services: &Services, game: &str) -> Result<Self> {
+        Ok(Self { rules: Rules::of_game(&services.catalog, game)?, top: 0, lowest_top: 0 })
     }
 
     fn lines(&self, width: u16) -> Vec<Line<'static>> {
@@ -107,7 +109,7 @@ impl Screen for Help {
         canvas.allow_scrolling();
     }
 
-    async fn take(&mut self, input: Input, _: &Parlor) -> Result<Flow> {
+    async fn take(&mut self, input: Input, _: &Services) -> Result<Flow> {
         self.top = input.scroll(self.top, self.lowest_top).unwrap_or(self.top);
         Ok(if input.confirms() || input.letter() == Some('h') { Flow::Back } else { Flow::Pass })
     }

@@ -7,12 +7,14 @@ use ratatui::style::Stylize;
 use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::scores::Scores;
-use crate::sessions::{Parlor, Result};
+use crate::services::Services;
+use crate::sessions::Result;
 use crate::store::{HighScore, ReplayId};
 use crate::tui::canvas::{Canvas, centered, row, rows};
+use crate::tui::input::{Input, Key};
 use crate::tui::palette::{ACCENT, FADED, GOLD, LINE, TEXT};
 use crate::tui::position::mode_name;
-use crate::tui::screen::{Flow, Input, Key, Screen};
+use crate::tui::screen::{Flow, Screen};
 
 const LENGTH: usize = 3;
 const BOX: u16 = 5;
@@ -25,8 +27,9 @@ pub struct Initials {
 
 impl Initials {
     /// `None` if the game is not in the table.
-    pub async fn of(parlor: &Parlor, replay: ReplayId) -> Result<Option<Self>> {
-        let ranked = (1..).zip(parlor.high_scores().await?).find(|(_, entry)| entry.replay == replay);
+    pub async fn of(services: &Services, replay: ReplayId) -> Result<Option<Self>> {
+        let ranked =
+            (1..).zip(services.saved_games.high_scores().await?).find(|(_, entry)| entry.replay == replay);
         Ok(ranked.map(|(rank, entry)| Self { entry, rank, typed: String::new() }))
     }
 
@@ -64,10 +67,10 @@ impl Screen for Initials {
         canvas.middle(row(area, 8), "Type your initials.".fg(FADED));
     }
 
-    async fn take(&mut self, input: Input, parlor: &Parlor) -> Result<Flow> {
+    async fn take(&mut self, input: Input, services: &Services) -> Result<Flow> {
         match input {
             _ if input.confirms() || input == Input::Key(KeyCode::Esc) => {
-                parlor.sign_score(self.entry.replay, &self.initials()).await?;
+                services.saved_games.sign_score(self.entry.replay, &self.initials()).await?;
                 return Ok(Flow::Become(Box::new(Scores::marking(Some(self.entry.replay)))));
             }
             Input::Key(KeyCode::Char(letter))

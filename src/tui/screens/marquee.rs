@@ -4,9 +4,9 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::Line;
 
-use crate::tui::canvas::{Canvas, centered, row, rows};
+use crate::tui::canvas::{Canvas, SMALLEST, centered, row, rows};
+use crate::tui::input::Input;
 use crate::tui::palette::{self, FADED, PINK, blend};
-use crate::tui::screen::{Input, SMALLEST};
 
 const LETTERS: [(char, [&str; 3]); 7] = [
     ('A', ["▄▀▀▀▄", "█▄▄▄█", "█   █"]),

@@ -6,12 +6,14 @@ use super::help::Help;
 use super::marquee::Marquee;
 use super::scores::Scores;
 use super::{BOOLE, Modes, Play};
-use crate::games::Setup;
-use crate::sessions::{GameList, Parlor, Result};
+use crate::services::Services;
+use crate::sessions::{GameList, Result};
 use crate::tui::canvas::Canvas;
+use crate::tui::input::{Input, Key};
 use crate::tui::palette::ACCENT;
 use crate::tui::position::Position;
-use crate::tui::screen::{Flow, Input, Key, Screen};
+use crate::tui::screen::{Flow, Screen};
+use parlor_games::Setup;
 
 pub struct Menu {
     catalog: GameList,
@@ -21,8 +23,8 @@ pub struct Menu {
 }
 
 impl Menu {
-    pub fn new(parlor: &Parlor) -> Self {
-        Self { catalog: parlor.games(), kept: Vec::new(), chosen: 0 }
+    pub fn new(services: &Services) -> Self {
+        Self { catalog: GameList::of(&services.catalog), kept: Vec::new(), chosen: 0 }
     }
 
     /// How many rows come before the games.
@@ -39,13 +41,13 @@ impl Menu {
         self.game().map_or_else(|| &*self.kept[0].game, |game| self.catalog.games[game].id)
     }
 
-    async fn open(&self, parlor: &Parlor, is_new: bool) -> Result<Flow> {
+    async fn open(&self, services: &Services, is_new: bool) -> Result<Flow> {
         let game = self.game_id();
         Ok(match self.game() {
-            None if !is_new => Flow::open(Play::go_on(parlor, game, self.kept[0].mode.as_deref()).await?),
+            None if !is_new => Flow::open(Play::go_on(services, game, self.kept[0].mode.as_deref()).await?),
             _ if game == BOOLE => Flow::open(Modes::at(None)),
-            _ if is_new => Flow::open(Play::begin(parlor, game, Setup::default()).await?),
-            _ => Flow::open(Play::go_on(parlor, game, None).await?),
+            _ if is_new => Flow::open(Play::begin(services, game, Setup::default()).await?),
+            _ => Flow::open(Play::go_on(services, game, None).await?),
         })
     }
 }
@@ -73,13 +75,19 @@ impl Screen for Menu {
         Marquee { name: "PARLOR", color: ACCENT, rows, chosen: self.chosen, blurb }.draw(canvas, area);
     }
 
-    async fn take(&mut self, input: Input, parlor: &Parlor) -> Result<Flow> {
+    async fn take(&mut self, input: Input, services: &Services) -> Result<Flow> {
         let (offset, count) = (self.offset(), self.catalog.games.len());
         let numbered = input.letter().and_then(|digit| (digit.to_digit(10)? as usize).checked_sub(1));
         match (input, numbered.filter(|&game| game < count)) {
             (Input::Shown, _) => {
                 let game = self.game().filter(|&game| game > 0 || offset > 0);
-                self.kept = parlor.kept_games().await?.iter().map(|kept| Position::of(&kept.state)).collect();
+                self.kept = services
+                    .saved_games
+                    .unfinished()
+                    .await?
+                    .iter()
+                    .map(|kept| Position::of(&kept.state))
+                    .collect();
                 self.chosen = game.map_or(0, |game| game + self.offset());
                 return Ok(Flow::Stay);
             }
@@ -89,13 +97,13 @@ impl Screen for Menu {
             _ => {
                 self.chosen = input.scroll(self.chosen, offset + count - 1).unwrap_or(self.chosen);
                 return Ok(match input.letter() {
-                    Some('n') => self.open(parlor, true).await?,
-                    Some('h') => Flow::open(Help::on(parlor, self.game_id())?),
+                    Some('n') => self.open(services, true).await?,
+                    Some('h') => Flow::open(Help::on(services, self.game_id())?),
                     Some('b') => Flow::open(Scores::marking(None)),
                     _ => Flow::Pass,
                 });
             }
         }
-        self.open(parlor, false).await
+        self.open(services, false).await
     }
 }

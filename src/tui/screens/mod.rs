@@ -15,18 +15,19 @@ use self::modes::Modes;
 use self::play::Play;
 pub use self::replay::Replay;
 use super::screen::Screen;
-use crate::games::{BooleMode, Setup};
-use crate::sessions::{Error, Parlor, Result};
+use crate::services::Services;
+use crate::sessions::{Result, Rules};
+use parlor_games::{BooleMode, DealError, Setup};
 
 /// The one game that has a title screen of its own.
 const BOOLE: &str = "boole";
 
 /// The stack that a player would have built on the way to this game.
-pub async fn leading_to(parlor: &Parlor, game: &str, mut setup: Setup) -> Result<Vec<Box<dyn Screen>>> {
-    let game = parlor.rules(game)?.game.id;
-    let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(Menu::new(parlor))];
+pub async fn leading_to(services: &Services, game: &str, mut setup: Setup) -> Result<Vec<Box<dyn Screen>>> {
+    let game = Rules::of_game(&services.catalog, game)?.game.id;
+    let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(Menu::new(services))];
     if game == BOOLE {
-        let mode = setup.mode.as_deref().map(BooleMode::named).transpose().map_err(Error::Invalid)?;
+        let mode = setup.mode.as_deref().map(BooleMode::named).transpose().map_err(DealError::refused)?;
         screens.push(Box::new(Modes::at(mode)));
         if setup == Setup::default() {
             return Ok(screens);
@@ -34,8 +35,8 @@ pub async fn leading_to(parlor: &Parlor, game: &str, mut setup: Setup) -> Result
         setup.mode = mode.map(|mode| mode.id().to_owned());
     }
     let play = match setup.level.is_some() || setup.seed.is_some() {
-        true => Play::begin(parlor, game, setup).await?,
-        false => Play::go_on(parlor, game, setup.mode.as_deref()).await?,
+        true => Play::begin(services, game, setup).await?,
+        false => Play::go_on(services, game, setup.mode.as_deref()).await?,
     };
     screens.push(Box::new(play));
     Ok(screens)

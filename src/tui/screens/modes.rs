@@ -6,13 +6,15 @@ use super::help::Help;
 use super::marquee::Marquee;
 use super::scores::Scores;
 use super::{BOOLE, Play};
-use crate::games::{BooleMode, Setup};
-use crate::sessions::{Parlor, Result};
+use crate::services::Services;
+use crate::sessions::Result;
 use crate::tui::boards::mode_color;
 use crate::tui::canvas::Canvas;
+use crate::tui::input::{Input, Key};
 use crate::tui::palette::ACCENT;
 use crate::tui::position::{Position, mode_name};
-use crate::tui::screen::{Flow, Input, Key, Screen};
+use crate::tui::screen::{Flow, Screen};
+use parlor_games::{BooleMode, Setup};
 
 const MODES: usize = BooleMode::ALL.len();
 /// The two rows under the modes.
@@ -37,10 +39,11 @@ impl Modes {
         Self { chosen: chosen.unwrap_or(0), best: [0; MODES], waiting: [None; MODES] }
     }
 
-    async fn load(&mut self, parlor: &Parlor) -> Result<()> {
-        let kept: Vec<_> = parlor.kept_games().await?.iter().map(|kept| Position::of(&kept.state)).collect();
+    async fn load(&mut self, services: &Services) -> Result<()> {
+        let kept: Vec<_> =
+            services.saved_games.unfinished().await?.iter().map(|kept| Position::of(&kept.state)).collect();
         for (index, mode) in BooleMode::ALL.into_iter().enumerate() {
-            self.best[index] = parlor.best_score(mode.id()).await?;
+            self.best[index] = services.saved_games.best_score(mode.id()).await?;
             self.waiting[index] =
                 kept.iter().find(|kept| kept.mode.as_deref() == Some(mode.id())).and_then(|kept| kept.points);
         }
@@ -58,11 +61,11 @@ impl Modes {
         (format!("{} {}{mark}", key(mode), mode_name(mode.id())), format!("{range:<15}{best:>10}"))
     }
 
-    async fn open(&self, parlor: &Parlor, row: usize) -> Result<Flow> {
+    async fn open(&self, services: &Services, row: usize) -> Result<Flow> {
         Ok(match row {
             SCORES => Flow::open(Scores::marking(None)),
-            HELP => Flow::open(Help::on(parlor, BOOLE)?),
-            mode => Flow::open(Play::go_on(parlor, BOOLE, Some(BooleMode::ALL[mode].id())).await?),
+            HELP => Flow::open(Help::on(services, BOOLE)?),
+            mode => Flow::open(Play::go_on(services, BOOLE, Some(BooleMode::ALL[mode].id())).await?),
         })
     }
 }
@@ -94,26 +97,26 @@ impl Screen for Modes {
             .draw(canvas, area);
     }
 
-    async fn take(&mut self, input: Input, parlor: &Parlor) -> Result<Flow> {
+    async fn take(&mut self, input: Input, services: &Services) -> Result<Flow> {
         let keyed =
             BooleMode::ALL.iter().position(|&mode| input.letter() == Some(key(mode).to_ascii_lowercase()));
         match (input, keyed) {
-            (Input::Shown, _) => return self.load(parlor).await.map(|()| Flow::Stay),
+            (Input::Shown, _) => return self.load(services).await.map(|()| Flow::Stay),
             (Input::Pick(row), _) | (_, Some(row)) => self.chosen = row,
             _ if input.confirms() => {}
             _ => {
                 self.chosen = input.scroll(self.chosen, HELP).unwrap_or(self.chosen);
                 return match (input.letter(), BooleMode::ALL.get(self.chosen)) {
-                    (Some('b'), _) => self.open(parlor, SCORES).await,
-                    (Some('h'), _) => self.open(parlor, HELP).await,
+                    (Some('b'), _) => self.open(services, SCORES).await,
+                    (Some('h'), _) => self.open(services, HELP).await,
                     (Some('n'), Some(mode)) => {
-                        let setup = Setup { mode: Some(mode.id().to_owned()), ..Setup::default() };
-                        Play::begin(parlor, BOOLE, setup).await.map(Flow::open)
+                        let setup = Setup::builder().mode(mode.id()).build();
+                        Play::begin(services, BOOLE, setup).await.map(Flow::open)
                     }
                     _ => Ok(Flow::Pass),
                 };
             }
         }
-        self.open(parlor, self.chosen).await
+        self.open(services, self.chosen).await
     }
 }

@@ -12,14 +12,16 @@ use super::help::Help;
 use super::initials::Initials;
 use super::review::Review;
 use super::scores::Scores;
-use crate::games::words::plural;
-use crate::games::{RefusalCode, Setup, Status};
-use crate::sessions::{Caller, MoveOutcome, MoveRequest, Parlor, Result, Seat, SessionAnswer};
+use crate::services::Services;
+use crate::sessions::{Caller, MoveOutcome, MoveRequest, Result, SessionAnswer, SessionRef};
 use crate::tui::boards::{Hand, Scene, Table};
 use crate::tui::canvas::Canvas;
+use crate::tui::input::{Input, Key};
 use crate::tui::palette::{ACCENT, BAD, GOLD, GOOD, TEXT};
 use crate::tui::position::{Position, json_of};
-use crate::tui::screen::{Flow, Input, Key, Screen, sentence};
+use crate::tui::screen::{Flow, Screen, sentence};
+use parlor_games::words::plural;
+use parlor_games::{RefusalCode, Setup, Status};
 
 /// How long a finished board stays in view before its review.
 const APPLAUSE: Duration = Duration::from_millis(900);
@@ -39,22 +41,21 @@ pub struct Play {
 }
 
 impl Play {
-    pub async fn begin(parlor: &Parlor, game: &str, setup: Setup) -> Result<Self> {
+    pub async fn begin(services: &Services, game: &str, setup: Setup) -> Result<Self> {
         let caller = Caller { name: Some("terminal".to_owned()), is_local: true, ..Caller::default() };
-        Ok(Self::of(parlor.new_game(game, setup, &caller).await?))
+        Ok(Self::of(services.sessions.new_game(game, setup, &caller).await?))
     }
 
     /// Begins if there is nothing to go on with.
-    pub async fn go_on(parlor: &Parlor, game: &str, mode: Option<&str>) -> Result<Self> {
-        let kept = parlor.kept_games().await?.into_iter().find(|kept| {
+    pub async fn go_on(services: &Services, game: &str, mode: Option<&str>) -> Result<Self> {
+        let kept = services.saved_games.unfinished().await?.into_iter().find(|kept| {
             let play = kept.state.play();
             play.about().id == game && play.deal().mode.as_deref() == mode
         });
         let Some(kept) = kept else {
-            return Self::begin(parlor, game, Setup { mode: mode.map(str::to_owned), ..Setup::default() })
-                .await;
+            return Self::begin(services, game, Setup::builder().mode(mode).build()).await;
         };
-        Ok(Self { is_unsigned: parlor.keep(&kept).await?, ..Self::of(kept) })
+        Ok(Self { is_unsigned: services.saved_games.save(&kept).await?, ..Self::of(kept) })
     }
 
     fn of(game: SessionAnswer) -> Self {
@@ -81,7 +82,7 @@ impl Play {
         self.position().points.is_some()
     }
 
-    async fn send(&mut self, mv: &str, parlor: &Parlor) -> Result<Flow> {
+    async fn send(&mut self, mv: &str, services: &Services) -> Result<Flow> {
         let session = self.game.session.to_string();
         // With the turn, a move cannot land on a board that another terminal has changed.
         let request = MoveRequest {
@@ -89,8 +90,9 @@ impl Play {
             turn: Some(self.position().turn),
             ..MoveRequest::default()
         };
-        let answer = parlor.make_move(Seat { session: &session, game: None }, &request).await?;
-        let event = match answer.verdict.outcome {
+        let answer =
+            services.sessions.make_move(SessionRef { session: &session, game: None }, &request).await?;
+        let event = match answer.outcome {
             MoveOutcome::Made { event, .. } => json_of(&event),
             MoveOutcome::Refused { refusal, .. } => {
                 let words = match refusal.code {
@@ -102,15 +104,18 @@ impl Play {
             }
         };
         self.table = Table::new(Position::of(&answer.state), &event);
-        (self.game.state, self.hand.held, self.has_just_moved) = (answer.state, None, answer.verdict.ok);
-        if answer.verdict.ok {
-            self.is_unsigned |= parlor.keep(&self.game).await?;
+        (self.game.state, self.hand.held, self.has_just_moved) = (answer.state, None, answer.ok);
+        if answer.ok {
+            self.is_unsigned |= services.saved_games.save(&self.game).await?;
         }
         Ok(Flow::Stay)
     }
 
-    async fn hint(&mut self, parlor: &Parlor) -> Result<Flow> {
-        let hint = parlor.hint(Seat { session: &self.game.session.to_string(), game: None }).await?;
+    async fn hint(&mut self, services: &Services) -> Result<Flow> {
+        let hint = services
+            .sessions
+            .hint(SessionRef { session: &self.game.session.to_string(), game: None })
+            .await?;
         let advice = hint.r#move.and_then(|mv| self.table.board.advise(&mv.0, &mut self.hand));
         let words = match (advice, hint.moves_to_win) {
             (Some(advice), Some(moves)) => {
@@ -124,45 +129,48 @@ impl Play {
     }
 
     /// A new session with this one's mode and seed. A seed that was drawn is not used again.
-    async fn switch(&self, level: Option<u32>, parlor: &Parlor) -> Result<Flow> {
+    async fn switch(&self, level: Option<u32>, services: &Services) -> Result<Flow> {
         let deal = self.game.state.play().deal();
         let (mode, seed) = (self.position().mode.clone(), deal.seed.filter(|_| !deal.drawn));
-        let play =
-            Self::begin(parlor, &self.position().game, Setup { level, mode, seed, ..Setup::default() })
-                .await?;
+        let play = Self::begin(
+            services,
+            &self.position().game,
+            Setup::builder().level(level).mode(mode.as_deref()).seed(seed).build(),
+        )
+        .await?;
         Ok(Flow::Become(Box::new(play)))
     }
 
     /// What follows the end: the review of a level, or the table of scores.
-    async fn close(&mut self, parlor: &Parlor) -> Result<Flow> {
+    async fn close(&mut self, services: &Services) -> Result<Flow> {
         if !self.is_for_points() {
-            return Review::of(parlor, &self.game).await.map(Flow::open);
+            return Review::of(services, &self.game).await.map(Flow::open);
         }
         let initials = match std::mem::take(&mut self.is_unsigned) {
-            true => Initials::of(parlor, self.game.replay).await?,
+            true => Initials::of(services, self.game.replay).await?,
             false => None,
         };
         Ok(initials.map_or_else(|| Flow::open(Scores::marking(Some(self.game.replay))), Flow::open))
     }
 
     /// A letter that means the same in every game.
-    async fn control(&mut self, letter: char, is_repeated: bool, parlor: &Parlor) -> Result<Flow> {
+    async fn control(&mut self, letter: char, is_repeated: bool, services: &Services) -> Result<Flow> {
         let Position { level, moves, .. } = *self.position();
         match letter {
-            'h' => Help::on(parlor, &self.position().game).map(Flow::open),
+            'h' => Help::on(services, &self.position().game).map(Flow::open),
             'b' if self.is_for_points() => Ok(Flow::open(Scores::marking(None))),
-            '?' | '/' => self.hint(parlor).await,
-            'u' => self.send("undo", parlor).await,
-            'n' if level.is_some() => self.send("next", parlor).await,
-            'r' if !self.is_for_points() => self.send("retry", parlor).await,
+            '?' | '/' => self.hint(services).await,
+            'u' => self.send("undo", services).await,
+            'n' if level.is_some() => self.send("next", services).await,
+            'r' if !self.is_for_points() => self.send("retry", services).await,
             // R lies next to the keys that slide, and a long game is lost with it.
             'r' if moves > 0 && !self.position().is_over() && !is_repeated => {
                 self.remark = Some(("Press R again to drop this game for a new one.".to_owned(), GOLD));
                 Ok(Flow::Stay)
             }
-            'r' => self.switch(None, parlor).await,
-            '[' if level > Some(1) => self.switch(level.map(|level| level - 1), parlor).await,
-            ']' if level.is_some() => self.switch(level.map(|level| level + 1), parlor).await,
+            'r' => self.switch(None, services).await,
+            '[' if level > Some(1) => self.switch(level.map(|level| level - 1), services).await,
+            ']' if level.is_some() => self.switch(level.map(|level| level + 1), services).await,
             _ => Ok(Flow::Pass),
         }
     }
@@ -219,26 +227,26 @@ impl Screen for Play {
         }
     }
 
-    async fn take(&mut self, input: Input, parlor: &Parlor) -> Result<Flow> {
+    async fn take(&mut self, input: Input, services: &Services) -> Result<Flow> {
         let is_repeated = std::mem::replace(&mut self.last_input, input) == input;
         (self.remark, self.has_just_moved) = (None, false);
         let is_over = self.position().is_over();
         match input {
             Input::Shown => {
                 if let Some(mode) = &self.table.position.mode {
-                    self.best = Some(parlor.best_score(mode).await?);
+                    self.best = Some(services.saved_games.best_score(mode).await?);
                 }
                 return Ok(Flow::Stay);
             }
-            _ if is_over && (input == Input::Alarm || input.confirms()) => return self.close(parlor).await,
+            _ if is_over && (input == Input::Alarm || input.confirms()) => return self.close(services).await,
             Input::Key(KeyCode::Esc) if self.hand.held.take().is_some() => return Ok(Flow::Stay),
-            Input::Key(KeyCode::Backspace) => return self.send("undo", parlor).await,
+            Input::Key(KeyCode::Backspace) => return self.send("undo", services).await,
             _ => {}
         }
         let mv = if is_over { None } else { self.table.board.read(input, &mut self.hand) };
         match (mv, input.letter()) {
-            (Some(mv), _) => self.send(&mv, parlor).await,
-            (None, Some(letter)) => self.control(letter, is_repeated, parlor).await,
+            (Some(mv), _) => self.send(&mv, services).await,
+            (None, Some(letter)) => self.control(letter, is_repeated, services).await,
             (None, None) => Ok(Flow::Pass),
         }
     }

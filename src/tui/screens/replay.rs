@@ -9,14 +9,16 @@ use ratatui::style::Color;
 use serde_json::Value;
 
 use super::review::{mark, spoken};
-use crate::games::words::clipped;
+use crate::services::Services;
 use crate::sessions::limits::STEPS_PER_PAGE;
-use crate::sessions::{self, Parlor, ReplayQuery, Result};
+use crate::sessions::{self, ReplayQuery, Result};
 use crate::tui::boards::{Scene, Table};
 use crate::tui::canvas::Canvas;
+use crate::tui::input::{Input, Key};
 use crate::tui::palette::TEXT;
 use crate::tui::position::{Position, json_of};
-use crate::tui::screen::{Flow, Input, Key, Screen};
+use crate::tui::screen::{Flow, Screen};
+use parlor_games::words::clipped;
 
 /// Between two moves, when it plays by itself.
 const PAUSE: Duration = Duration::from_millis(450);
@@ -33,22 +35,22 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub async fn open(parlor: &Parlor, id: &str, attempt: Option<usize>) -> Result<Self> {
-        let stored = parlor.replay(id, ReplayQuery { attempt, steps: Some(0) }).await?;
+    pub async fn open(services: &Services, id: &str, attempt: Option<usize>) -> Result<Self> {
+        let stored = services.replays.replay(id, ReplayQuery { attempt, steps: Some(0) }).await?;
         let table = Table::new(Position::of(&stored.start), &Value::Null);
         Ok(Self { stored, first: 0, step: 0, table, has_just_moved: false, is_running: false })
     }
 
     fn id(&self) -> String {
-        self.stored.glance.replay.to_string()
+        self.stored.overview.replay.to_string()
     }
 
-    async fn go_to(&mut self, step: usize, parlor: &Parlor) -> Result<()> {
+    async fn go_to(&mut self, step: usize, services: &Services) -> Result<()> {
         let step = step.min(self.stored.moves.len());
         let first = step.saturating_sub(1) / STEPS_PER_PAGE * STEPS_PER_PAGE;
         if first != self.first {
             let query = ReplayQuery { attempt: Some(self.stored.attempt), steps: Some(first) };
-            (self.stored, self.first) = (parlor.replay(&self.id(), query).await?, first);
+            (self.stored, self.first) = (services.replays.replay(&self.id(), query).await?, first);
         }
         let made = step.checked_sub(first + 1).and_then(|index| self.stored.steps.as_ref()?.get(index));
         self.table = match made {
@@ -61,10 +63,14 @@ impl Replay {
     }
 
     fn words(&self) -> (String, Color) {
-        let sessions::Replay { glance, attempt, attempts, review, .. } = &self.stored;
+        let sessions::Replay { overview, attempt, attempts, review, .. } = &self.stored;
         if self.step == 0 {
             return (
-                format!("Attempt {attempt} of {}, played by {}.", attempts.len(), clipped(&glance.agent, 40)),
+                format!(
+                    "Attempt {attempt} of {}, played by {}.",
+                    attempts.len(),
+                    clipped(&overview.agent, 40)
+                ),
                 TEXT,
             );
         }
@@ -101,7 +107,7 @@ impl Screen for Replay {
         }
     }
 
-    async fn take(&mut self, input: Input, parlor: &Parlor) -> Result<Flow> {
+    async fn take(&mut self, input: Input, services: &Services) -> Result<Flow> {
         let (attempt, last) = (self.stored.attempt, self.stored.moves.len());
         let was_running = std::mem::take(&mut self.is_running);
         self.has_just_moved = false;
@@ -115,7 +121,7 @@ impl Screen for Replay {
             Input::Key(key @ (KeyCode::Up | KeyCode::Down)) => {
                 let other = if key == KeyCode::Up { attempt - 1 } else { attempt + 1 };
                 if (1..=self.stored.attempts.len()).contains(&other) {
-                    *self = Self::open(parlor, &self.id(), Some(other)).await?;
+                    *self = Self::open(services, &self.id(), Some(other)).await?;
                 }
                 return Ok(Flow::Stay);
             }
@@ -124,6 +130,6 @@ impl Screen for Replay {
                 None => return Ok(Flow::Pass),
             },
         };
-        self.go_to(step, parlor).await.map(|()| Flow::Stay)
+        self.go_to(step, services).await.map(|()| Flow::Stay)
     }
 }

@@ -9,12 +9,14 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::Replay;
-use crate::games::{self, Grade, Status};
-use crate::sessions::{Error, Parlor, Result, Seat, SessionAnswer};
-use crate::tui::canvas::{Canvas, centered};
+use crate::services::Services;
+use crate::sessions::{Error, Result, SessionAnswer, SessionRef};
+use crate::tui::canvas::{Canvas, SMALLEST, centered};
+use crate::tui::input::{Input, Key};
 use crate::tui::palette::{BAD, FADED, GOLD, GOOD, LINE};
 use crate::tui::position::Position;
-use crate::tui::screen::{Flow, Input, Key, SMALLEST, Screen};
+use crate::tui::screen::{Flow, Screen};
+use parlor_games::{Grade, Status};
 
 const MARKS_PER_ROW: usize = SMALLEST.width as usize - 4;
 const ROWS_OF_MARKS: usize = 2;
@@ -23,7 +25,7 @@ const SLIPS: usize = 3;
 pub struct Review {
     name: &'static str,
     position: Position,
-    grades: Arc<games::Review>,
+    grades: Arc<parlor_games::Review>,
     replay: String,
 }
 
@@ -44,8 +46,9 @@ pub fn spoken(mv: &str) -> &str {
 }
 
 impl Review {
-    pub async fn of(parlor: &Parlor, game: &SessionAnswer) -> Result<Self> {
-        let replay = parlor.review(Seat { session: &game.session.to_string(), game: None }).await?;
+    pub async fn of(services: &Services, game: &SessionAnswer) -> Result<Self> {
+        let replay =
+            services.replays.review(SessionRef { session: &game.session.to_string(), game: None }).await?;
         let (name, position) = (game.state.play().about().name, Position::of(&game.state));
         Ok(Self {
             name,
@@ -91,7 +94,7 @@ impl Screen for Review {
         keys.extend([Key::letter("R", "retry"), Key::letter("V", "watch"), Key::BACK, Key::QUIT]);
         let area = canvas.page(&self.position.title(self.name), &self.position.tally(), &keys);
 
-        let games::Review { accuracy, assisted, moves, .. } = &*self.grades;
+        let parlor_games::Review { accuracy, assisted, moves, .. } = &*self.grades;
         let mut lines = Vec::from(self.verdict());
         lines.push(Line::default());
         let help = if *assisted { ", with a hint" } else { "" };
@@ -112,13 +115,13 @@ impl Screen for Review {
         canvas.lines(centered(area, area.width, height), lines.into_iter().map(Line::centered));
     }
 
-    async fn take(&mut self, input: Input, parlor: &Parlor) -> Result<Flow> {
+    async fn take(&mut self, input: Input, services: &Services) -> Result<Flow> {
         Ok(match input.letter() {
             _ if input.confirms() => {
                 Flow::BackWith(KeyCode::Char(if self.position.allows("next") { 'n' } else { 'r' }))
             }
             Some(letter @ ('n' | 'r' | 'u')) => Flow::BackWith(KeyCode::Char(letter)),
-            Some('v') => Flow::open(Replay::open(parlor, &self.replay, None).await?),
+            Some('v') => Flow::open(Replay::open(services, &self.replay, None).await?),
             _ => Flow::Pass,
         })
     }

@@ -5,12 +5,14 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::Line;
 
 use super::Replay;
-use crate::sessions::{Parlor, Result};
+use crate::services::Services;
+use crate::sessions::Result;
 use crate::store::{HighScore, ReplayId};
 use crate::tui::canvas::{Canvas, centered, row, rows};
+use crate::tui::input::{Input, Key};
 use crate::tui::palette::{self, ACCENT, FADED, GOLD, LINE};
 use crate::tui::position::mode_name;
-use crate::tui::screen::{Flow, Input, Key, Screen};
+use crate::tui::screen::{Flow, Screen};
 
 const WIDTH: u16 = 36;
 const PODIUM: usize = 3;
@@ -65,16 +67,16 @@ impl Screen for Scores {
         canvas.allow_scrolling();
     }
 
-    async fn take(&mut self, input: Input, parlor: &Parlor) -> Result<Flow> {
+    async fn take(&mut self, input: Input, services: &Services) -> Result<Flow> {
         match (input, self.scores.get(self.chosen)) {
             (Input::Shown, chosen) => {
                 let marked = self.marked.take().or(chosen.map(|entry| entry.replay));
-                self.scores = parlor.high_scores().await?;
+                self.scores = services.saved_games.high_scores().await?;
                 self.chosen = self.scores.iter().position(|entry| Some(entry.replay) == marked).unwrap_or(0);
             }
             (Input::Pick(index), _) => self.chosen = index,
             (_, Some(entry)) if input.letter() == Some('v') => {
-                return Replay::open(parlor, &entry.replay.to_string(), None).await.map(Flow::open);
+                return Replay::open(services, &entry.replay.to_string(), None).await.map(Flow::open);
             }
             _ if input.confirms() => return Ok(Flow::Back),
             _ => {

@@ -24,7 +24,7 @@ fn the_environment_chooses_the_look() {
 
 #[tokio::test]
 async fn a_terminal_gets_only_the_colours_that_it_has() {
-    let mut arcade = game(&parlor().await, "color-sort", "{}").await;
+    let mut arcade = game(&services().await, "color-sort", "{}").await;
     for colors in [Colors::None, Colors::Indexed] {
         arcade.look.colors = colors;
         let (frame, _) = arcade.frame(USUAL, LATER);
@@ -37,9 +37,9 @@ async fn a_terminal_gets_only_the_colours_that_it_has() {
 
 #[tokio::test]
 async fn gold_and_rainbow_shimmer_stay_readable_and_come_to_rest() {
-    let parlor = parlor().await;
+    let services = services().await;
     for (mode, sign) in [("nibble", "★"), ("gauntlet", "◆")] {
-        let mut arcade = game(&parlor, "boole", &format!(r#"{{"mode":"{mode}","seed":42}}"#)).await;
+        let mut arcade = game(&services, "boole", &format!(r#"{{"mode":"{mode}","seed":42}}"#)).await;
         arcade.look = COLORFUL;
         for key in ["←", "↓", "→", "↑"].iter().cycle().take(200) {
             if !arcade.text().contains(sign) {
@@ -63,7 +63,7 @@ async fn gold_and_rainbow_shimmer_stay_readable_and_come_to_rest() {
 
 #[tokio::test]
 async fn a_tile_that_is_both_gold_and_rainbow_is_rainbow() {
-    let state = played(&parlor().await, "", "boole", r#"{"seed":42}"#, 0).await.state;
+    let state = played(&services().await, "", "boole", r#"{"seed":42}"#, 0).await.state;
     let mut position = position::Position::of(&state);
     position.json["best_tiles"] = serde_json::json!([[0, 2], [3, 2]]);
     position.json["promoted_tile"] = serde_json::json!([0, 2]);
@@ -76,7 +76,7 @@ async fn a_tile_that_is_both_gold_and_rainbow_is_rainbow() {
 
 #[tokio::test]
 async fn water_is_seen_to_flow() {
-    let mut arcade = game(&parlor().await, "sp80", "{}").await;
+    let mut arcade = game(&services().await, "sp80", "{}").await;
     arcade.press(" ").await;
     let wet = [0, 200, 400, 60_000].map(|millis| {
         let (frame, drawn) = arcade.frame(USUAL, Duration::from_millis(millis));
@@ -94,5 +94,5 @@ fn no_text_can_command_the_terminal() {
     canvas.alert("\u{1b}]0;title\u{7}");
     canvas.finish();
     let text: String = buffer.content.iter().map(|cell| cell.symbol()).collect();
-    assert!(text.contains("title") && !text.contains(crate::games::words::is_invisible));
+    assert!(text.contains("title") && !text.contains(parlor_games::words::is_invisible));
 }

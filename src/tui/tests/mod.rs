@@ -13,9 +13,9 @@ use ratatui::layout::Size;
 use super::look::Colors;
 use super::position::json_of;
 use super::*;
-use crate::games::Catalog;
-use crate::sessions::{Caller, Clock, Config, MoveRequest, Seat, SessionAnswer};
+use crate::sessions::{Caller, Clock, Config, MoveRequest, SessionAnswer, SessionRef};
 use crate::store::Memory;
+use parlor_games::Catalog;
 
 const USUAL: Size = Size::new(80, 24);
 /// Without colour, all that a screen says is in its characters.
@@ -23,27 +23,27 @@ const PLAIN: Look = Look { colors: Colors::None, is_ascii: false };
 const COLORFUL: Look = Look { colors: Colors::True, is_ascii: false };
 const LATER: Duration = Duration::from_secs(60);
 
-async fn parlor() -> Parlor {
+async fn services() -> Services {
     let config = Config { clock: Clock::Manual(Arc::default()), ..Config::default() };
-    Parlor::new(Catalog::default(), Arc::new(Memory::open().await.unwrap()), config)
+    Services::new(Catalog::default(), Arc::new(Memory::open().await.unwrap()), config)
 }
 
 fn setup(json: &str) -> Setup {
     serde_json::from_str(json).unwrap()
 }
 
-async fn menu(parlor: &Parlor) -> Arcade {
-    Arcade::open(parlor, Start::Menu, PLAIN).await.unwrap()
+async fn menu(services: &Services) -> Arcade {
+    Arcade::open(services, Start::Menu, PLAIN).await.unwrap()
 }
 
-async fn game(parlor: &Parlor, game: &str, json: &str) -> Arcade {
-    Arcade::open(parlor, Start::Game(game.to_owned(), setup(json)), PLAIN).await.unwrap()
+async fn game(services: &Services, game: &str, json: &str) -> Arcade {
+    Arcade::open(services, Start::Game(game.to_owned(), setup(json)), PLAIN).await.unwrap()
 }
 
 /// A game that an agent plays: the first legal move, `count` times or until it is over.
-async fn played(parlor: &Parlor, name: &str, game: &str, json: &str, count: usize) -> SessionAnswer {
+async fn played(services: &Services, name: &str, game: &str, json: &str, count: usize) -> SessionAnswer {
     let caller = Caller { name: Some(name.to_owned()), ..Caller::default() };
-    let mut game = parlor.new_game(game, setup(json), &caller).await.unwrap();
+    let mut game = services.sessions.new_game(game, setup(json), &caller).await.unwrap();
     let session = game.session.to_string();
     for _ in 0..count {
         let mv = game.state.play().legal_move_texts().remove(0);
@@ -51,7 +51,12 @@ async fn played(parlor: &Parlor, name: &str, game: &str, json: &str, count: usiz
             break;
         }
         let request = MoveRequest { r#move: Some((*mv).into()), ..MoveRequest::default() };
-        game.state = parlor.make_move(Seat { session: &session, game: None }, &request).await.unwrap().state;
+        game.state = services
+            .sessions
+            .make_move(SessionRef { session: &session, game: None }, &request)
+            .await
+            .unwrap()
+            .state;
     }
     game
 }
@@ -111,6 +116,6 @@ impl Arcade {
     }
 
     fn least_size(&self) -> Size {
-        screen::least_size(self.screens.last().unwrap().content_size())
+        canvas::least_size(self.screens.last().unwrap().content_size())
     }
 }

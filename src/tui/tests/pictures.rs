@@ -35,8 +35,8 @@ fn snapshot(name: &str, arcade: &mut Arcade) {
 
 #[tokio::test]
 async fn a_visit_to_color_sort() {
-    let parlor = parlor().await;
-    let mut arcade = menu(&parlor).await;
+    let services = services().await;
+    let mut arcade = menu(&services).await;
     snapshot("menu", &mut arcade);
     arcade.press("2142").await;
     snapshot("color_sort", &mut arcade);
@@ -52,14 +52,14 @@ async fn a_visit_to_color_sort() {
 
 #[tokio::test]
 async fn the_other_boards() {
-    let parlor = parlor().await;
+    let services = services().await;
     for (name, id, json, keys) in [
         ("fix_bolto", "fix-bolto", "{}", "03?"),
         ("ball_sort", "ball-sort", r#"{"level":40}"#, "a"),
         ("sp80", "sp80", "{}", " "),
         ("sp80_large", "sp80", r#"{"level":6}"#, "b"),
     ] {
-        let mut arcade = game(&parlor, id, json).await;
+        let mut arcade = game(&services, id, json).await;
         arcade.press(keys).await;
         snapshot(name, &mut arcade);
     }
@@ -67,8 +67,8 @@ async fn the_other_boards() {
 
 #[tokio::test]
 async fn a_visit_to_boole() {
-    let parlor = parlor().await;
-    let mut arcade = game(&parlor, "boole", r#"{"mode":"nibble","seed":42}"#).await;
+    let services = services().await;
+    let mut arcade = game(&services, "boole", r#"{"mode":"nibble","seed":42}"#).await;
     arcade.press("b").await;
     snapshot("scores_empty", &mut arcade);
     arcade.press("⎋h").await;
@@ -97,9 +97,9 @@ async fn a_visit_to_boole() {
 
 #[tokio::test]
 async fn an_agents_replay() {
-    let parlor = parlor().await;
-    let id = played(&parlor, "planner", "color-sort", "{}", 3).await.replay.to_string();
-    let mut arcade = Arcade::open(&parlor, Start::Replay(id), PLAIN).await.unwrap();
+    let services = services().await;
+    let id = played(&services, "planner", "color-sort", "{}", 3).await.replay.to_string();
+    let mut arcade = Arcade::open(&services, Start::Replay(id), PLAIN).await.unwrap();
     arcade.shows("Attempt 1 of 1, played by planner.");
     arcade.press("→→→→←").await;
     snapshot("replay", &mut arcade);
@@ -107,12 +107,12 @@ async fn an_agents_replay() {
 
 #[tokio::test]
 async fn a_game_without_a_view_is_played_from_its_text() {
-    let state = played(&parlor().await, "", "color-sort", "{}", 1).await.state;
+    let state = played(&services().await, "", "color-sort", "{}", 1).await.state;
     let position = Position { game: "new-game".to_owned(), ..Position::of(&state) };
     let (table, mut hand) = (Table::new(position, &serde_json::Value::Null), Hand::default());
     assert_eq!(table.board.read(Input::Key(KeyCode::Right), &mut hand), None);
     assert_eq!(table.board.read(Input::Key(KeyCode::Enter), &mut hand).as_ref(), table.position.legal.get(1));
-    let pictures = [USUAL, screen::least_size(table.size())].map(|Size { width, height }| {
+    let pictures = [USUAL, canvas::least_size(table.size())].map(|Size { width, height }| {
         let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
         let draw = |frame: &mut ratatui::Frame| {
             let mut canvas = Canvas::new(frame.buffer_mut(), PLAIN, LATER);

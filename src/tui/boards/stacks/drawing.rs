@@ -7,11 +7,11 @@ use ratatui::widgets::{Block, BorderType, Borders, Widget};
 
 use super::paints::Paint;
 use super::{Kind, Purse, Stacks, Transfer};
-use crate::games::words::plural;
 use crate::tui::boards::{Board, Scene};
 use crate::tui::canvas::{Canvas, centered, row, rows};
+use crate::tui::input::Input;
 use crate::tui::palette::{self, ACCENT, FADED, GOLD, GOOD, LINE};
-use crate::tui::screen::Input;
+use parlor_games::words::plural;
 
 /// The width of a stack with its walls, at the least and at the most.
 const NARROW: u16 = 5;

@@ -13,8 +13,8 @@ use serde_json::Value;
 use self::paints::Paints;
 use super::{Board, Hand, Scene};
 use crate::tui::canvas::Canvas;
+use crate::tui::input::{Input, Key};
 use crate::tui::position::Position;
-use crate::tui::screen::{Input, Key};
 
 pub const CONTROLS: &str = "Choose where to take from, and then where to put: by the key under each, by a click, or by the arrows \
     and Space. Choose the same one again to put it back. U or Backspace undoes. Each colour has a letter.";

@@ -1,0 +1,183 @@
+//! Level files: `{"game": …, "levels": [{"id": …, "difficulty": …, …}]}`. The rest of a level is its game's.
+
+use std::collections::HashSet;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use crate::words::{clipped, excerpt};
+use crate::{AnyGame, Deal, GameError, MAX_LEVEL, UnknownGame, lenient};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Difficulty {
+    Easy,
+    Medium,
+    Hard,
+}
+
+impl Difficulty {
+    /// For a level that was not made to a difficulty.
+    pub fn of_par(par: u32) -> Self {
+        match par {
+            ..=10 => Self::Easy,
+            11..=19 => Self::Medium,
+            _ => Self::Hard,
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("\"{0}\" is no difficulty; use easy, medium or hard")]
+pub struct UnknownDifficulty(String);
+
+impl FromStr for Difficulty {
+    type Err = UnknownDifficulty;
+
+    fn from_str(text: &str) -> Result<Self, UnknownDifficulty> {
+        match &*text.trim().to_lowercase() {
+            "easy" => Ok(Self::Easy),
+            "medium" => Ok(Self::Medium),
+            "hard" => Ok(Self::Hard),
+            _ => Err(UnknownDifficulty(excerpt(text))),
+        }
+    }
+}
+
+/// A level from a file. Its par is not known yet: what a file claims proves nothing.
+#[derive(Debug, Clone)]
+pub struct Listed {
+    pub id: u32,
+    pub difficulty: Option<Difficulty>,
+    pub deal: Deal,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LevelFileError {
+    #[error("it is not a level file, which is JSON like {{\"levels\":[…]}}: {}", clipped(&.0.to_string(), 200))]
+    NotJson(serde_json::Error),
+    #[error("it holds no level")]
+    Empty,
+    #[error("level {position} of the file: {cause}")]
+    Level { position: u32, cause: LevelError },
+    #[error("id {0} is used twice, or is not from 1 to {MAX_LEVEL}")]
+    BadId(u32),
+    #[error(transparent)]
+    UnknownGame(#[from] UnknownGame),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LevelError {
+    #[error("it is not a JSON object")]
+    NotAnObject,
+    #[error("`id`: {0}")]
+    Id(serde_json::Error),
+    #[error(transparent)]
+    Difficulty(#[from] UnknownDifficulty),
+    #[error("{0}")]
+    Board(GameError),
+}
+
+pub struct LevelFile<'a> {
+    pub game: Option<String>,
+    levels: Vec<&'a RawValue>,
+}
+
+impl<'a> LevelFile<'a> {
+    /// The game of a file that names none.
+    pub const DEFAULT_GAME: &'static str = "color-sort";
+
+    /// Whether `text` is meant as a level file, and not as a typed board.
+    pub fn is_meant(text: &str) -> bool {
+        text.trim_start_matches(|c: char| c.is_whitespace() || c == '[').starts_with('{')
+    }
+
+    /// Also takes a bare list of levels, and one level alone.
+    pub fn parse(text: &'a str) -> Result<Self, LevelFileError> {
+        #[derive(Deserialize)]
+        #[serde(expecting = "an object")]
+        struct Object<'a> {
+            #[serde(alias = "Game")]
+            game: Option<String>,
+            #[serde(borrow, alias = "Levels")]
+            levels: Option<Vec<&'a RawValue>>,
+        }
+        let fault = LevelFileError::NotJson;
+        let file = if text.trim_start().starts_with('[') {
+            Self { game: None, levels: serde_json::from_str(text).map_err(fault)? }
+        } else {
+            match serde_json::from_str(text).map_err(fault)? {
+                Object { game, levels: Some(levels) } => Self { game, levels },
+                Object { game, .. } => {
+                    Self { game, levels: vec![serde_json::from_str(text).map_err(fault)?] }
+                }
+            }
+        };
+        if file.levels.is_empty() { Err(LevelFileError::Empty) } else { Ok(file) }
+    }
+
+    pub fn read(&self, game: &dyn AnyGame) -> Result<Vec<Listed>, LevelFileError> {
+        let read = |(position, level): (u32, &&RawValue)| {
+            let level = serde_json::from_str(level.get()).map_err(|_| LevelError::NotAnObject);
+            let listed = level.and_then(|level| Listed::read(game, level, position));
+            listed.map_err(|cause| LevelFileError::Level { position, cause })
+        };
+        (1..).zip(&self.levels).map(read).collect()
+    }
+}
+
+impl Listed {
+    /// A level without an `id` takes `position`.
+    pub fn read(game: &dyn AnyGame, level: Map<String, Value>, position: u32) -> Result<Self, LevelError> {
+        let fields = level.into_iter().filter(|(_, value)| !value.is_null());
+        let mut level: Map<String, Value> =
+            fields.map(|(name, value)| (name.trim().to_lowercase(), value)).collect();
+        let id = level.remove("id").map(lenient::whole).transpose().map_err(LevelError::Id)?;
+        let difficulty =
+            level.remove("difficulty").map(|word| word.as_str().unwrap_or_default().parse()).transpose()?;
+        Ok(Self {
+            id: id.unwrap_or(position),
+            difficulty,
+            deal: game.read_level(level.into()).map_err(LevelError::Board)?,
+        })
+    }
+
+    /// What serving by id needs, and solving in order does not.
+    pub(crate) fn check_ids(levels: &[Self]) -> Result<(), LevelFileError> {
+        let mut seen = HashSet::new();
+        match levels.iter().find(|level| !(1..=MAX_LEVEL).contains(&level.id) || !seen.insert(level.id)) {
+            Some(level) => Err(LevelFileError::BadId(level.id)),
+            None => Ok(()),
+        }
+    }
+
+    /// As it stands in a level file.
+    pub fn to_json(&self, game: &dyn AnyGame) -> Map<String, Value> {
+        let mut level = Map::from_iter([("id".to_owned(), self.id.into())]);
+        level.extend(
+            self.difficulty.map(|difficulty| ("difficulty".to_owned(), serde_json::json!(difficulty))),
+        );
+        level.extend(game.write_level(&self.deal));
+        level
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_level_alone_keeps_its_game_whatever_words_it_holds() {
+        let file = LevelFile::parse(r#"{"game":"ball-sort","from":"levels","tubes":[["a"],[]]}"#).unwrap();
+        assert_eq!((file.game.as_deref(), file.levels.len()), (Some("ball-sort"), 1));
+    }
+
+    #[test]
+    fn a_fault_quotes_only_the_start_of_a_long_value() {
+        let fault =
+            LevelFile::parse(&format!(r#"{{"levels":"{}"}}"#, "x".repeat(5_000))).err().unwrap().to_string();
+        assert!(fault.contains("invalid type: string") && fault.len() < 300, "{fault}");
+    }
+}

@@ -1,0 +1,8 @@
+//! Asking for a board, and the board that comes back.
+
+pub mod chance;
+pub mod deal;
+pub mod levels;
+pub mod recipe;
+pub mod setup;
+pub mod split;

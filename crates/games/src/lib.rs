@@ -1,0 +1,63 @@
+#![doc = include_str!("../README.md")]
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `game` | The [`Game`] trait, which each game implements |
+//! | `sort`, `boole`, `sp80` | Each game's rules, solver, generator and picture |
+//! | `dealing` | Asking for a board: setups, level files, recipes and seeded chance |
+//! | `play` | Undo, retry, next and the JSON state, around any game. Callers work with [`Play`] |
+//! | `scoring` | One scored attempt ([`Task`]), and the reviews, baselines, suites and episodes built on it |
+//! | `text` | Reading numbers and replies as they are really written, and wording messages |
+
+mod boole;
+#[cfg(test)]
+mod lamps;
+mod sort;
+mod sp80;
+
+/// In the order that players see.
+fn all_games() -> Vec<Box<dyn AnyGame>> {
+    vec![
+        Entry::<sort::FixBolto>::boxed(),
+        Entry::<sort::ColorSort>::boxed(),
+        Entry::<sort::BallSort>::boxed(),
+        Entry::<boole::Boole>::boxed(),
+        Entry::<sp80::Sp80>::boxed(),
+    ]
+}
+
+mod catalog;
+#[cfg(test)]
+mod conformance;
+mod dealing;
+mod direction;
+mod game;
+mod play;
+mod scoring;
+mod svg;
+mod text;
+
+pub use boole::Mode as BooleMode;
+pub use catalog::{Catalog, UnknownGame};
+pub use dealing::chance::Dice;
+pub use dealing::deal::{Deal, DealContext, DealError};
+pub use dealing::levels::{Difficulty, LevelError, LevelFile, LevelFileError, Listed};
+pub use dealing::recipe::{Batch, Draw, Made, Recipe, RecipeError};
+use dealing::setup::MAX_LEVEL;
+pub use dealing::setup::{Setup, SetupBuilder};
+pub use dealing::split::Split;
+pub use game::{About, Game, GameError, Illegal, Outlook, SEARCH_BUDGET, Search, Status, Undo};
+pub use play::action::{Control, MOVES_PER_LIST, MoveInput, Refusal, RefusalCode, move_list};
+pub use play::erased::AnyGame;
+use play::erased::Entry;
+pub use play::snapshot::{Framing, Snapshot, TaskState};
+pub use play::{Applied, Event, Fields, Play, PlayOptions, Step, WireEvent};
+pub use scoring::baseline::Baseline;
+pub use scoring::episode::{Episode, EpisodeRequest, EpisodeState, Observation, Transition};
+pub use scoring::marks::Marks;
+pub use scoring::review::{Grade, Review, Reviewer};
+pub use scoring::scenario::{Scenario, ScenarioError};
+pub use scoring::suites::{Dealt, Suite, SuiteList, UnknownSuite};
+pub use scoring::task::{Finding, Goal, Outcome, Task};
+pub use text::reply::{ReplyReader, short_text};
+pub use text::{lenient, words};

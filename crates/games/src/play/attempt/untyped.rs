@@ -1,0 +1,153 @@
+//! An attempt as a [`Play`]: its moves as text, and its position as JSON.
+
+use super::{Attempt, announce};
+use crate::play::action::{self, Action};
+use crate::play::snapshot::LegalMoves;
+use crate::*;
+
+impl<G: Game> Play for Attempt<G> {
+    fn about(&self) -> &'static About {
+        G::ABOUT
+    }
+
+    fn boxed_clone(&self) -> Box<dyn Play> {
+        Box::new(self.duplicate())
+    }
+
+    fn deal(&self) -> Deal<()> {
+        self.deal.with_board(())
+    }
+
+    fn par(&self) -> Option<u32> {
+        self.deal.par
+    }
+
+    fn status(&self) -> Status {
+        match self.board_status {
+            // Where undos are rationed they are part of the game, so having one is having a move.
+            Status::Stuck if self.undos_left().is_some() && self.objection(Control::Undo).is_none() => {
+                Status::Playing
+            }
+            status => status,
+        }
+    }
+
+    fn moves(&self) -> u32 {
+        self.moves
+    }
+
+    fn standing(&self) -> Vec<String> {
+        self.standing.iter().map(ToString::to_string).collect()
+    }
+
+    fn undos_left(&self) -> Option<u32> {
+        match G::undo(&self.deal) {
+            Undo::Rationed(_) if self.options.single_attempt => Some(0),
+            Undo::Rationed(ration) => Some(ration - self.undos_used),
+            Undo::Never | Undo::Free => None,
+        }
+    }
+
+    fn text(&self) -> String {
+        G::text(&self.state)
+    }
+
+    fn fields(&self) -> Fields<'_> {
+        Box::new(G::fields(&self.state, self.options))
+    }
+
+    fn legal_moves(&self) -> Fields<'_> {
+        Box::new(self.legal_actions())
+    }
+
+    fn picture(&self) -> String {
+        G::picture(&self.state)
+    }
+
+    fn snapshot(&self, framing: Framing) -> Fields<'_> {
+        let (deal, status, is_full) = (&self.deal, self.status(), !framing.is_brief);
+        let legal_moves = || match is_full {
+            true => LegalMoves::Objects(self.legal_actions()),
+            false => LegalMoves::Texts(self.legal_move_texts()),
+        };
+        Box::new(Snapshot {
+            game: G::ABOUT.id,
+            level: deal.level,
+            status,
+            turn: framing.turn,
+            moves: self.moves,
+            solver_moves: framing.par,
+            seed: deal.seed.filter(|_| !deal.drawn || status == Status::Lost).map(lenient::spell_whole),
+            undos_left: self.undos_left(),
+            fields: is_full.then(|| G::fields(&self.state, self.options)),
+            task: framing.task.map(|task| TaskState { rules: task.rules.filter(|_| is_full), ..task }),
+            text: self.text(),
+            legal_moves: framing.shows_legal_moves.then(legal_moves),
+        })
+    }
+
+    fn legal_move_texts(&self) -> Vec<String> {
+        self.legal_actions().iter().map(ToString::to_string).collect()
+    }
+
+    fn read(&self, input: &MoveInput) -> Result<String, Refusal> {
+        action::read::<G>(input).map(|action| action.to_string())
+    }
+
+    fn spell_out(&self, text: &str) -> Option<MoveInput> {
+        serde_json::to_value(action::read::<G>(&text.into()).ok()?).ok().map(MoveInput)
+    }
+
+    fn apply(&mut self, input: &MoveInput) -> Result<Step, Refusal> {
+        let step = match action::read::<G>(input)? {
+            Action::Board(mv) => self.play(mv).map(|detail| {
+                Step::Done(Applied {
+                    control: None,
+                    event: Event { text: mv.to_string(), detail: Box::new(detail) },
+                })
+            }),
+            Action::Control(control) => self.control(control),
+        };
+        step.map_err(|illegal| self.refusal(illegal))
+    }
+
+    fn apply_plain(&mut self, text: &str) -> bool {
+        text.parse().is_ok_and(|mv| self.play(mv).is_ok())
+    }
+
+    fn redeal(&mut self, control: Control, deal: &Deal) -> serde_json::Result<Applied> {
+        *self = Self::of_stored(deal, self.options, Some(&self.state))?;
+        Ok(announce(control, self.opening_words()))
+    }
+
+    fn concede(&mut self) {
+        if self.board_status != Status::Won {
+            self.board_status = Status::Lost;
+        }
+    }
+
+    fn points(&self) -> Option<u64> {
+        G::points(&self.state)
+    }
+
+    fn choice_of(&self, player: Baseline) -> Option<String> {
+        player.choose::<G>(&self.state, self.moves.into()).map(|mv| mv.to_string())
+    }
+
+    fn search(&self, budget: u64) -> Search<String> {
+        let outlook = match G::status(&self.state) {
+            Status::Won => Outlook::Win(Vec::new()),
+            Status::Lost => Outlook::Lost,
+            Status::Playing | Status::Stuck => {
+                return G::search(&self.state, budget).map(|mv| mv.to_string());
+            }
+        };
+        Search { outlook, states: 0 }
+    }
+
+    fn earlier(&self, steps: usize) -> Option<Box<dyn Play>> {
+        let mut earlier = self.duplicate();
+        earlier.take_back(steps)?;
+        Some(Box::new(earlier))
+    }
+}

@@ -1,0 +1,285 @@
+//! One scored attempt. Benchmark runs, training episodes, `grade` and the baselines all play through it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Applied, Baseline, Control, MoveInput, Outlook, Play, Refusal, Status, Step};
+
+/// A task may take this many times its par.
+const CAP_FACTOR: u32 = 3;
+/// A board without a proven par is played as if it had this one, which sets its cap.
+const ASSUMED_PAR: u32 = 200;
+
+/// What a task is measured against.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Goal {
+    Win {
+        par: u32,
+    },
+    /// As many points in `moves` as the reference player made.
+    Points {
+        moves: u32,
+        reference: u64,
+    },
+}
+
+impl Goal {
+    pub fn to_win(start: &dyn Play) -> Self {
+        Self::Win { par: start.par().unwrap_or(ASSUMED_PAR) }
+    }
+
+    /// Has the reference player take `moves` from `start`.
+    pub fn for_points(start: Box<dyn Play>, moves: u32) -> Self {
+        let played = Baseline::Optimal.attempt(Task::new(start, Self::Points { moves, reference: 0 }));
+        Self::Points { moves, reference: played.play().points().unwrap_or(0) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// Not ended yet
+    Pending,
+    Won,
+    /// A game for points reached its end
+    Finished,
+    /// The position was proven unwinnable
+    Lost,
+    /// The cap on actions was reached
+    OutOfMoves,
+    GaveUp,
+    /// A model's reply was cut off
+    TokenLimit,
+    /// The run lay idle for too long
+    Expired,
+}
+
+/// What a search has shown about a task. A session logs it, so that replaying the log needs no search.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finding {
+    /// The task has come this near to a win, and was never nearer.
+    Nearest(u32),
+    /// The position is proven unwinnable.
+    DeadEnd,
+}
+
+/// A single attempt at a board, with its cap on actions and its score.
+///
+/// A task never searches by itself, since the caller must choose the thread. After a move, if
+/// [`Task::needs_search`], pass the result of [`Task::search`] to [`Task::learn`].
+#[derive(Clone)]
+pub struct Task {
+    play: Box<dyn Play>,
+    goal: Goal,
+    refused: u32,
+    outcome: Outcome,
+    /// The least distance to a win that has been reached.
+    nearest: Option<u32>,
+    /// What has been learnt of this position.
+    outlook: Option<Outlook<String>>,
+    /// What is left of the last shortest win found, as long as the moves follow it.
+    winning_line: Option<Vec<String>>,
+}
+
+impl Task {
+    pub const RULES: &'static str = "One attempt: no undo, retry, next, extra bolt, hint or fork. A win scores the \
+        fewest moves possible ÷ (your moves + refused moves). In a list, the moves before a refused one stand. \
+        The task ends on a win, on a position that cannot be won, on give_up, or when the task's own actions \
+        are used up, whatever budget the game shows.";
+
+    /// `play` must have been begun as a single attempt.
+    pub fn new(play: Box<dyn Play>, goal: Goal) -> Self {
+        let nearest = if let Goal::Win { par } = goal { Some(par) } else { None };
+        let outcome = Outcome::Pending;
+        let mut task = Self { play, goal, refused: 0, outcome, nearest, outlook: None, winning_line: None };
+        task.end_if_due();
+        task
+    }
+
+    pub fn play(&self) -> &dyn Play {
+        &*self.play
+    }
+
+    pub fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.outcome != Outcome::Pending
+    }
+
+    pub fn refused(&self) -> u32 {
+        self.refused
+    }
+
+    /// Moves as the game counts them, and refused ones.
+    pub fn actions(&self) -> u32 {
+        self.play.moves() + self.refused
+    }
+
+    pub fn actions_left(&self) -> u32 {
+        if self.is_over() { 0 } else { self.cap().saturating_sub(self.actions()) }
+    }
+
+    /// Whether the cap on actions ended the task.
+    pub fn was_capped(&self) -> bool {
+        self.actions() >= self.cap() && matches!(self.outcome, Outcome::OutOfMoves | Outcome::Finished)
+    }
+
+    fn cap(&self) -> u32 {
+        match self.goal {
+            Goal::Win { par } => CAP_FACTOR * par,
+            Goal::Points { moves, .. } => moves,
+        }
+    }
+
+    /// Makes a move, or counts it as refused.
+    pub fn apply(&mut self, input: &MoveInput) -> Result<Applied, Refusal> {
+        let applied = match self.play.apply(input) {
+            Ok(Step::Done(applied)) => applied,
+            Ok(Step::NeedsDeal(..)) => unreachable!("a single attempt has no retry or next"),
+            Err(refusal) => {
+                self.count_refusal();
+                return Err(refusal);
+            }
+        };
+        if applied.control == Some(Control::GiveUp) {
+            self.end(Outcome::GaveUp);
+        } else {
+            self.outlook = None;
+            self.winning_line = self
+                .winning_line
+                .take()
+                .and_then(|mut line| (line.first() == Some(&applied.event.text)).then(|| line.split_off(1)));
+            self.end_if_due();
+        }
+        Ok(applied)
+    }
+
+    /// Charges an action for a refused move. [`Self::apply`] does so itself; this is for replaying a log.
+    pub fn count_refusal(&mut self) {
+        self.refused += u32::from(!self.is_over());
+        self.end_if_due();
+    }
+
+    /// Whether the distance to a win still matters, which it does for the last position of a capped task too.
+    pub fn tracks_distance(&self) -> bool {
+        matches!((self.goal, self.outcome), (Goal::Win { .. }, Outcome::Pending | Outcome::OutOfMoves))
+    }
+
+    pub fn needs_search(&self) -> bool {
+        self.tracks_distance() && self.outlook.is_none()
+    }
+
+    /// The rest of a shortest win is a shortest win, so a move along one costs no search.
+    pub fn search(&self, budget: u64) -> Outlook<String> {
+        self.winning_line.clone().map_or_else(|| self.play.search(budget).outlook, Outlook::Win)
+    }
+
+    /// Takes in the outlook of this position, and returns what it changes.
+    pub fn learn(&mut self, outlook: Outlook<String>) -> Option<Finding> {
+        let finding = match outlook.distance() {
+            Some(distance) => (Some(distance) < self.nearest).then_some(Finding::Nearest(distance)),
+            None => (outlook == Outlook::Lost).then_some(Finding::DeadEnd),
+        };
+        if let Outlook::Win(line) = &outlook {
+            self.winning_line = Some(line.clone());
+        }
+        self.outlook = Some(outlook);
+        finding.inspect(|&finding| self.record(finding))
+    }
+
+    /// [`Self::learn`] does this itself; this is for replaying a log.
+    pub fn record(&mut self, finding: Finding) {
+        match finding {
+            Finding::Nearest(distance) => self.nearest = Some(distance),
+            Finding::DeadEnd => self.end(Outcome::Lost),
+        }
+    }
+
+    /// What has been learnt of this position.
+    pub fn outlook(&self) -> Option<&Outlook<String>> {
+        self.outlook.as_ref()
+    }
+
+    /// Ends the task if the board or the cap says so.
+    fn end_if_due(&mut self) {
+        self.end(match (self.goal, self.play.status()) {
+            (_, Status::Playing) if self.actions() < self.cap() => return,
+            (Goal::Points { .. }, _) => Outcome::Finished,
+            (_, Status::Playing) => Outcome::OutOfMoves,
+            (_, Status::Won) => Outcome::Won,
+            (_, Status::Stuck | Status::Lost) => Outcome::Lost,
+        });
+    }
+
+    /// The first ending stands, except that a token limit may be named as the cause of giving up.
+    pub fn end(&mut self, outcome: Outcome) {
+        if !self.is_over() || (self.outcome, outcome) == (Outcome::GaveUp, Outcome::TokenLimit) {
+            self.outcome = outcome;
+            if outcome == Outcome::Won { self.nearest = Some(0) } else { self.play.concede() }
+        }
+    }
+
+    /// From 0 to 1.
+    pub fn score(&self) -> f64 {
+        let share = |part: f64, whole: f64| if part >= whole { 1.0 } else { part / whole };
+        match (self.goal, self.outcome) {
+            (Goal::Win { par }, Outcome::Won) => share(par.into(), self.actions().into()),
+            // Where even the reference player made nothing, doing nothing must not pay.
+            (Goal::Points { moves, reference: 0 }, _) if self.play.points() == Some(0) => {
+                (self.play.moves() == moves).into()
+            }
+            (Goal::Points { reference, .. }, Outcome::Finished | Outcome::GaveUp) => {
+                share(self.play.points().unwrap_or(0) as f64, reference as f64)
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// How much of the way to a win was covered at best, from 0 to 1. It needs a proven par.
+    pub fn progress(&self) -> Option<f64> {
+        Some(1.0 - f64::from(self.nearest?) / f64::from(self.play.par()?.max(1)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::PlayOptions;
+    use crate::conformance::Table;
+
+    fn start(game: &str, setup: serde_json::Value) -> Box<dyn Play> {
+        Table::try_new(game, setup, PlayOptions::SINGLE_ATTEMPT).unwrap().play
+    }
+
+    #[test]
+    fn giving_up_does_not_match_a_reference_of_no_points() {
+        let start = start("boole", json!({ "seed": 1 }));
+        let goal = Goal::for_points(start.clone(), 3);
+        assert_eq!(goal, Goal::Points { moves: 3, reference: 0 });
+        let mut quit = Task::new(start, goal);
+        let played = Baseline::Optimal.attempt(quit.clone());
+        quit.apply(&"give_up".into()).unwrap();
+        assert_eq!([quit.score(), played.score()], [0.0, 1.0]);
+    }
+
+    #[test]
+    fn moves_along_a_found_win_need_no_budget_and_a_refusal_costs_an_action() {
+        let mut task = Task::new(start("fix-bolto", json!({})), Goal::Win { par: 10 });
+        assert_eq!(task.learn(task.search(u64::MAX)), None);
+        assert!(task.apply(&"0-0".into()).is_err());
+        for left in (0..10).rev() {
+            task.apply(&task.outlook().unwrap().best_move().unwrap().as_str().into()).unwrap();
+            assert_eq!(task.learn(task.search(0)), (left > 0).then_some(Finding::Nearest(left)));
+        }
+        assert_eq!((task.outcome(), task.score()), (Outcome::Won, 10.0 / 11.0));
+    }
+}

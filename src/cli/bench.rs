@@ -1,0 +1,83 @@
+//! `parlor bench`.
+
+use std::io::Write;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+
+use super::archive::ArchiveFlags;
+use super::bench_flags::NewRun;
+use super::duration::duration;
+use super::{progress, signals, table};
+use crate::bench::Scorecard;
+use crate::runner::{Forecast, Resumed, RetryPolicy, Runner};
+
+#[derive(Args)]
+pub struct Bench {
+    /// Go on with a run [default: the latest unfinished one]
+    #[arg(long, value_name = "RUN")]
+    resume: Option<Option<String>>,
+    /// An OpenAI-compatible endpoint, such as http://localhost:11434/v1
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
+    /// Make no more calls once the run has used this many tokens
+    #[arg(long, value_name = "N")]
+    token_budget: Option<u64>,
+    /// Tasks to play at once
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=400))]
+    concurrency: u16,
+    /// The longest wait for one answer
+    #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration)]
+    timeout: Duration,
+    /// Further tries of a request that failed
+    #[arg(long, value_name = "N", default_value_t = 8)]
+    retries: u32,
+    /// Print the scorecard as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    new_run: NewRun,
+    #[command(flatten)]
+    archive: ArchiveFlags,
+}
+
+impl Bench {
+    pub async fn run(self) -> Result<()> {
+        let retry =
+            RetryPolicy { timeout: self.timeout, retries: self.retries, bar: progress::bar(0, "tasks") };
+        if self.new_run.dry_run {
+            let forecast = Forecast::of(&self.new_run.request(), self.new_run.protocol(), retry).await?;
+            return self.print(&forecast, forecast.to_string());
+        }
+        let archive = self.archive.open();
+        let runner = match &self.resume {
+            None => {
+                let (player, name) = (self.new_run.player(self.base_url.clone())?, self.new_run.name()?);
+                Runner::begin(&archive, player, &name, &self.new_run.request(), self.token_budget, retry)
+                    .await?
+            }
+            Some(id) => match Runner::resume(&archive, id.as_deref(), self.base_url.as_deref(), retry).await?
+            {
+                Resumed::Unfinished(runner) => *runner,
+                Resumed::Finished(card) => return self.print_card(&card),
+            },
+        };
+        let (id, stop) = (runner.id(), signals::stop_token()?);
+        let played = stop.run_until_cancelled(runner.play(self.concurrency.into(), self.token_budget)).await;
+        runner.close().await;
+        let played = played.unwrap_or_else(|| Err(anyhow!("interrupted")));
+        self.print_card(
+            &played.map_err(|cause| anyhow!("{cause:#}; go on with `parlor bench --resume {id}`"))?,
+        )
+    }
+
+    fn print_card(&self, card: &Scorecard) -> Result<()> {
+        self.print(card, table::scorecard(card))
+    }
+
+    fn print(&self, value: &impl serde::Serialize, text: String) -> Result<()> {
+        let text = if self.json { serde_json::to_string(value)? + "\n" } else { text };
+        Ok(std::io::stdout().write_all(text.as_bytes())?)
+    }
+}

@@ -1,5 +1,0 @@
-//! How well a game was played, whichever game it is.
-
-pub mod baseline;
-pub mod review;
-pub mod task;

@@ -1,0 +1,56 @@
+//! `--dry-run`: what a run would cost, from the prompts of a run that is dealt in memory and thrown away.
+
+use std::fmt::{self, Display};
+
+use anyhow::Result;
+use indicatif::HumanCount;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::chat::tokens_in;
+use super::host::Host;
+use super::prompt;
+use super::retry::RetryPolicy;
+use crate::bench::Protocol;
+
+/// Each pair is the least and the most.
+#[derive(Default, Serialize)]
+pub struct Forecast {
+    tasks: usize,
+    calls: [u64; 2],
+    prompt_tokens: [u64; 2],
+}
+
+impl Forecast {
+    pub async fn of(request: &Value, protocol: Protocol, retry: RetryPolicy) -> Result<Self> {
+        let host = Host::open(None, Some("memory"), retry).await?;
+        let tasks = host.start("", request).await?.tasks;
+        let mut forecast = Self { tasks: tasks.len(), ..Self::default() };
+        for task in &tasks {
+            let (rules, state) = (host.rules(&task.game).await?, host.state(task).await?);
+            let tokens = tokens_in(&prompt::write(&rules, protocol, &state, &[], None));
+            let calls = match protocol {
+                Protocol::Api => [0, 0],
+                Protocol::Plan => [1, 1],
+                Protocol::Turns => [1, state.task.actions_left.into()],
+            };
+            for (bound, calls) in calls.into_iter().enumerate() {
+                forecast.calls[bound] += calls;
+                forecast.prompt_tokens[bound] += calls * tokens;
+            }
+        }
+        Ok(forecast)
+    }
+}
+
+impl Display for Forecast {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let range = |[least, most]: [u64; 2]| match least == most {
+            true => HumanCount(most).to_string(),
+            false => format!("{} to {}", HumanCount(least), HumanCount(most)),
+        };
+        writeln!(f, "Tasks: {}\nCalls: {}", self.tasks, range(self.calls))?;
+        writeln!(f, "Prompt tokens: about {}", range(self.prompt_tokens))?;
+        writeln!(f, "Replies come on top; --max-tokens limits each, and --token-budget the whole run.")
+    }
+}

@@ -1,0 +1,190 @@
+//! Where a run lives: in this process or on a server. Both answer with the same JSON.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::retry::{Endpoint, RequestError, RetryPolicy};
+use super::wire::{Answer, Rules, Started, State, TaskSession};
+use crate::bench::Scorecard;
+use crate::services::Services;
+use crate::sessions::{self, Caller, Config, Error, ReplayQuery};
+use crate::store::{Location, RunFilter};
+use parlor_games::Catalog;
+
+/// A run that only this machine holds can wait for its owner.
+const IDLE_TIMEOUT: Duration = Duration::from_hours(365 * 24);
+
+pub struct Host {
+    place: Place,
+    pub retry: RetryPolicy,
+}
+
+enum Place {
+    Here(Services),
+    Server(Endpoint),
+}
+
+#[derive(Clone, Copy)]
+enum Route<'a> {
+    Start { name: &'a str, request: &'a Value },
+    Run(&'a str),
+    Rules(&'a str),
+    State(&'a TaskSession),
+    Move(&'a TaskSession, &'a Value),
+    Replay(&'a str),
+}
+
+impl Host {
+    pub async fn open(server: Option<&str>, database: Option<&str>, retry: RetryPolicy) -> Result<Self> {
+        let place = match server {
+            Some(url) => Place::Server(Endpoint::new("the server", url, &["PARLOR_TOKEN"], retry.timeout)?),
+            None => {
+                let config = Config { idle_timeout: IDLE_TIMEOUT, ..Config::default() };
+                Place::Here(Services::new(
+                    Catalog::default(),
+                    Location::given(database)?.open().await?,
+                    config,
+                ))
+            }
+        };
+        Ok(Self { place, retry })
+    }
+
+    pub async fn close(&self) {
+        if let Place::Here(services) = &self.place {
+            services.close().await;
+        }
+    }
+
+    /// It is sent again only if it was turned away: a second run would count against the name.
+    pub async fn start(&self, name: &str, request: &Value) -> Result<Started> {
+        let start = async || match self.ask(Route::Start { name, request }).await {
+            Err(RequestError::Broken(cause, _)) => Err(RequestError::Final(cause)),
+            other => other,
+        };
+        self.retry.run(start).await
+    }
+
+    pub async fn scorecard(&self, run: &str) -> Result<Scorecard> {
+        // Whoever can open the database may name a run by its public id.
+        if let (Place::Here(services), Ok(key)) = (&self.place, run.parse())
+            && let Some(run) = services.store.runs().runs(RunFilter::Key(key)).await?.pop()
+        {
+            return self.read(Route::Run(&run.secret)).await;
+        }
+        self.read(Route::Run(run)).await
+    }
+
+    /// One for each task, with its review if the task has ended.
+    pub async fn replays(&self, card: &Scorecard) -> Result<Vec<Value>> {
+        let mut replays = Vec::new();
+        for task in &card.tasks {
+            replays.push(self.read(Route::Replay(&task.replay)).await?);
+        }
+        Ok(replays)
+    }
+
+    pub async fn moves_made(&self, replay: &str) -> Result<Vec<String>> {
+        let mut replay: Value = self.read(Route::Replay(replay)).await?;
+        serde_json::from_value(replay["moves"].take()).context("a replay lacks its moves")
+    }
+
+    pub async fn rules(&self, game: &str) -> Result<Rules> {
+        self.read(Route::Rules(game)).await
+    }
+
+    pub async fn state(&self, task: &TaskSession) -> Result<State> {
+        Ok(self.read::<Answer>(Route::State(task)).await?.state)
+    }
+
+    /// Makes the moves once. `turn` cannot guard a refused move, so after a failure the state says whether
+    /// they arrived.
+    pub async fn play(
+        &self,
+        task: &TaskSession,
+        from: &State,
+        moves: &[String],
+        cut_off: bool,
+    ) -> Result<Answer> {
+        let body = json!({ "moves": moves, "turn": from.turn, "token_limit": cut_off });
+        let mut was_sent = false;
+        let play = async || {
+            if std::mem::replace(&mut was_sent, true) {
+                let now: Answer = self.ask(Route::State(task)).await?;
+                if now.state.task != from.task {
+                    let refused = moves.get(now.state.turn.saturating_sub(from.turn));
+                    return Ok(Answer { error: refused.map(|mv| format!("{mv} is not legal")), ..now });
+                }
+            }
+            self.ask(Route::Move(task, &body)).await
+        };
+        self.retry.run(play).await
+    }
+
+    async fn read<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T> {
+        self.retry.run(async || self.ask(route).await).await
+    }
+
+    async fn ask<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T, RequestError> {
+        let answer = match &self.place {
+            Place::Server(server) => route.ask_server(server).await?,
+            Place::Here(services) => {
+                Box::pin(route.ask_here(services)).await.map_err(|error| match error {
+                    Error::Busy(_) | Error::Store => RequestError::Busy(error.to_string(), None),
+                    _ => RequestError::Final(error.to_string()),
+                })?
+            }
+        };
+        serde_json::from_value(answer).map_err(|cause| {
+            RequestError::Final(format!(
+                "the server's answer is not one of Parlor's ({cause}); check --server"
+            ))
+        })
+    }
+}
+
+impl Route<'_> {
+    async fn ask_server(self, server: &Endpoint) -> Result<Value, RequestError> {
+        let request = match self {
+            Self::Start { name, request } => {
+                server.request(&["runs"], Some(request)).header("x-agent-name", name.as_bytes())
+            }
+            Self::Run(run) => server.request(&["runs", run], None),
+            Self::Rules(game) => server.request(&[game], None),
+            Self::State(task) => server.request(&[&task.game, "s", &task.session], None),
+            Self::Move(task, body) => server.request(&[&task.game, "s", &task.session, "move"], Some(body)),
+            Self::Replay(replay) => server.request(&["replays", replay], None),
+        };
+        server.fetch(request).await
+    }
+
+    async fn ask_here(self, services: &Services) -> sessions::Result<Value> {
+        fn read<T: DeserializeOwned>(body: &Value) -> sessions::Result<T> {
+            T::deserialize(body).map_err(|cause| Error::Invalid(cause.to_string()))
+        }
+        fn write(answer: impl Serialize) -> sessions::Result<Value> {
+            serde_json::to_value(answer).map_err(Error::internal)
+        }
+        fn at(task: &TaskSession) -> sessions::SessionRef<'_> {
+            sessions::SessionRef { session: &task.session, game: Some(&task.game) }
+        }
+        match self {
+            Self::Start { name, request } => {
+                let caller = Caller { name: Some(name.to_owned()), ..Caller::default() };
+                write(services.runs.start(read(request)?, &caller).await?)
+            }
+            Self::Run(run) => write(services.runs.report(run).await?),
+            Self::Rules(game) => write(sessions::Rules::of_game(&services.catalog, game)?),
+            Self::State(task) => write(services.sessions.state(at(task)).await?),
+            Self::Move(task, body) => {
+                let answer = services.sessions.make_move(at(task), &read(body)?).await?;
+                write(services.runs.follow_up(answer).await?)
+            }
+            Self::Replay(replay) => write(services.replays.replay(replay, ReplayQuery::default()).await?),
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Plays a benchmark run with a model or a baseline, and keeps a journal from which it can go on.
+
+mod archive;
+mod chat;
+mod forecast;
+mod host;
+mod journal;
+mod prompt;
+mod retry;
+mod run;
+mod tasks;
+mod wire;
+
+pub use archive::{Archive, Record};
+pub use chat::{Model, TOKEN_LIMIT_FIELD};
+pub use forecast::Forecast;
+pub use journal::Player;
+pub use retry::RetryPolicy;
+pub use run::{Resumed, Runner};

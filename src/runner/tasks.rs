@@ -1,0 +1,199 @@
+//! Playing a run's pending tasks.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use futures_util::{StreamExt, stream};
+use serde_json::json;
+
+use super::chat::{Chat, Completion};
+use super::host::Host;
+use super::journal::{self, Call, Journal, Line, Player, Refusal};
+use super::prompt;
+use super::retry::RetryPolicy;
+use super::wire::{State, TaskSession};
+use crate::bench::{Protocol, Scorecard};
+use parlor_games::{Baseline, Catalog, Control, Outcome, ReplyReader};
+
+/// So many failed tasks in a row mean that the rest would fail too.
+const FAILURES_IN_A_ROW: u32 = 3;
+/// No game reads this, so it costs one refused move.
+const UNREADABLE: &str = "unreadable";
+
+pub enum Agent {
+    Baseline(Baseline, Arc<Catalog>),
+    Model(Box<Chat>),
+}
+
+impl Agent {
+    pub fn new(player: Player, retry: RetryPolicy) -> Result<Self> {
+        Ok(match player {
+            Player::Baseline(baseline) => Self::Baseline(baseline, Arc::default()),
+            Player::Model(model) => Self::Model(Box::new(Chat::new(model, retry)?)),
+        })
+    }
+}
+
+/// Calls and tokens, over every sitting of a run.
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    pub calls: u64,
+    pub tokens: u64,
+}
+
+impl Usage {
+    fn with(self, call: &Call) -> Self {
+        Self { calls: self.calls + 1, tokens: self.tokens.saturating_add(call.tokens()) }
+    }
+}
+
+pub struct TaskPlayer<'a> {
+    host: &'a Host,
+    journal: &'a Journal,
+    agent: &'a Agent,
+    token_budget: Option<u64>,
+    pub usage: Cell<Usage>,
+}
+
+impl<'a> TaskPlayer<'a> {
+    pub fn new(host: &'a Host, journal: &'a Journal, agent: &'a Agent, token_budget: Option<u64>) -> Self {
+        let usage = journal.earlier.calls.iter().fold(Usage::default(), Usage::with);
+        Self { host, journal, agent, token_budget, usage: usage.into() }
+    }
+
+    pub fn is_over_budget(&self) -> bool {
+        self.token_budget.is_some_and(|budget| self.usage.get().tokens >= budget)
+    }
+
+    /// A task that fails stays pending.
+    pub async fn play(&self, card: &Scorecard, concurrency: usize) {
+        let tasks = (1..).zip(self.journal.earlier.start.tasks.iter().zip(&card.tasks));
+        let pending: Vec<_> = tasks.filter(|(_, (_, result))| result.outcome == Outcome::Pending).collect();
+        let (retry, failures) = (&self.host.retry, &Cell::new(0));
+        retry.bar.set_length(card.tasks.len() as u64);
+        retry.bar.set_position((card.tasks.len() - pending.len()) as u64);
+        let tasks = stream::iter(pending).for_each_concurrent(
+            concurrency,
+            |(number, (session, result))| async move {
+                if failures.get() >= FAILURES_IN_A_ROW {
+                    return;
+                }
+                let played = match self.agent {
+                    Agent::Baseline(baseline, catalog) => {
+                        self.play_baseline(session, *baseline, catalog).await
+                    }
+                    Agent::Model(chat) => {
+                        self.play_model(session, &result.replay, chat, card.settings.protocol).await
+                    }
+                };
+                match played {
+                    Ok(state) => {
+                        failures.set(0);
+                        retry.bar.inc((!state.is_pending()).into());
+                    }
+                    Err(error) => {
+                        failures.update(|count| count + 1);
+                        retry.warn(format_args!("task {number} stays pending: {error:#}"));
+                    }
+                }
+            },
+        );
+        tasks.await;
+    }
+
+    async fn play_baseline(
+        &self,
+        session: &TaskSession,
+        baseline: Baseline,
+        catalog: &Arc<Catalog>,
+    ) -> Result<State> {
+        let mut state = self.host.state(session).await?;
+        while state.is_pending() {
+            let (catalog, game, seen) = (catalog.clone(), session.game.clone(), json!(state));
+            let choose = move || catalog.find(&game).map(|game| game.choose(baseline, &seen));
+            let moves = tokio::task::spawn_blocking(choose).await??.map_or_else(give_up, |mv| vec![mv]);
+            self.advance(session, &mut state, &moves, false).await?;
+        }
+        Ok(state)
+    }
+
+    async fn play_model(
+        &self,
+        session: &TaskSession,
+        replay: &str,
+        chat: &Chat,
+        protocol: Protocol,
+    ) -> Result<State> {
+        let (rules, mut state) = (self.host.rules(&session.game).await?, self.host.state(session).await?);
+        let reader = ReplyReader::for_moves_like(
+            &rules.move_format.iter().map(|form| &*form.text).collect::<Vec<_>>(),
+        );
+        let mut moves_made = if state.turn > 0 { self.host.moves_made(replay).await? } else { Vec::new() };
+        let (task, refusals) = (state.task.number, &self.journal.earlier.refusals);
+        let refusal = refusals.iter().find(|told| (told.task, told.actions) == (task, state.task.actions));
+        let mut refusal = refusal.map(|told| told.error.clone());
+
+        while state.is_pending() {
+            if protocol == Protocol::Plan && state.task.actions > 0 {
+                self.advance(session, &mut state, &give_up(), false).await?;
+                continue;
+            }
+            let prompt = prompt::write(&rules, protocol, &state, &moves_made, refusal.as_deref());
+            let Some(completion) = self.complete(chat, &state, prompt).await? else { break };
+            if completion.is_cut_off() {
+                self.host.retry.warn(format_args!(
+                    "task {task} scores 0: the reply was cut off by --max-tokens or by the model's context"
+                ));
+                self.advance(session, &mut state, &give_up(), true).await?;
+                continue;
+            }
+            let (moves, turn) = (reader.read(&completion.reply), state.turn);
+            refusal = if moves.is_empty() {
+                self.advance(session, &mut state, &[UNREADABLE.to_owned()], false).await?;
+                Some(prompt::NO_MOVE.to_owned())
+            } else {
+                self.advance(session, &mut state, &moves, false).await?
+            };
+            moves_made.extend(moves.into_iter().take(state.turn.saturating_sub(turn)));
+            if let Some(error) = refusal.clone() {
+                self.journal.add(&Line::Refusal(Refusal { task, actions: state.task.actions, error }))?;
+            }
+        }
+        Ok(state)
+    }
+
+    /// The reply that the journal has for this position, or else a new one if the budget allows.
+    async fn complete(&self, chat: &Chat, state: &State, prompt: String) -> Result<Option<Completion>> {
+        let (task, actions) = (state.task.number, state.task.actions);
+        let paid =
+            self.journal.earlier.calls.iter().find(|call| (call.task, call.actions) == (task, actions));
+        if paid.is_some() || self.is_over_budget() {
+            return Ok(paid.map(|call| call.completion.clone()));
+        }
+        let completion = chat.complete(&prompt).await?;
+        let call = Call { task, actions, date: journal::now(), prompt, completion: completion.clone() };
+        self.usage.update(|usage| usage.with(&call));
+        self.host.retry.bar.set_message(format!("{} tokens", self.usage.get().tokens));
+        self.journal.add(&Line::Call(call))?;
+        Ok(Some(completion))
+    }
+
+    /// Makes moves, and returns why one was refused.
+    async fn advance(
+        &self,
+        session: &TaskSession,
+        state: &mut State,
+        moves: &[String],
+        cut_off: bool,
+    ) -> Result<Option<String>> {
+        let answer = self.host.play(session, state, moves, cut_off).await?;
+        ensure!(answer.state.task != state.task, "the server did not count a move");
+        *state = answer.state;
+        Ok(answer.error)
+    }
+}
+
+fn give_up() -> Vec<String> {
+    vec![Control::GiveUp.word().to_owned()]
+}

@@ -1,0 +1,171 @@
+//! A log read as a list of attempts, with the moves and the review of one of them.
+
+use std::sync::Arc;
+
+use parlor_games::{Catalog, Control, Event, Review, Reviewer, Status, WireEvent};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::log::Entry;
+use super::overview::Overview;
+use super::progress::Progress;
+use super::{Error, Result, State, limits};
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ReplayQuery {
+    /// From 1; default: the last one with a move
+    #[schemars(range(min = 1))]
+    pub attempt: Option<usize>,
+    /// Add `steps` from this move on, counted from 0, and at most 500
+    pub steps: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Replay {
+    #[serde(flatten)]
+    pub overview: Overview,
+    /// Every attempt of the session: `retry` and `next` each begin one
+    pub attempts: Vec<AttemptSummary>,
+    /// Which of them the fields below describe, from 1
+    pub attempt: usize,
+    pub start: State,
+    /// Its accepted moves, as short texts
+    pub moves: Vec<String>,
+    /// When asked for: each move's event and the state after it
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Vec<ReplayStep>>,
+    /// Once the attempt has ended
+    pub review: Option<Arc<Review>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct AttemptSummary {
+    level: Option<u32>,
+    pub status: Status,
+    moves: u32,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ReplayStep {
+    #[schemars(with = "WireEvent")]
+    pub event: Event,
+    pub state: State,
+}
+
+/// Where an attempt lies in a log.
+struct Span {
+    summary: AttemptSummary,
+    lines: std::ops::Range<usize>,
+    has_moves: bool,
+}
+
+/// Which attempt a replay describes if the query names none.
+#[derive(Clone, Copy)]
+pub(super) enum Fallback {
+    LastPlayed,
+    LastEnded,
+}
+
+/// An attempt that has ended, and so may be reviewed.
+pub(super) struct Ended<'a> {
+    pub start: &'a Progress,
+    lines: &'a [&'a str],
+    /// Where in the log it ends, in lines.
+    pub end: usize,
+}
+
+impl Replay {
+    /// Replays the whole log. `review` is asked if the attempt has ended.
+    pub(super) fn of(
+        catalog: &Catalog,
+        overview: Overview,
+        log: &str,
+        query: &ReplayQuery,
+        fallback: Fallback,
+        review: impl FnOnce(Ended) -> Result<Option<Arc<Review>>>,
+    ) -> Result<Self> {
+        let (opening, lines) = Progress::start_of(catalog, log)?;
+        let lines: Vec<&str> = lines.collect();
+        let spans = spans(opening.clone(), &lines)?;
+        let has_ended = |index: usize| {
+            index + 1 < spans.len() || spans[index].summary.status != Status::Playing || !overview.live
+        };
+        let mut played = (0..spans.len()).rev().filter(|&index| spans[index].has_moves);
+        let index = match (query.attempt, fallback) {
+            (Some(number), _) if (1..=spans.len()).contains(&number) => number - 1,
+            (Some(_), _) => {
+                return Err(Error::Invalid(format!("`attempt` must be from 1 to {}", spans.len())));
+            }
+            (None, Fallback::LastEnded) => played.find(|&index| has_ended(index)).ok_or(Error::NotEnded)?,
+            (None, Fallback::LastPlayed) => played.next().unwrap_or(spans.len() - 1),
+        };
+        let span = spans[index].lines.clone();
+        let start = opening.follow_all(lines[..span.start].iter().copied())?;
+        let (end, lines) = (span.end, &lines[span]);
+        let (moves, steps) = moves_and_steps(start.clone(), lines, query.steps)?;
+        let review = if has_ended(index) { review(Ended { start: &start, lines, end })? } else { None };
+        let attempts = spans.into_iter().map(|span| span.summary).collect();
+        Ok(Self { overview, attempts, attempt: index + 1, start: State::of(&start), moves, steps, review })
+    }
+}
+
+fn spans(mut progress: Progress, lines: &[&str]) -> Result<Vec<Span>> {
+    let span = |progress: &Progress, lines, has_moves| {
+        let play = progress.play();
+        Span {
+            summary: AttemptSummary { level: play.deal().level, status: play.status(), moves: play.moves() },
+            lines,
+            has_moves,
+        }
+    };
+    let (mut spans, mut start, mut has_moves) = (Vec::new(), 0, false);
+    for (index, line) in lines.iter().enumerate() {
+        let entry = Entry::read(line)?;
+        if matches!(entry, Entry::Redeal(..)) || *line == Control::Retry.word() {
+            spans.push(span(&progress, start..index, has_moves));
+            (start, has_moves) = (index + 1, false);
+        } else {
+            has_moves |= matches!(entry, Entry::Move(_));
+        }
+        progress.follow(line)?;
+    }
+    spans.push(span(&progress, start..lines.len(), has_moves));
+    Ok(spans)
+}
+
+fn moves_and_steps(
+    mut progress: Progress,
+    lines: &[&str],
+    from: Option<usize>,
+) -> Result<(Vec<String>, Option<Vec<ReplayStep>>)> {
+    let (mut moves, mut steps) = (Vec::new(), Vec::<ReplayStep>::new());
+    for line in lines {
+        let event = progress.follow(line)?;
+        moves.extend(event.as_ref().map(|event| event.text.clone()));
+        let is_asked =
+            from.is_some_and(|from| moves.len() > from && moves.len() - from <= limits::STEPS_PER_PAGE);
+        match (event, steps.last_mut()) {
+            _ if !is_asked => {}
+            (Some(event), _) => steps.push(ReplayStep { event, state: State::of(&progress) }),
+            // A note may end a task, and the last step should show that.
+            (None, Some(last)) => last.state = State::of(&progress),
+            (None, None) => {}
+        }
+    }
+    Ok((moves, from.map(|_| steps)))
+}
+
+impl Ended<'_> {
+    /// This searches every position.
+    pub fn review(&self) -> Result<Review> {
+        let (mut progress, lines) = (self.start.clone(), self.lines);
+        let mut reviewer = Reviewer::at(progress.play());
+        for line in lines {
+            if let Some(event) = progress.follow(line)? {
+                reviewer.step(&event.text, progress.play(), progress.turn);
+            }
+        }
+        Ok(reviewer.finish(progress.assisted))
+    }
+}

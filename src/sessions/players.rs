@@ -1,0 +1,87 @@
+//! Who is playing.
+
+use std::sync::Arc;
+
+use super::{Config, Error, Result, limits};
+use crate::store::{Keep, Store};
+use parlor_games::words::is_invisible;
+
+pub(super) const ANONYMOUS: &str = "anonymous";
+
+/// What a request says about its sender.
+#[derive(Clone, Default)]
+pub struct Caller {
+    pub name: Option<String>,
+    pub token: Option<String>,
+    /// What the sender's software calls itself, for want of a name.
+    pub client: Option<String>,
+    /// A person at this machine's terminal, whose games never expire.
+    pub is_local: bool,
+}
+
+/// A name that may play, and what becomes of its games.
+#[derive(Clone)]
+pub struct Player {
+    pub name: Arc<str>,
+    pub keep: Keep,
+}
+
+pub struct Players {
+    config: Arc<Config>,
+    store: Arc<dyn Store>,
+    /// Names that the store has admitted, each held once for all its sessions.
+    names: quick_cache::sync::Cache<Arc<str>, Arc<str>>,
+}
+
+impl Players {
+    pub fn new(config: Arc<Config>, store: Arc<dyn Store>) -> Self {
+        Self { config, store, names: quick_cache::sync::Cache::new(limits::CACHED_NAMES) }
+    }
+
+    /// Whether a name's scores can be believed: nobody else plays under it, and this server helped no one.
+    pub fn is_verified(&self, name: &str) -> bool {
+        self.config.solver.helps_nobody() && self.config.keys.reserves(name)
+    }
+
+    pub async fn identify(&self, caller: &Caller) -> Result<Player> {
+        let (keys, asked) = (&self.config.keys, tidy(caller.name.as_deref().unwrap_or_default())?);
+        // Without keys, a token is some proxy's business.
+        if let Some(token) = caller.token.as_deref().filter(|_| !keys.is_empty()) {
+            let name =
+                keys.name_of(token).ok_or(Error::Unauthorized("this server does not know that token"))?;
+            if !asked.is_empty() && asked.to_lowercase() != name.to_lowercase() {
+                return Err(Error::Unauthorized("that token belongs to another name"));
+            }
+            return Ok(Player { name: name.into(), keep: Keep::Named });
+        }
+        if keys.reserves(&asked) {
+            return Err(Error::Unauthorized("that agent name is reserved"));
+        }
+        let client = || tidy(caller.client.as_deref()?).ok().filter(|name| !keys.reserves(name));
+        let name = if asked.is_empty() { client().unwrap_or_default() } else { asked };
+        let is_anonymous = name.is_empty() || name.eq_ignore_ascii_case(ANONYMOUS);
+        let (name, keep) = if is_anonymous { (ANONYMOUS, Keep::Anonymous) } else { (&*name, Keep::Named) };
+        Ok(Player { name: self.admit(name).await?, keep: if caller.is_local { Keep::Local } else { keep } })
+    }
+
+    async fn admit(&self, name: &str) -> Result<Arc<str>> {
+        if let Some(known) = self.names.get(name) {
+            return Ok(known);
+        }
+        if name != ANONYMOUS && !self.store.admit_name(name, self.config.max_names).await? {
+            return Err(Error::TooManyNames);
+        }
+        let name = Arc::<str>::from(name);
+        self.names.insert(name.clone(), name.clone());
+        Ok(name)
+    }
+}
+
+/// Folds white space, so that names which look the same are the same.
+pub fn tidy(name: &str) -> Result<String> {
+    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    if name.chars().count() > limits::NAME_LENGTH || name.contains(is_invisible) {
+        return Err(Error::BadName);
+    }
+    Ok(name)
+}

@@ -1,0 +1,133 @@
+//! What anyone may see of a game: where it stands, its replay and review, and its states as they come.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parlor_games::{Review, Status};
+use quick_cache::sync::Cache;
+
+use super::attempts::{Ended, Fallback};
+use super::overview::Overview;
+use super::table::Locked;
+use super::watch::Subscription;
+use super::*;
+use crate::store::ReplayId;
+
+/// How lately a game was used, if it counts as being played now.
+const RECENT: Duration = Duration::from_mins(5);
+const RECENT_GAMES: usize = 12;
+/// Moves made through another process are found by asking the store this often.
+const POLL: Duration = Duration::from_millis(500);
+
+/// A session, and where in its log the reviewed attempt ends.
+type ReviewKey = (ReplayId, usize);
+
+#[derive(Clone)]
+struct ByMoves;
+
+impl quick_cache::Weighter<ReviewKey, Arc<Review>> for ByMoves {
+    fn weight(&self, _: &ReviewKey, review: &Arc<Review>) -> u64 {
+        1 + review.moves.len() as u64
+    }
+}
+
+pub struct Replays {
+    table: Arc<SessionTable>,
+    pools: Arc<SearchPools>,
+    reviews: Arc<Cache<ReviewKey, Arc<Review>, ByMoves>>,
+}
+
+impl Replays {
+    pub fn new(table: Arc<SessionTable>, pools: Arc<SearchPools>) -> Self {
+        Self { table, pools, reviews: Arc::new(Cache::with_weighter(1_000, limits::CACHED_GRADES, ByMoves)) }
+    }
+
+    pub async fn overview(&self, replay: ReplayId) -> Result<Overview> {
+        Ok(Overview::of(&*self.table.observe(replay).await?, &self.table.config))
+    }
+
+    /// A sample of the games being played now.
+    pub async fn recent(&self) -> Result<RecentGames> {
+        let (config, mut games) = (&self.table.config, Vec::new());
+        let since = config.clock.ago(RECENT);
+        for replay in self.table.recent(since, RECENT_GAMES).await? {
+            match self.table.observe(replay).await {
+                Ok(session) if session.seen >= since => {
+                    games.push((session.seen, Overview::of(&session, config)))
+                }
+                // One damaged log, which has been logged, should not hide the other games.
+                Ok(_) | Err(Error::UnknownReplay | Error::Internal) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        games.sort_by_key(|(seen, _)| std::cmp::Reverse(*seen));
+        Ok(RecentGames { games: games.into_iter().take(RECENT_GAMES).map(|(_, game)| game).collect() })
+    }
+
+    pub async fn replay(&self, replay: &str, query: ReplayQuery) -> Result<Replay> {
+        self.build(self.table.observe(replay_id(replay)?).await?, query, Fallback::LastPlayed).await
+    }
+
+    /// The replay of a session's last attempt that has ended.
+    pub async fn review(&self, session: SessionRef<'_>) -> Result<Replay> {
+        let session = self.table.lock_fresh(session).await?;
+        let replay = self.build(session, ReplayQuery::default(), Fallback::LastEnded).await?;
+        if replay.review.is_some() { Ok(replay) } else { Err(Error::SolverOff) }
+    }
+
+    /// Replays the whole log and may search, so it lets go of the session and runs in the slow pool.
+    async fn build(&self, session: Locked, query: ReplayQuery, fallback: Fallback) -> Result<Replay> {
+        let (overview, log) = (Overview::of(&session, &self.table.config), session.log.clone());
+        drop(session);
+        let (table, reviews, id) = (self.table.clone(), self.reviews.clone(), overview.replay);
+        let build = move || {
+            let review = |attempt: Ended| {
+                let cached =
+                    || reviews.get_or_insert_with(&(id, attempt.end), || attempt.review().map(Arc::new));
+                table.config.solver.may_reveal(attempt.start.play()).then(cached).transpose()
+            };
+            Replay::of(&table.catalog, overview, &log, &query, fallback, review)
+        };
+        self.pools.slow.run(build).await?
+    }
+
+    /// The state now, and a watcher for those that follow. Watching keeps no session alive.
+    pub async fn watch(&self, replay: ReplayId) -> Result<(State, Watcher)> {
+        let changes = self.table.watchers.subscribe(replay)?;
+        let state = State::of(&self.table.observe(replay).await?.progress);
+        let shown = (state.turn(), state.play().status());
+        Ok((state, Watcher { table: self.table.clone(), replay, changes, shown }))
+    }
+}
+
+pub fn replay_id(text: &str) -> Result<ReplayId> {
+    text.parse().map_err(|()| Error::UnknownReplay)
+}
+
+/// A slow watcher skips states, and always gets the newest.
+pub struct Watcher {
+    table: Arc<SessionTable>,
+    replay: ReplayId,
+    changes: Subscription,
+    /// What the last state sent showed. A refused move can end a task without taking a turn.
+    shown: (u32, Status),
+}
+
+impl Watcher {
+    /// The next state, or `None` once the session has expired.
+    pub async fn next(&mut self) -> Option<State> {
+        loop {
+            let _ = tokio::time::timeout(POLL, self.changes.changed()).await;
+            match self.table.observe(self.replay).await {
+                Ok(session) if (session.progress.turn, session.progress.play().status()) != self.shown => {
+                    self.shown = (session.progress.turn, session.progress.play().status());
+                    return Some(State::of(&session.progress));
+                }
+                Ok(session) if !session.has_expired(&self.table.config) => {}
+                // The database may come back.
+                Err(Error::Store) => {}
+                _ => return None,
+            }
+        }
+    }
+}
