@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use parlor_games::Catalog;
 
-use crate::bench::{Rankings, Runs};
+use crate::bench::{Boards, Rankings, Runs};
 use crate::sessions::*;
 use crate::store::Store;
 
@@ -34,7 +34,7 @@ impl Services {
         let (catalog, config) = (Arc::new(catalog), Arc::new(config));
         let pools = Arc::new(SearchPools::new(config.search_threads));
         let dealer = Arc::new(Dealer::new(catalog.clone(), pools.clone(), config.solver));
-        let solver = Arc::new(Solver::new(catalog.clone(), pools.clone(), config.solver));
+        let solver = Arc::new(Solver::new(catalog.clone(), pools.clone(), dealer.clone(), config.solver));
         let players = Arc::new(Players::new(config.clone(), store.clone()));
         let table = Arc::new(SessionTable::new(catalog.clone(), config.clone(), store.clone()));
         let sessions =
@@ -46,8 +46,8 @@ impl Services {
             table: table.clone(),
             sessions: sessions.clone(),
             replays: replays.clone(),
-            dealer: dealer.clone(),
             players: players.clone(),
+            boards: Boards::new(catalog.clone(), pools.clone()),
         };
         Self(Arc::new(Parts {
             saved_games: SavedGames::new(store.clone(), sessions.clone(), config.clock.clone()),

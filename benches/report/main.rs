@@ -14,6 +14,7 @@ mod player;
 mod process;
 mod rate;
 mod rest;
+mod rungs;
 mod scale;
 mod solver;
 mod sp80;
@@ -24,6 +25,7 @@ type Section = (&'static str, fn() -> anyhow::Result<Vec<Row>>);
 const SECTIONS: &[Section] = &[
     ("solver", solver::run),
     ("deal", deal::run),
+    ("rungs", rungs::run),
     ("boole", boole::run),
     ("sp80", sp80::run),
     ("rest", rest::run),

@@ -1,13 +1,14 @@
-//! What the players without a model score on each suite. `baselines.json` is written by the test below.
+//! What the players without a model score. `baselines.json` has each suite's figures over many seeds, and is
+//! written by the test below.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use parlor_games::{Baseline, Horizon, Suite};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::summary::{Par50, ParBand};
-use parlor_games::{Baseline, Suite};
+use super::summary::{Par50, ParBand, Summary, TaskResult};
 
 static MEASURED: LazyLock<BTreeMap<String, Vec<BaselineScore>>> =
     LazyLock::new(|| serde_json::from_str(include_str!("baselines.json")).expect("the baselines are sound"));
@@ -17,7 +18,9 @@ pub struct BaselineScore {
     pub agent: Baseline,
     pub score: f64,
     pub ci95: [f64; 2],
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(flatten)]
+    pub horizon: Option<Horizon>,
+    #[serde(flatten)]
     pub par50: Option<Par50>,
     /// On an agent's page
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -32,17 +35,36 @@ impl BaselineScore {
     pub fn of(suite: &Suite) -> Vec<Self> {
         Self::with_par_bands(suite).into_iter().map(|score| Self { by_par: Vec::new(), ..score }).collect()
     }
+
+    /// The suite's own figures stand in where the tasks have none: in `horizon`, and in runs of database format 1.
+    pub fn on_boards_of(suite: &Suite, tasks: &[TaskResult]) -> Vec<Self> {
+        let on_boards = |agent| {
+            let played: Vec<_> = tasks.iter().map(|task| task.of_baseline(agent)).collect::<Option<_>>()?;
+            Some(Self::of_results(agent, suite, &played))
+        };
+        Baseline::GENERAL.map(on_boards).into_iter().collect::<Option<_>>().unwrap_or_else(|| Self::of(suite))
+    }
+
+    fn of_results(agent: Baseline, suite: &Suite, tasks: &[TaskResult]) -> Self {
+        let Summary { score, ci95, .. } = Summary::of(tasks.iter());
+        let par50 = suite.fits_par50.then(|| Par50::of(tasks));
+        Self { agent, score, ci95, horizon: None, par50, by_par: Vec::new() }
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use parlor_games::{Catalog, Outcome, RungCount, Staircase};
     use rayon::prelude::*;
 
     use super::*;
-    use crate::bench::summary::{Summary, TaskResult};
-    use parlor_games::{Catalog, PlayOptions, Task};
 
     const SEEDS: u64 = 10;
+
+    fn rounded(score: BaselineScore) -> BaselineScore {
+        let round = |x: f64| (x * 1e3).round() / 1e3;
+        BaselineScore { score: round(score.score), ci95: score.ci95.map(round), ..score }
+    }
 
     fn measure(suite: &Suite, seeds: u64) -> Vec<BaselineScore> {
         let catalog = Catalog::default();
@@ -50,31 +72,68 @@ mod tests {
         let dealt: Vec<_> = (1..=seeds).into_par_iter().flat_map_iter(deal).collect();
         let score = |agent: Baseline| {
             let attempts = dealt.par_iter().map(|task| {
-                let play =
-                    catalog.find(task.game).unwrap().begin(&task.deal, PlayOptions::SINGLE_ATTEMPT).unwrap();
-                let played = agent.attempt(Task::new(play, task.goal));
-                TaskResult::of(&played, task.fingerprint, task.is_trap, String::new())
+                let played = task.played_by(agent, catalog.find(task.game).unwrap(), suite.rule_set);
+                TaskResult::of(&played, task.fingerprint)
             });
             let tasks: Vec<_> = attempts.collect();
-            let (Summary { score, ci95, .. }, round) =
-                (Summary::of(tasks.iter()), |x: f64| (x * 1e3).round() / 1e3);
-            let par50 = suite.fits_par50.then(|| Par50::of(&tasks));
-            BaselineScore {
-                agent,
-                score: round(score),
-                ci95: ci95.map(round),
-                par50,
+            rounded(BaselineScore {
                 by_par: ParBand::of(&tasks),
-            }
+                ..BaselineScore::of_results(agent, suite, &tasks)
+            })
         };
-        [Baseline::Optimal, Baseline::Greedy, Baseline::Random].map(score).into()
+        Baseline::GENERAL.map(score).into()
+    }
+
+    /// The wins and losses of a whole run for each seed.
+    fn climb(suite: &Suite, agent: Baseline, seeds: u64) -> Vec<Vec<RungCount>> {
+        let catalog = Catalog::default();
+        let run = |seed: u64| {
+            let wins = |place| {
+                let task = suite.deal_place(&catalog, seed.into(), place);
+                task.played_by(agent, catalog.find(task.game).unwrap(), suite.rule_set).outcome()
+                    == Outcome::Won
+            };
+            Staircase::default().continued(suite.size(), wins).counts()
+        };
+        (1..=seeds).into_par_iter().map(run).collect()
+    }
+
+    /// It also holds each horizon, as the mean of its runs, to what the scale promises.
+    fn measure_horizons(suite: &Suite) -> Vec<BaselineScore> {
+        let searches = [12, 9, 6].map(|power| Baseline::Search(1 << power));
+        let agents = [&[Baseline::Optimal], &searches[..], &[Baseline::Greedy, Baseline::Random]].concat();
+        let score = |agent| {
+            // Optimal stays on the top rung, where one run takes minutes to deal.
+            let runs = climb(suite, agent, if agent == Baseline::Optimal { 1 } else { SEEDS });
+            let mean =
+                runs.iter().map(|run| Horizon::of(run.clone()).horizon).sum::<f64>() / runs.len() as f64;
+            let horizon = Horizon::of(runs.concat());
+            println!("{agent}: mean {mean:.2}, pooled {horizon}");
+            match agent {
+                Baseline::Optimal => assert_eq!(horizon.to_string(), "at least 17"),
+                Baseline::Search(budget) => assert!((mean - f64::from(budget.ilog2())).abs() < 1.0),
+                Baseline::Greedy | Baseline::Random => assert!(mean < 7.0),
+            }
+            let (score, ci95) = horizon.as_score();
+            rounded(BaselineScore {
+                agent,
+                score,
+                ci95,
+                horizon: Some(horizon),
+                par50: None,
+                by_par: Vec::new(),
+            })
+        };
+        agents.into_par_iter().map(score).collect()
     }
 
     #[test]
-    #[ignore = "plays every suite 30 times; .ci/run runs it"]
+    #[ignore = "plays every suite 30 times or more; .ci/run runs it"]
     fn slow_the_recorded_baselines_are_the_measured_ones() {
-        let measured: BTreeMap<_, _> =
-            Suite::all().iter().map(|suite| (suite.id(), measure(suite, SEEDS))).collect();
+        let measure = |suite: &Suite| {
+            (suite.id(), if suite.is_adaptive() { measure_horizons(suite) } else { measure(suite, SEEDS) })
+        };
+        let measured: BTreeMap<_, _> = Suite::all().par_iter().map(measure).collect();
         if std::env::var_os("PARLOR_RECORD").is_some() {
             let lines = |scores: &[BaselineScore]| {
                 scores.iter().map(|s| format!("    {}", serde_json::json!(s))).collect::<Vec<_>>()
@@ -94,5 +153,11 @@ mod tests {
         let [optimal, greedy, random] = &measure(Suite::find("ladder").unwrap(), 3)[..] else { panic!() };
         assert_eq!(optimal.score, 1.0);
         assert!(optimal.ci95[0] > greedy.ci95[1] && greedy.ci95[0] > random.ci95[1]);
+    }
+
+    #[test]
+    fn a_search_of_two_to_the_ninth_positions_has_a_horizon_near_9() {
+        let runs = climb(Suite::find("horizon").unwrap(), Baseline::Search(1 << 9), 2);
+        assert!((Horizon::of(runs.concat()).horizon - 9.0).abs() < 1.0);
     }
 }

@@ -1,9 +1,10 @@
-//! Paired differences between runs on the same boards.
+//! Differences between runs: of their scores on the same boards, or of their horizons.
 
+use parlor_games::Fit;
 use serde::Serialize;
 use serde_json::json;
 
-use super::scorecard::{Scorecard, Settings};
+use super::scorecard::{Protocol, Scorecard, Settings, Tools};
 use super::statistics::Sample;
 
 const ALPHA: f64 = 0.05;
@@ -14,7 +15,7 @@ pub struct Difference {
     /// Places in the list of runs, from 0.
     pub a: usize,
     pub b: usize,
-    /// The mean over distinct boards, from -1 to 1.
+    /// The mean over distinct boards, from -1 to 1; or in rungs, between horizons.
     pub difference: f64,
     /// All the intervals of a comparison hold together with a chance of 95%.
     pub ci95: [f64; 2],
@@ -24,17 +25,26 @@ pub struct Difference {
 
 /// Every pair of runs, with Bonferroni's correction.
 pub fn compare(cards: &[Scorecard]) -> Result<Vec<Difference>, CompareError> {
-    cards.iter().try_for_each(|card| check(card, &cards[0]))?;
+    let first = cards.iter().find(|card| !is_program(card)).unwrap_or(&cards[0]);
+    cards.iter().try_for_each(|card| check(card, first))?;
     let pairs: Vec<_> = (0..cards.len()).flat_map(|a| (a + 1..cards.len()).map(move |b| (a, b))).collect();
     let difference = |&(a, b): &(usize, usize)| {
-        // An interval takes values from 0 to 1.
-        let gaps = scores(&cards[a]).into_iter().zip(scores(&cards[b]));
-        let sample = Sample::of_boards(gaps.map(|((board, a), (_, b))| (board, (a - b + 1.0) / 2.0)));
-        let unfold = |value: f64| 2.0 * value - 1.0;
-        let ci95 @ [low, high] = sample.interval(ALPHA / pairs.len() as f64).map(unfold);
-        Difference { a, b, difference: unfold(sample.mean()), ci95, significant: low > 0.0 || high < 0.0 }
+        let (difference, ci95 @ [low, high]) = lead(&cards[a], &cards[b], ALPHA / pairs.len() as f64);
+        Difference { a, b, difference, ci95, significant: low > 0.0 || high < 0.0 }
     };
     Ok(pairs.iter().map(difference).collect())
+}
+
+/// How far `a` is ahead of `b`, and an interval that misses with a chance of `alpha`.
+fn lead(a: &Scorecard, b: &Scorecard, alpha: f64) -> (f64, [f64; 2]) {
+    if let (Some(a), Some(b)) = (&a.horizon, &b.horizon) {
+        return (a.horizon - b.horizon, Fit::of(&a.by_rung).lead_over(&Fit::of(&b.by_rung), alpha));
+    }
+    // An interval takes values from 0 to 1.
+    let gaps = scores(a).into_iter().zip(scores(b));
+    let sample = Sample::of_boards(gaps.map(|((board, a), (_, b))| (board, (a - b + 1.0) / 2.0)));
+    let unfold = |value: f64| 2.0 * value - 1.0;
+    (unfold(sample.mean()), sample.interval(alpha).map(unfold))
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -60,13 +70,24 @@ fn check(card: &Scorecard, first: &Scorecard) -> Result<(), CompareError> {
         CompareError::Damaged(card.id.clone())
     } else if card.suite != first.suite {
         CompareError::Suites { runs, suites: [first.suite.clone(), card.suite.clone()] }
-    } else if card.settings != first.settings {
+    } else if !are_alike(card, first) {
         CompareError::Settings { runs, settings: [first.settings, card.settings] }
-    } else if !boards(card).eq(boards(first)) {
+    } else if card.horizon.is_none() && !boards(card).eq(boards(first)) {
         CompareError::Boards { runs }
     } else {
         return Ok(());
     })
+}
+
+/// Tools may differ, since what they are worth is a fair question.
+fn are_alike(card: &Scorecard, first: &Scorecard) -> bool {
+    let protocol = if is_program(card) { first.settings.protocol } else { card.settings.protocol };
+    Settings { protocol, tools: first.settings.tools, ..card.settings } == first.settings
+}
+
+/// Such as a baseline. Nobody prompts it, so it may be set beside a run of any protocol.
+fn is_program(card: &Scorecard) -> bool {
+    (card.settings.protocol, card.tools) == (Protocol::Api, Tools::Code)
 }
 
 /// In order of board.

@@ -6,13 +6,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::baselines::BaselineScore;
-use super::runs::stored_scorecard;
-use super::scorecard::{Scorecard, Settings};
+use super::plan::{PlannedRun, read};
+use super::scorecard::{Scorecard, Settings, Tools};
 use super::statistics::Sample;
-use super::summary::{ParBand, ci95};
-use crate::sessions::{Error, Players, Result, tidy_name};
-use crate::store::{RunFilter, Standing, Store};
-use parlor_games::Suite;
+use super::summary::{ParBand, TaskResult, ci95, staircase};
+use crate::sessions::{Players, Result, tidy_name};
+use crate::store::{Contribution, Run, RunFilter, Standing, Store};
+use parlor_games::{Horizon, RungCount, Suite};
 
 const ROWS_PER_SETTINGS: usize = 100;
 
@@ -51,10 +51,14 @@ pub struct Row {
     rank: usize,
     agent: String,
     settings: Settings,
+    tools: Tools,
     runs: i64,
-    /// The mean of all its ranked runs, abandoned ones included
+    /// Over all its ranked runs, abandoned ones included
     score: f64,
     ci95: [f64; 2],
+    /// In an adaptive suite: one fit to the tasks of all those runs
+    #[serde(flatten)]
+    horizon: Option<Horizon>,
     /// The name has a key, and the server gives no hints or solutions
     verified: bool,
 }
@@ -65,6 +69,9 @@ pub struct AgentRecord {
     suite: String,
     /// Its wins against par, in those of `runs` that have the settings of the latest
     by_par: Vec<ParBand>,
+    /// In an adaptive suite: one fit to those same runs
+    #[serde(flatten)]
+    horizon: Option<Horizon>,
     baselines: Vec<BaselineScore>,
     /// Its latest 50 finished runs, the latest first
     runs: Vec<Scorecard>,
@@ -84,7 +91,8 @@ impl Rankings {
         let suite = Suite::find(&query.suite)?;
         let standings = self.store.runs().standings(&suite.id(), ROWS_PER_SETTINGS).await?;
         let groups = standings.chunk_by(|a, b| a.settings == b.settings);
-        let rows = groups.flat_map(|group| (1..).zip(group)).map(|(rank, standing)| self.row(rank, standing));
+        let rows =
+            groups.flat_map(|group| (1..).zip(group)).map(|(rank, standing)| self.row(suite, rank, standing));
         Ok(Leaderboard {
             suite: suite.id(),
             rows: rows.collect::<Result<_>>()?,
@@ -92,31 +100,68 @@ impl Rankings {
         })
     }
 
-    fn row(&self, rank: usize, standing: &Standing) -> Result<Row> {
-        let &Standing { ref agent, ref settings, runs, verified, score, boards, sum, squares } = standing;
+    fn row(&self, suite: &Suite, rank: usize, standing: &Standing) -> Result<Row> {
+        let &Standing { ref agent, runs, verified_runs, score, boards, sum, squares, .. } = standing;
+        let (settings, rungs): (Settings, Vec<RungCount>) =
+            (read(&standing.settings)?, read(&standing.rungs)?);
+        let horizon = suite.is_adaptive().then(|| Horizon::of(rungs));
+        let mean = || (score, ci95(Sample { count: boards as f64, sum, squares }, score));
+        let (score, ci95) = horizon.as_ref().map_or_else(mean, Horizon::as_score);
+        let verified = verified_runs == runs && self.players.is_verified(agent);
         Ok(Row {
             rank,
             agent: agent.clone(),
-            settings: serde_json::from_str(settings).map_err(Error::internal)?,
+            settings,
+            tools: settings.tools,
             runs,
             score,
-            ci95: ci95(Sample { count: boards as f64, sum, squares }, score),
-            verified: verified && self.players.is_verified(agent),
+            ci95,
+            horizon,
+            verified,
         })
     }
 
     pub async fn agent_record(&self, query: &AgentQuery) -> Result<AgentRecord> {
         let (suite, agent) = (Suite::find(&query.suite)?, tidy_name(&query.name)?);
         let runs = self.store.runs().runs(RunFilter::OfAgent { agent: &agent, suite: &suite.id() }).await?;
-        let runs: Vec<Scorecard> = runs.iter().map(stored_scorecard).collect::<Result<_>>()?;
+        let runs: Vec<Scorecard> = runs.into_iter().map(stored_scorecard).collect::<Result<_>>()?;
         let alike = runs.iter().filter(|run| run.settings == runs[0].settings);
-        let by_par = ParBand::of(&alike.flat_map(|run| run.tasks.clone()).collect::<Vec<_>>());
+        let tasks: Vec<_> = alike.flat_map(|run| run.tasks.clone()).collect();
         Ok(AgentRecord {
             agent,
             suite: suite.id(),
-            by_par,
+            by_par: ParBand::of(&tasks),
+            horizon: (suite.is_adaptive() && !runs.is_empty())
+                .then(|| Horizon::of(staircase(&tasks).counts())),
             baselines: BaselineScore::with_par_bands(suite),
             runs,
         })
     }
+}
+
+fn stored_scorecard(run: Run) -> Result<Scorecard> {
+    let tasks = read(run.card.as_deref().unwrap_or("[]"))?;
+    Scorecard::of(&PlannedRun::of(run)?, tasks)
+}
+
+/// What a finished run adds to its row.
+pub(super) fn contribution(run: &PlannedRun, results: &[TaskResult]) -> Contribution {
+    if !run.suite.is_adaptive() {
+        let scores = run.plan.tasks.iter().zip(results).map(|(task, result)| (task.board, result.score));
+        let rescore =
+            |row: &mut Standing, _| row.score = (row.points / row.tasks.max(1) as f64).clamp(0.0, 1.0);
+        return Contribution { scores: scores.collect(), rescore: Box::new(rescore) };
+    }
+    let counts = staircase(results).counts();
+    let rescore = move |row: &mut Standing, sign: i64| {
+        let mut rungs: Vec<RungCount> = read(&row.rungs).unwrap_or_default();
+        if sign > 0 {
+            rungs.extend(&counts);
+        } else {
+            rungs.iter_mut().for_each(|sum| sum.take_away(&counts));
+        }
+        let horizon = Horizon::of(rungs);
+        (row.score, row.rungs) = (horizon.as_score().0, serde_json::json!(horizon.by_rung).to_string());
+    };
+    Contribution { scores: Vec::new(), rescore: Box::new(rescore) }
 }

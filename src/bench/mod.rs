@@ -1,17 +1,20 @@
 //! Benchmarks: runs of a suite's tasks, and what their scores say.
 
 mod baselines;
+mod boards;
 mod compare;
 mod leaderboard;
+mod plan;
 mod runs;
 mod scorecard;
 mod statistics;
 mod summary;
 mod wire;
 
+pub use boards::Boards;
 pub use compare::{Difference, compare};
 pub use leaderboard::{AgentQuery, AgentRecord, Leaderboard, LeaderboardQuery, Rankings};
 pub use runs::Runs;
-pub use scorecard::{Protocol, Scorecard};
-pub use summary::Summary;
+pub use scorecard::{Protocol, Scorecard, Tools};
+pub use summary::{Summary, TaskResult};
 pub use wire::{MoveReport, NextTask, RunReport, RunRequest, RunStarted};

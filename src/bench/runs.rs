@@ -2,41 +2,16 @@
 
 use std::sync::Arc;
 
-use futures_util::future::try_join_all;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use parlor_games::{Outcome, Staircase, Suite, WAVE, lenient};
 
-use super::baselines::BaselineScore;
+use super::boards::{Boards, TaskBoard};
+use super::leaderboard::contribution;
+use super::plan::{Plan, Planned, PlannedRun, read, write};
 use super::scorecard::{Scorecard, Settings};
-use super::summary::{Par50, Summary, TaskResult};
+use super::summary::{TaskResult, staircase};
 use super::wire::*;
 use crate::sessions::*;
-use crate::store::{ReplayId, Run, RunFilter, RunKey, SessionId, Store};
-use parlor_games::{Outcome, Suite, lenient};
-
-/// The stored part of a run that never changes.
-#[derive(Serialize, Deserialize)]
-struct Plan {
-    seed: Value,
-    is_seed_secret: bool,
-    tasks: Vec<Planned>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Planned {
-    session: SessionId,
-    replay: ReplayId,
-    board: u64,
-    trap: bool,
-}
-
-fn read<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
-    serde_json::from_str(json).map_err(Error::internal)
-}
-
-fn write(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string(value).map_err(Error::internal)
-}
+use crate::store::{Run, RunFilter, RunKey, SessionId, Store, Write};
 
 pub struct Runs {
     pub config: Arc<Config>,
@@ -44,17 +19,14 @@ pub struct Runs {
     pub table: Arc<SessionTable>,
     pub sessions: Arc<Sessions>,
     pub replays: Arc<Replays>,
-    pub dealer: Arc<Dealer>,
     pub players: Arc<Players>,
+    pub boards: Boards,
 }
 
 impl Runs {
     pub async fn start(&self, request: RunRequest, caller: &Caller) -> Result<RunStarted> {
         let suite = Suite::find(&request.suite)?;
-        let count = request.tasks.unwrap_or(suite.size());
-        if !(1..=limits::TASKS_PER_RUN).contains(&count) {
-            return Err(Error::Invalid(format!("`tasks` must be from 1 to {}", limits::TASKS_PER_RUN)));
-        }
+        let (length, settings) = (request.length(suite)?, request.settings(suite)?);
         self.table.check_room()?;
         let player = self.players.identify(caller).await?;
         match self.store.runs().open_runs(&player.name).await? {
@@ -62,142 +34,217 @@ impl Runs {
             (_, limits::OPEN_RUNS_PER_NAME..) => return Err(Error::Busy("open runs under this name")),
             _ => {}
         }
-        let (legal_moves, solver_moves) =
-            (request.legal_moves.unwrap_or(true), request.solver_moves.unwrap_or(true));
-        let (key, seed) = (RunKey::random(), request.seed.unwrap_or_else(rand::random));
-        let dealt = self.dealer.deal_suite(suite, seed, count).await?;
-
-        let opened = (1..).zip(dealt).map(async |(number, task)| {
-            let (goal, shows_legal_moves, shows_par) = (task.goal, legal_moves, solver_moves);
-            let assignment = Assignment { goal, number, of: count, shows_legal_moves, shows_par };
-            let SessionAnswer { session, replay, .. } =
-                self.sessions.open_task(player.clone(), key, task.game, task.deal, assignment).await?;
-            let listed = TaskSession { game: task.game.to_owned(), session: session.to_string() };
-            Result::Ok((listed, Planned { session, replay, board: task.fingerprint, trap: task.is_trap }))
-        });
-        let opened: Vec<_> = opened.collect();
-        let (listed, tasks) = try_join_all(opened).await?.into_iter().unzip();
-        let plan = Plan { seed: lenient::spell_whole(seed), is_seed_secret: request.seed.is_none(), tasks };
-        // The run is stored last, so that one which could not be set up never counts against its agent.
-        let run = Run {
-            key,
+        let (seed, is_seed_secret) = (request.seed.unwrap_or_else(rand::random), request.seed.is_none());
+        let boards = match suite.is_adaptive() {
+            true => self.boards.of_wave(suite, seed, &Staircase::default().next_wave()).await?,
+            false => self.boards.of_suite(suite, seed, length).await?,
+        };
+        let mut run = Run {
+            key: RunKey::random(),
             secret: SessionId::random().to_string(),
             agent: player.name.to_string(),
             suite: suite.id(),
-            settings: write(&Settings { protocol: request.protocol, legal_moves, solver_moves })?,
-            ranked: suite.ranked && plan.is_seed_secret && count == suite.size(),
+            settings: write(&settings)?,
+            ranked: suite.ranked && is_seed_secret && length == suite.size(),
             verified: self.players.is_verified(&player.name),
             withdrawn: false,
             created: self.config.clock.now(),
-            plan: write(&plan)?,
+            plan: String::new(),
             card: None,
         };
-        self.store.runs().insert_run(&run).await?;
+        let (tasks, sessions) = self.new_tasks(&run, 0..length, boards)?;
+        let (seed, length) = (lenient::spell_whole(seed), suite.is_adaptive().then_some(length));
+        run.plan = write(&Plan { seed, is_seed_secret, tasks, length })?;
+        self.store.runs().insert_run(&run, &sessions).await?;
+
+        let mut run = PlannedRun::of(run)?;
+        let next_task = self.next_task(&mut run, None).await?;
         Ok(RunStarted {
-            next_task: self.next_task(&plan, 0).await?,
-            run: run.secret,
-            suite: run.suite,
-            tasks: listed,
+            tasks: TaskSession::of(&run.plan),
+            run: run.run.secret,
+            suite: run.run.suite,
+            next_task,
         })
+    }
+
+    /// Makes sessions for `boards`, which are the first of the run's `remaining` tasks.
+    fn new_tasks(
+        &self,
+        run: &Run,
+        remaining: std::ops::Range<usize>,
+        boards: Vec<TaskBoard>,
+    ) -> Result<(Vec<Planned>, Vec<Write>)> {
+        let (settings, rule_set): (Settings, _) = (read(&run.settings)?, Suite::find(&run.suite)?.rule_set);
+        let new_task = |(index, TaskBoard { dealt, baselines })| {
+            let assignment = Assignment {
+                goal: dealt.goal,
+                rule_set,
+                number: index + 1,
+                of: remaining.end,
+                shows_legal_moves: settings.legal_moves,
+                shows_par: settings.solver_moves,
+            };
+            let (head, write) = self.sessions.new_task(&run.agent, run.key, &dealt, assignment);
+            let planned = Planned {
+                session: head.session,
+                replay: head.replay,
+                board: dealt.fingerprint,
+                trap: dealt.is_trap,
+                game: Some(dealt.game.to_owned()),
+                effort: dealt.effort,
+                baselines,
+            };
+            (planned, write)
+        };
+        Ok(remaining.clone().zip(boards).map(new_task).unzip())
     }
 
     /// Adds what follows a move that ended a task, so that an agent is led from one task to the next.
     pub async fn follow_up(&self, answer: MoveAnswer) -> Result<MoveReport> {
-        let ending = match (answer.run, answer.state.task()) {
-            (Some(key), Some((assignment, task))) if task.is_over() => {
-                Some(Box::new(self.after_task(key, assignment.number, task.outcome(), task.score()).await?))
-            }
-            _ => None,
+        let (Some(key), Some(Assigned { assignment, task, .. })) =
+            (answer.run, answer.state.assigned().filter(|assigned| assigned.task.is_over()))
+        else {
+            return Ok(MoveReport { answer, ending: None });
         };
-        Ok(MoveReport { answer, ending })
-    }
-
-    async fn after_task(&self, key: RunKey, number: usize, outcome: Outcome, score: f64) -> Result<Ending> {
         let mut run = self.find_run(RunFilter::Key(key)).await?;
-        let next_task = self.next_task(&read(&run.plan)?, number).await?;
+        let next_task = self.next_task(&mut run, Some(assignment.number)).await?;
+        if run.lacks_waves() {
+            self.deal_ahead(&run).await?;
+        }
         let scorecard = if next_task.is_none() { Some(self.score(&mut run).await?) } else { None };
-        Ok(Ending { outcome, score, next_task, scorecard })
+        let ending = Ending { outcome: task.outcome(), score: task.score(), next_task, scorecard };
+        Ok(MoveReport { answer, ending: Some(Box::new(ending)) })
     }
 
     /// Reading it keeps an unfinished run alive.
     pub async fn report(&self, secret: &str) -> Result<RunReport> {
         let secret = secret.parse::<SessionId>().map_err(|_| Error::UnknownRun)?.to_string();
         let mut run = self.find_run(RunFilter::Secret(&secret)).await?;
-        let next_task = if run.card.is_none() { self.next_task(&read(&run.plan)?, 0).await? } else { None };
-        if run.card.is_none() && next_task.is_none() {
-            self.abandon(&run).await?;
-        }
-        Ok(RunReport { scorecard: self.score(&mut run).await?, run: secret, next_task })
+        let next_task = self.next_task(&mut run, None).await?;
+        let scorecard = self.score(&mut run).await?;
+        Ok(RunReport { run: secret, scorecard, sessions: TaskSession::of(&run.plan), next_task })
     }
 
-    async fn find_run(&self, filter: RunFilter<'_>) -> Result<Run> {
-        self.store.runs().runs(filter).await?.pop().ok_or(Error::UnknownRun)
+    async fn find_run(&self, filter: RunFilter<'_>) -> Result<PlannedRun> {
+        self.with_waves(self.store.runs().runs(filter).await?.pop().ok_or(Error::UnknownRun)?).await
     }
 
-    /// The first task that can still be played, looking from `from` on and then from the start.
-    async fn next_task(&self, plan: &Plan, from: usize) -> Result<Option<NextTask>> {
-        for task in plan.tasks.iter().cycle().skip(from).take(plan.tasks.len()) {
-            let state = match self
-                .sessions
-                .state(SessionRef { session: &task.session.to_string(), game: None })
-                .await
-            {
-                Err(Error::UnknownSession) => continue,
-                other => other?.state,
-            };
-            if state.task().is_some_and(|(_, task)| !task.is_over()) {
-                let about = state.play().about();
-                return Ok(Some(NextTask {
-                    game: about.id,
-                    session: task.session,
-                    rules: about.brief,
-                    state,
-                }));
+    async fn with_waves(&self, run: Run) -> Result<PlannedRun> {
+        let mut run = PlannedRun::of(run)?;
+        run.catch_up(&*self.store).await?;
+        Ok(run)
+    }
+
+    /// The first task that can still be played, looking on from the one that has just `ended` and then from
+    /// the start. It deals a wave that is due, so there is none only if the run has ended.
+    async fn next_task(&self, run: &mut PlannedRun, ended: Option<usize>) -> Result<Option<NextTask>> {
+        while run.run.card.is_none() {
+            let (tasks, mut has_expired) = (&run.plan.tasks, false);
+            for index in (0..tasks.len()).cycle().skip(ended.unwrap_or(0)).take(tasks.len()) {
+                let session = tasks[index].session;
+                let state =
+                    match self.sessions.state(SessionRef { session: &session.to_string(), game: None }).await
+                    {
+                        Err(Error::UnknownSession) => None,
+                        other => Some(other?.state),
+                    };
+                match state.as_ref().and_then(State::assigned).map(|assigned| assigned.task.outcome()) {
+                    Some(Outcome::Pending) => {
+                        let earlier = if ended.is_some() { &tasks[..index] } else { &[] };
+                        return Ok(
+                            state.map(|state| NextTask::of(session, state, run.suite.rule_set, earlier))
+                        );
+                    }
+                    outcome => has_expired |= outcome.is_none_or(|outcome| outcome == Outcome::Expired),
+                }
             }
+            if has_expired {
+                self.abandon(run).await?;
+            }
+            if !run.lacks_waves() {
+                break;
+            }
+            self.deal_wave(run).await?;
         }
         Ok(None)
     }
 
-    /// Scores an unfinished run from its logs, and stores the results if every task has ended.
-    async fn score(&self, run: &mut Run) -> Result<Scorecard> {
-        if let Some(card) = &run.card {
-            return scorecard(run, read(card)?);
-        }
-        let (plan, mut results): (Plan, _) = (read(&run.plan)?, Vec::new());
-        for planned in &plan.tasks {
-            let state = self.replays.overview(planned.replay).await?.state;
-            let (assignment, task) =
-                state.task().ok_or_else(|| Error::internal("a run holds a plain game"))?;
-            let mut result = TaskResult::of(task, planned.board, planned.trap, planned.replay.to_string());
-            if !assignment.shows_par && !task.is_over() {
-                (result.solver_moves, result.progress) = (None, result.progress.and(Some(0.0)));
-            }
-            results.push(result);
-        }
-        if results.iter().all(|result| result.outcome != Outcome::Pending) {
-            let scores: Vec<_> =
-                plan.tasks.iter().zip(&results).map(|(task, result)| (task.board, result.score)).collect();
-            let card = write(&results)?;
-            self.store.runs().finish_run(run, &card, &scores).await?;
-            run.card = Some(card);
-        }
-        scorecard(run, results)
+    /// If another process stores the wave first, the run goes on with that one's sessions.
+    async fn deal_wave(&self, run: &mut PlannedRun) -> Result<()> {
+        let places = staircase(&self.results(run).await?).next_wave();
+        let boards = self.boards.of_wave(run.suite, run.seed()?, &places).await?;
+        let (tasks, sessions) = self.new_tasks(&run.run, run.plan.tasks.len()..run.length(), boards)?;
+        self.store.runs().insert_wave(run.run.key, run.next_wave(), &write(&tasks)?, &sessions).await?;
+        run.catch_up(&*self.store).await
     }
 
-    async fn abandon(&self, run: &Run) -> Result<()> {
-        for task in read::<Plan>(&run.plan)?.tasks {
-            self.sessions.expire_task(task.replay).await?;
+    /// Waits for one task of a wave to end, so that a run which nobody plays costs nothing more.
+    async fn deal_ahead(&self, run: &PlannedRun) -> Result<()> {
+        let results = self.results(run).await?;
+        let pending = results.iter().filter(|result| result.outcome == Outcome::Pending);
+        let pending: Vec<_> = pending.filter_map(|result| result.rung).collect();
+        if pending.len() < WAVE {
+            self.boards.deal_ahead(run.suite, run.seed()?, staircase(&results).possible_next(&pending));
         }
         Ok(())
     }
 
+    /// Of the tasks that have been dealt, from their logs.
+    async fn results(&self, run: &PlannedRun) -> Result<Vec<TaskResult>> {
+        let mut results = Vec::new();
+        for planned in &run.plan.tasks {
+            let state = self.replays.overview(planned.replay).await?.state;
+            let assigned = state.assigned().ok_or_else(|| Error::internal("a run holds a plain game"))?;
+            results.push(TaskResult::in_run(assigned, planned));
+        }
+        Ok(results)
+    }
+
+    /// Scores an unfinished run from its logs, and stores the results if every task has ended.
+    async fn score(&self, run: &mut PlannedRun) -> Result<Scorecard> {
+        if let Some(card) = &run.run.card {
+            return Scorecard::of(run, read(card)?);
+        }
+        let mut results = self.results(run).await?;
+        if !run.lacks_waves() && results.iter().all(|result| result.outcome != Outcome::Pending) {
+            if results.len() < run.length() {
+                let rest = staircase(&results).continued(run.length(), |_| false).0.split_off(results.len());
+                results.extend(
+                    rest.into_iter()
+                        .map(|(rung, _)| TaskResult::never_dealt(&results[0].game, rung))
+                        .collect::<Vec<_>>(),
+                );
+            }
+            let card = write(&results)?;
+            self.store.runs().finish_run(&run.run, &card, &contribution(run, &results)).await?;
+            run.run.card = Some(card);
+        }
+        Scorecard::of(run, results)
+    }
+
+    /// Ends every task. An empty wave takes the next one's place, so that no other process deals it.
+    async fn abandon(&self, run: &mut PlannedRun) -> Result<()> {
+        loop {
+            for task in &run.plan.tasks {
+                self.sessions.expire_task(task.replay).await?;
+            }
+            if !run.lacks_waves() {
+                return Ok(());
+            }
+            self.store.runs().insert_wave(run.run.key, run.next_wave(), "[]", &[]).await?;
+            run.catch_up(&*self.store).await?;
+        }
+    }
+
+    async fn close(&self, run: &mut PlannedRun) -> Result<()> {
+        self.abandon(run).await?;
+        self.score(run).await.map(drop)
+    }
+
     /// Counts the runs that have lain idle, with zeros for what they left undone.
     async fn close_idle_runs(&self) -> Result<()> {
-        for mut run in
-            self.store.runs().runs(RunFilter::IdleSince(self.config.surely_expired_before())).await?
-        {
-            self.abandon(&run).await?;
-            self.score(&mut run).await?;
+        for run in self.store.runs().runs(RunFilter::IdleSince(self.config.surely_expired_before())).await? {
+            self.close(&mut self.with_waves(run).await?).await?;
         }
         Ok(())
     }
@@ -213,34 +260,14 @@ impl Runs {
 
     /// Takes a run off the leaderboard. `id` is its public or its secret one.
     pub async fn withdraw(&self, id: &str) -> Result<Run> {
-        let run = self.find_run(id.parse().map_or(RunFilter::Secret(id.trim()), RunFilter::Key)).await?;
-        self.store.runs().withdraw_run(&run).await?;
-        Ok(run)
+        // A second round sees that it worked, or else the results with which the run has just finished.
+        loop {
+            let run = self.find_run(id.parse().map_or(RunFilter::Secret(id.trim()), RunFilter::Key)).await?;
+            if run.run.withdrawn {
+                return Ok(run.run);
+            }
+            let results: Vec<TaskResult> = read(run.run.card.as_deref().unwrap_or("[]"))?;
+            self.store.runs().withdraw_run(&run.run, &contribution(&run, &results)).await?;
+        }
     }
-}
-
-pub(super) fn stored_scorecard(run: &Run) -> Result<Scorecard> {
-    scorecard(run, read(run.card.as_deref().unwrap_or("[]"))?)
-}
-
-fn scorecard(run: &Run, tasks: Vec<TaskResult>) -> Result<Scorecard> {
-    let (suite, plan, finished): (_, Plan, _) =
-        (Suite::find(&run.suite)?, read(&run.plan)?, run.card.is_some());
-    let traps = || tasks.iter().filter(|task| task.trap);
-    Ok(Scorecard {
-        id: run.key.to_string(),
-        agent: run.agent.clone(),
-        suite: run.suite.clone(),
-        settings: read(&run.settings)?,
-        seed: (finished || !plan.is_seed_secret).then_some(plan.seed),
-        created: run.created,
-        finished,
-        ranked: run.ranked && !run.withdrawn,
-        overall: Summary::of(tasks.iter()),
-        by_game: Summary::by_game(&tasks),
-        traps: traps().next().map(|_| Summary::of(traps())),
-        par50: suite.fits_par50.then(|| Par50::of(&tasks)),
-        baselines: BaselineScore::of(suite),
-        tasks,
-    })
 }

@@ -2,40 +2,71 @@
 
 use std::collections::BTreeMap;
 
-use parlor_games::{Goal, Outcome, Task};
+use parlor_games::{Baseline, Goal, Outcome, Rung, Staircase, Task};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::plan::Planned;
 use super::statistics::{self, Sample};
+use crate::sessions::Assigned;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct Par50 {
+    par50: Par50Value,
+    /// On which side of the range tested it lies, if it is outside
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    par50_bound: Option<Side>,
+}
 
 /// The par at which a player wins half the time, or "outside the range tested"
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
-pub enum Par50 {
+#[schemars(rename = "Par50")]
+enum Par50Value {
     At(f64),
     Outside(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Side {
+    Above,
+    Below,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TaskResult {
     pub game: String,
     pub outcome: Outcome,
-    /// Par ÷ actions if won, else 0; for points, their share of the reference player's
+    /// Par ÷ actions if won (in horizon, 1), else 0; for points, their share of the reference player's
     pub score: f64,
     /// Moves and refused moves
-    actions: u32,
-    refused: u32,
+    pub actions: u32,
+    pub refused: u32,
     pub solver_moves: Option<u32>,
     /// 1 − the nearest distance to a win ÷ par
     pub progress: Option<f64>,
     pub trap: bool,
     /// Equal for tasks that are the same puzzle
     pub board: String,
+    /// It and `board` are empty if the run expired before the task was dealt
     pub replay: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rung: Option<Rung>,
+    /// The binary logarithm of the positions that a backtracking player visits on this board
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effort: Option<f64>,
+    /// From when its board was first given out to its end
+    #[serde(default)]
+    pub seconds: Option<f64>,
+    /// What each baseline scores on this board
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub baselines: BTreeMap<Baseline, f64>,
 }
 
 impl TaskResult {
-    pub fn of(task: &Task, board: u64, trap: bool, replay: String) -> Self {
+    pub fn of(task: &Task, board: u64) -> Self {
         Self {
             game: task.play().about().id.to_owned(),
             outcome: task.outcome(),
@@ -44,22 +75,78 @@ impl TaskResult {
             refused: task.refused(),
             solver_moves: if let Goal::Win { par } = task.goal() { Some(par) } else { None },
             progress: task.progress(),
-            trap,
+            trap: false,
             board: format!("b{board:016x}"),
-            replay,
+            replay: String::new(),
+            rung: task.play().deal().rung,
+            effort: None,
+            seconds: None,
+            baselines: BTreeMap::new(),
         }
     }
+
+    pub(super) fn in_run(assigned: &Assigned, planned: &Planned) -> Self {
+        let mut result = Self {
+            trap: planned.trap,
+            replay: planned.replay.to_string(),
+            effort: planned.effort.map(|effort| (effort * 100.0).round() / 100.0),
+            seconds: assigned.seconds(),
+            baselines: planned.baselines.clone(),
+            ..Self::of(&assigned.task, planned.board)
+        };
+        if assigned.hides_par() {
+            (result.solver_moves, result.progress) = (None, result.progress.and(Some(0.0)));
+        }
+        result
+    }
+
+    /// A loss on a rung that an expired run never reached.
+    pub(super) fn never_dealt(game: &str, rung: Rung) -> Self {
+        Self {
+            game: game.to_owned(),
+            outcome: Outcome::Expired,
+            score: 0.0,
+            actions: 0,
+            refused: 0,
+            solver_moves: None,
+            progress: Some(0.0),
+            trap: false,
+            board: String::new(),
+            replay: String::new(),
+            rung: Some(rung),
+            effort: None,
+            seconds: Some(0.0),
+            baselines: BTreeMap::new(),
+        }
+    }
+
+    /// The same board with `player`'s score, and whether it won.
+    pub(super) fn of_baseline(&self, player: Baseline) -> Option<Self> {
+        let score = *self.baselines.get(&player)?;
+        Some(Self { score, outcome: if score > 0.0 { Outcome::Won } else { Outcome::Lost }, ..self.clone() })
+    }
+
+    fn efficiency(&self) -> Option<f64> {
+        let par = self.solver_moves.filter(|_| self.outcome == Outcome::Won)?;
+        Some((f64::from(par) / f64::from(self.actions)).min(1.0))
+    }
+}
+
+/// The tasks on a rung that have ended.
+pub fn staircase(tasks: &[TaskResult]) -> Staircase {
+    let ended = tasks.iter().filter(|task| task.outcome != Outcome::Pending);
+    Staircase(ended.filter_map(|task| Some((task.rung?, task.outcome == Outcome::Won))).collect())
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Summary {
-    /// The mean over the tasks, from 0 to 1. One that is pending counts as 0
+    /// From 0 to 1: the mean over the tasks, a pending one counting as 0; or the horizon ÷ the top rung
     pub score: f64,
     /// A 95% interval for it
     pub ci95: [f64; 2],
     /// Among the tasks that can be won
     pub win_rate: Option<f64>,
-    /// The mean score of the wins
+    /// The mean of par ÷ actions over the wins
     pub efficiency: Option<f64>,
     pub progress: Option<f64>,
     /// Refused moves in all
@@ -79,7 +166,7 @@ impl Summary {
             win_rate: mean(
                 tasks.clone().filter(|task| task.progress.is_some()).map(|task| is_won(&task).into()),
             ),
-            efficiency: mean(tasks.clone().filter(is_won).map(|task| task.score)),
+            efficiency: mean(tasks.clone().filter_map(TaskResult::efficiency)),
             progress: mean(tasks.clone().filter_map(|task| task.progress)),
             refused: tasks.map(|task| task.refused).sum(),
             outcomes,
@@ -116,15 +203,22 @@ impl Par50 {
     pub fn of(tasks: &[TaskResult]) -> Self {
         let results: Vec<_> = wins_by_par(tasks).map(|(par, won)| (par.into(), won)).collect();
         let par = statistics::par50(&results).map(|par| (par * 10.0).round() / 10.0);
-        par.map_or_else(|| Self::Outside("outside the range tested".to_owned()), Self::At)
+        let side = |share| if share >= 0.5 { Side::Above } else { Side::Below };
+        Self {
+            par50: par
+                .map_or_else(|| Par50Value::Outside("outside the range tested".to_owned()), Par50Value::At),
+            par50_bound: mean(results.iter().map(|&(_, won)| won.into())).filter(|_| par.is_none()).map(side),
+        }
     }
 }
 
 impl std::fmt::Display for Par50 {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::At(par) => par.fmt(f),
-            Self::Outside(words) => words.fmt(f),
+        match (&self.par50, self.par50_bound) {
+            (Par50Value::At(par), _) => par.fmt(f),
+            (_, Some(Side::Above)) => f.write_str("above the range tested"),
+            (_, Some(Side::Below)) => f.write_str("below the range tested"),
+            (Par50Value::Outside(words), None) => words.fmt(f),
         }
     }
 }

@@ -3,10 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::scorecard::{Protocol, Scorecard};
-use crate::sessions::{MoveAnswer, State, limits};
+use super::plan::{Plan, Planned};
+use super::scorecard::{Protocol, Scorecard, Settings, Tools};
+use crate::sessions::{Error, MoveAnswer, Result, State, limits};
 use crate::store::SessionId;
-use parlor_games::{Outcome, lenient};
+use parlor_games::{Goal, Outcome, RuleSet, Suite, WAVE, lenient};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -22,10 +23,41 @@ pub struct RunRequest {
     pub tasks: Option<usize>,
     /// Whether states list the legal moves; default true
     pub legal_moves: Option<bool>,
-    /// Whether states give the par; default true
+    /// Whether states give the par; default true, but horizon never does
     pub solver_moves: Option<bool>,
     #[serde(default)]
     pub protocol: Protocol,
+    /// code if any program, this server's solver included, helps to find moves; else none
+    #[serde(default)]
+    pub tools: Option<Tools>,
+}
+
+impl RunRequest {
+    pub(super) fn length(&self, suite: &Suite) -> Result<usize> {
+        let (length, most) = (self.tasks.unwrap_or(suite.size()), limits::TASKS_PER_RUN);
+        if suite.is_adaptive() && !(length.is_multiple_of(WAVE) && (WAVE..=most).contains(&length)) {
+            Err(Error::Invalid(format!(
+                "`tasks` must be a multiple of {WAVE} up to {most}, as they come in waves"
+            )))
+        } else if !(1..=most).contains(&length) {
+            Err(Error::Invalid(format!("`tasks` must be from 1 to {most}")))
+        } else {
+            Ok(length)
+        }
+    }
+
+    pub(super) fn settings(&self, suite: &Suite) -> Result<Settings> {
+        if suite.is_adaptive() && self.solver_moves == Some(true) {
+            let fault = "this suite hides par, which would be a strong hint; leave out `solver_moves`";
+            return Err(Error::Invalid(fault.to_owned()));
+        }
+        Ok(Settings {
+            protocol: self.protocol,
+            legal_moves: self.legal_moves.unwrap_or(true),
+            solver_moves: self.solver_moves.unwrap_or(!suite.is_adaptive()),
+            tools: self.tools.unwrap_or_default(),
+        })
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -33,6 +65,7 @@ pub struct RunStarted {
     /// Leads to every task's session; keep it to yourself
     pub run: String,
     pub suite: String,
+    /// In an adaptive suite, the first wave
     pub tasks: Vec<TaskSession>,
     pub next_task: Option<NextTask>,
 }
@@ -45,6 +78,15 @@ pub struct TaskSession {
     pub session: String,
 }
 
+impl TaskSession {
+    /// A run of database format 1 does not know its games, and lists none.
+    pub(super) fn of(plan: &Plan) -> Vec<Self> {
+        let listed =
+            |task: &Planned| Some(Self { game: task.game.clone()?, session: task.session.to_string() });
+        plan.tasks.iter().filter_map(listed).collect()
+    }
+}
+
 #[derive(Serialize, JsonSchema)]
 pub struct NextTask {
     pub game: &'static str,
@@ -53,6 +95,24 @@ pub struct NextTask {
     /// The game's rules in brief
     pub rules: &'static str,
     pub state: State,
+    /// The rules, of the task and of its game, that no earlier task has told.
+    #[serde(skip)]
+    pub news: Vec<&'static str>,
+}
+
+impl NextTask {
+    /// `earlier` are the tasks whose rules the agent has been told.
+    pub(super) fn of(session: SessionId, state: State, rule_set: RuleSet, earlier: &[Planned]) -> Self {
+        let game = state.play().about();
+        let is_new_game = !earlier.iter().any(|task| task.game.as_deref() == Some(game.id));
+        let own_rules = state.assigned().map(|assigned| &assigned.task).filter(|task| {
+            earlier.is_empty() || (is_new_game && task.rules() != rule_set.text(Goal::Win { par: 0 }))
+        });
+        let rules = rule_set.brief(game);
+        let news =
+            own_rules.map(|task| task.rules()).into_iter().chain(is_new_game.then_some(rules)).collect();
+        Self { game: game.id, session, rules, state, news }
+    }
 }
 
 /// A scorecard for the run's holder.
@@ -61,6 +121,8 @@ pub struct RunReport {
     pub run: String,
     #[serde(flatten)]
     pub scorecard: Scorecard,
+    /// Of each task that has been dealt
+    pub sessions: Vec<TaskSession>,
     /// Where to go on, while the run is unfinished
     pub next_task: Option<NextTask>,
 }

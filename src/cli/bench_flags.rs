@@ -1,22 +1,21 @@
 //! The flags that say what a new run is. A resumed run takes all this from its journal.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::bench::Protocol;
+use crate::bench::{Protocol, Tools};
 use crate::runner::{Model, Player, TOKEN_LIMIT_FIELD};
 use crate::sessions::{limits, tidy_name};
-use parlor_games::words::wire_name;
-use parlor_games::{Baseline, lenient};
+use parlor_games::{Baseline, Suite, lenient};
 
 #[derive(Args)]
 #[command(next_help_heading = "A new run")]
 #[group(id = "new_run", conflicts_with = "resume")]
 pub struct NewRun {
-    /// smoke, core, ladder or boole
+    /// horizon, smoke, core, ladder or boole; or a later version, such as core@2
     #[arg(long, value_name = "NAME", required_unless_present = "resume")]
     suite: Option<String>,
     /// Runs with the same seed get the same boards, and can be compared; only a run without one is ranked
@@ -25,8 +24,8 @@ pub struct NewRun {
     /// Fewer or more tasks than the suite has
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=limits::TASKS_PER_RUN as u64))]
     tasks: Option<u64>,
-    /// A player that needs no model
-    #[arg(long, value_parser = one_of::<Baseline>(&["random", "greedy", "optimal"]), conflicts_with_all = MODEL_FLAGS)]
+    /// A player that needs no model: random, greedy, optimal, or search:N, which may visit N positions
+    #[arg(long, conflicts_with_all = MODEL_FLAGS)]
     agent: Option<Baseline>,
     /// The model, as its endpoint names it. The key is read from PARLOR_API_KEY or OPENAI_API_KEY
     #[arg(long, value_name = "NAME")]
@@ -43,6 +42,9 @@ pub struct NewRun {
     /// Fields to add to each request, such as '{"reasoning_effort":"low"}'
     #[arg(long, value_name = "JSON", value_parser = extra_body)]
     extra_body: Option<Map<String, Value>>,
+    /// Whether a program helps to find the moves [default: none for a model, code for an agent]
+    #[arg(long, value_parser = one_of::<Tools>(&["none", "code", "undeclared"]))]
+    tools: Option<Tools>,
     /// Do not list the legal moves
     #[arg(long)]
     hide_legal_moves: bool,
@@ -68,17 +70,24 @@ impl NewRun {
             "seed": self.seed.map(lenient::spell_whole),
             "tasks": self.tasks,
             "legal_moves": !self.hide_legal_moves,
-            "solver_moves": !self.hide_par,
+            "solver_moves": self.hide_par.then_some(false),
             "protocol": self.protocol(),
+            "tools": self.tools.unwrap_or(if self.agent.is_some() { Tools::Code } else { Tools::None }),
         })
     }
 
     pub fn player(&self, base_url: Option<String>) -> Result<Player> {
         if let Some(baseline) = self.agent {
+            let suite = Suite::find(self.suite.as_deref().unwrap_or_default())?;
+            ensure!(
+                suite.suits(baseline),
+                "{baseline} plays only Fix Bolto; choose the suite horizon or ladder"
+            );
             return Ok(Player::Baseline(baseline));
         }
-        let name = (self.model.clone())
-            .context("say who plays: --model NAME --base-url URL, or --agent random, greedy or optimal")?;
+        let name = (self.model.clone()).context(
+            "say who plays: --model NAME --base-url URL, or --agent random, greedy, optimal or search:N",
+        )?;
         let base_url = base_url.context("--model needs --base-url, such as http://localhost:11434/v1")?;
         let mut body = self.extra_body.clone().unwrap_or_default();
         body.extend(self.max_tokens.map(|limit| (TOKEN_LIMIT_FIELD.to_owned(), limit.into())));
@@ -86,8 +95,8 @@ impl NewRun {
     }
 
     pub fn name(&self) -> Result<String> {
-        let name = self.name.clone().or(self.model.clone()).unwrap_or_else(|| wire_name(self.agent));
-        tidy_name(&name).context("give another --name")
+        let name = self.name.clone().or(self.model.clone()).or(self.agent.map(String::from));
+        tidy_name(&name.unwrap_or_default()).context("give another --name")
     }
 }
 

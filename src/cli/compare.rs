@@ -1,19 +1,21 @@
 //! `parlor compare`.
 
 use std::io::Write;
+use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use serde_json::json;
 
 use super::archive::ArchiveFlags;
 use super::table::columns;
 use crate::bench::{Difference, Scorecard, compare};
-use parlor_games::words::clipped;
+use parlor_games::Baseline;
+use parlor_games::words::{clipped, wire_name};
 
 #[derive(Args)]
 pub struct Compare {
-    /// Run ids, journals, or scorecards saved from `parlor bench --json`
+    /// Run ids, journals, or scorecards saved from `parlor bench --json`; or a baseline, such as greedy
     #[arg(required = true, num_args = 2..=50, value_name = "RUN")]
     runs: Vec<String>,
     /// Print the differences as JSON
@@ -25,20 +27,38 @@ pub struct Compare {
 
 impl Compare {
     pub async fn run(self) -> Result<()> {
-        let (archive, mut cards) = (self.archive.open(), Vec::new());
-        for run in &self.runs {
-            cards.push(archive.find(run, false).await?.card);
-        }
+        let cards = self.cards().await?;
         let differences = compare(&cards).map_err(|fault| anyhow!(clipped(&fault.to_string(), 400)))?;
         let text = if self.json {
-            let run =
-                |card: &Scorecard| json!({ "id": card.id, "agent": card.agent, "score": card.overall.score });
+            let run = |Scorecard { id, agent, tools, overall, horizon, .. }: &Scorecard| {
+                let horizon = horizon.as_ref().map(|fit| fit.horizon);
+                json!({ "id": id, "agent": agent, "score": overall.score, "horizon": horizon, "tools": tools })
+            };
             let runs: Vec<_> = cards.iter().map(run).collect();
             json!({ "suite": cards[0].suite, "runs": runs, "differences": differences }).to_string() + "\n"
         } else {
             table(&cards, &differences)
         };
         Ok(std::io::stdout().write_all(text.as_bytes())?)
+    }
+
+    /// A baseline's name stands for its play on the boards of the first run.
+    async fn cards(&self) -> Result<Vec<Scorecard>> {
+        let baseline = |run: &str| run.parse::<Baseline>().ok().filter(|_| !Path::new(run).is_file());
+        let (archive, mut cards) = (self.archive.open(), Vec::new());
+        for run in self.runs.iter().filter(|run| baseline(run).is_none()) {
+            cards.push(archive.find(run, false).await?.card);
+        }
+        let first = cards.first().context("name a run as well as the baselines")?.clone();
+        for (place, player) in
+            self.runs.iter().enumerate().filter_map(|(place, run)| Some((place, baseline(run)?)))
+        {
+            let card = first.of_baseline(player).with_context(|| {
+                format!("this run has no scores of {player}; play it with `parlor bench --agent {player}` and the same --seed")
+            })?;
+            cards.insert(place, card);
+        }
+        Ok(cards)
     }
 }
 
@@ -59,5 +79,17 @@ fn table(cards: &[Scorecard], differences: &[Difference]) -> String {
         1 => String::new(),
         count => format!(" The intervals are widened for {count} comparisons."),
     };
-    format!("{}\nPaired tasks: {}.{correction}\n", columns(&rows), cards[0].tasks.len())
+    let measure = match cards[0].horizon {
+        Some(_) => "The differences are between horizons, in rungs.".to_owned(),
+        None => format!("Paired tasks: {}.", cards[0].tasks.len()),
+    };
+    let tools =
+        cards.iter().enumerate().map(|(place, card)| format!("{} {}", name(place), wire_name(card.tools)));
+    let tools = match cards.iter().all(|card| card.tools == cards[0].tools) {
+        true => String::new(),
+        false => {
+            clipped(&format!("The tools differ: {}.", tools.collect::<Vec<_>>().join(", ")), 2_000) + "\n"
+        }
+    };
+    format!("{}\n{measure}{correction}\n{tools}", columns(&rows))
 }

@@ -8,15 +8,19 @@ pub const PARLOR: &str = examples![
     "parlor serve                                  # then open http://127.0.0.1:8080",
     "claude mcp add parlor -- parlor mcp           # then say \"sort level 5\"",
     "parlor play fix-bolto --level 5",
-    "parlor bench --suite smoke --agent greedy",
+    "parlor bench --suite horizon --agent search:512",
 ];
 pub const SERVE: &str = examples![
     "parlor serve --port 3000 --database memory",
     "parlor serve --host 0.0.0.0 --public-url https://parlor.example.com",
 ];
 pub const MCP: &str = examples!["claude mcp add parlor -- parlor mcp", "parlor mcp --database games.db"];
-pub const PLAY: &str =
-    examples!["parlor play", "parlor play ball-sort --level 12", "parlor play boole --mode byte --seed 7"];
+pub const PLAY: &str = examples![
+    "parlor play",
+    "parlor play ball-sort --level 12",
+    "parlor play fix-bolto --rung 9 --seed 3",
+    "parlor play boole --mode byte --seed 7",
+];
 pub const SOLVE: &str = examples![
     r"printf 'red blue red\nblue red blue\n' | parlor solve --empty 1",
     "parlor solve levels.json --json",
@@ -24,16 +28,18 @@ pub const SOLVE: &str = examples![
 pub const GENERATE: &str = examples![
     "parlor generate --game ball-sort --count 20 > levels.json",
     "parlor generate --solutions --split train --colors 8 --count 1000 > train.jsonl",
+    "parlor generate --solutions --game fix-bolto --rung 8 --count 1000 > rung8.jsonl",
 ];
 pub const BENCH: &str = examples![
     "parlor bench --suite core --agent greedy --seed 1",
-    "parlor bench --suite core --model qwen3 --base-url http://localhost:11434/v1 --dry-run",
+    "parlor bench --suite horizon --model qwen3 --base-url http://localhost:11434/v1 --dry-run",
     "parlor bench --resume",
 ];
 pub const COMPARE: &str = examples![
     "parlor bench --suite core --agent greedy --seed 1 --json > greedy.json",
     "parlor bench --suite core --agent random --seed 1 --json > random.json",
     "parlor compare greedy.json random.json",
+    "parlor compare RUN greedy                     # a run against a baseline on the same boards",
 ];
 pub const EXPORT: &str =
     examples!["parlor export RUN > tasks.jsonl", "parlor export RUN --per move --format csv"];

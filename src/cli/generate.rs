@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::progress;
 use parlor_games::{
-    AnyGame, Batch, Catalog, DealContext, Difficulty, LevelFile, Listed, Made, PlayOptions, Recipe, Setup,
-    Split,
+    AnyGame, Batch, Catalog, DealContext, Difficulty, LevelFile, Listed, Made, PlayOptions, Recipe, Rung,
+    Setup, Split,
 };
 
 const WRITE_BUFFER: usize = 64 * 1024;
@@ -34,6 +34,10 @@ pub struct Generate {
     /// Only boards for training (train), or only those that benchmarks deal from (test)
     #[arg(long, help_heading = SHAPE)]
     split: Option<Split>,
+    /// Boards of this rung of the horizon suite's scale, from 1 to 17; for training, unless --split says test
+    #[arg(long, value_name = "N", help_heading = SHAPE)]
+    #[arg(conflicts_with_all = ["difficulty", "colors", "capacity", "empty", "min_moves", "max_moves"])]
+    rung: Option<u32>,
     /// easy, medium or hard
     #[arg(long, help_heading = SHAPE)]
     difficulty: Option<Difficulty>,
@@ -65,6 +69,10 @@ struct Solution {
     board: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     capacity: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rung: Option<Rung>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effort: Option<f64>,
     par: usize,
     path: Vec<String>,
 }
@@ -79,7 +87,7 @@ impl Generate {
 
     fn write_solutions(&self, game: &dyn AnyGame, recipe: Recipe) -> Result<()> {
         let line = |made| serde_json::to_string(&Solution::of(game, made)?);
-        let mut batch = Batch::finished_by(game, recipe, self.seed.unwrap_or(0), line).within(self.split);
+        let mut batch = Batch::finished_by(game, recipe, self.seed.unwrap_or(0), line);
         let mut out = BufWriter::with_capacity(WRITE_BUFFER, std::io::stdout().lock());
         let bar = progress::bar(self.count as usize, "boards");
         let written = (0..self.count).try_for_each(|_| {
@@ -91,8 +99,8 @@ impl Generate {
     }
 
     fn write_level_file(&self, game: &dyn AnyGame, recipe: Recipe) -> Result<()> {
-        let mut batch = (recipe != Recipe::default() || self.split.is_some())
-            .then(|| Batch::new(game, recipe, self.seed.unwrap_or(0)).within(self.split));
+        let mut batch =
+            (recipe != Recipe::default()).then(|| Batch::new(game, recipe, self.seed.unwrap_or(0)));
         let mut level = |id| match &mut batch {
             Some(batch) => {
                 let deal = batch.next_board()?.deal;
@@ -125,6 +133,8 @@ impl Generate {
             capacity: self.capacity,
             empty: self.empty,
             par,
+            rung: self.rung.map(Rung::try_from).transpose()?,
+            split: self.split,
         })
     }
 
@@ -136,13 +146,23 @@ impl Generate {
 }
 
 impl Solution {
-    fn of(game: &dyn AnyGame, Made { deal, path, fingerprint }: Made) -> serde_json::Result<Self> {
+    fn of(game: &dyn AnyGame, Made { deal, path, fingerprint, effort }: Made) -> serde_json::Result<Self> {
         let text = game.begin(&deal, PlayOptions::SINGLE_ATTEMPT)?.text();
         let mut level = game.write_level(&deal);
         let capacity = level.remove("tube_capacity");
         // Stacks go as `new` and `solve` take them. Any other board goes as its level file has it.
         let board = level.remove("tubes").unwrap_or(Value::Object(level));
         let split = Split::of(fingerprint);
-        Ok(Self { game: game.about().id, split, text, board, capacity, par: path.len(), path })
+        Ok(Self {
+            game: game.about().id,
+            split,
+            text,
+            board,
+            capacity,
+            rung: deal.rung,
+            effort,
+            par: path.len(),
+            path,
+        })
     }
 }

@@ -91,6 +91,10 @@ impl Grade {
         fields.retain(|name, _| {
             name == "length" || catalog.games().any(|game| game.about().options.contains(&&**name))
         });
+        // A data set's row has the board as well as the rung that it came from.
+        if fields.contains_key("board") {
+            fields.remove("rung");
+        }
         ensure!(
             ["board", "level", "seed"].iter().any(|name| fields.contains_key(*name)),
             "there is no `board`, `level` or `seed` to say what was played"

@@ -19,6 +19,9 @@ pub struct Play {
     /// Start at this level [default: go on where you left off]
     #[arg(short, long, requires = "game")]
     level: Option<u32>,
+    /// Play a board of this rung of the horizon suite's scale, from 1 to 17
+    #[arg(short, long, requires = "game", conflicts_with = "level")]
+    rung: Option<u32>,
     /// Boole's mode: crumb, trit, nibble, pentad, hexad, ascii, byte or gauntlet
     #[arg(short, long, requires = "game")]
     mode: Option<String>,
@@ -26,7 +29,7 @@ pub struct Play {
     #[arg(long, requires = "game")]
     seed: Option<u64>,
     /// Step through a stored game
-    #[arg(long, value_name = "ID", conflicts_with_all = ["game", "level", "mode", "seed"])]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["game", "level", "rung", "mode", "seed"])]
     replay: Option<String>,
     /// Draw with ASCII characters only
     #[arg(long, env = "PARLOR_ASCII", value_parser = clap::builder::FalseyValueParser::new())]
@@ -37,7 +40,7 @@ pub struct Play {
 
 impl Play {
     pub async fn run(self) -> Result<()> {
-        let Self { game, level, mode, seed, replay, ascii, storage } = self;
+        let Self { game, level, rung, mode, seed, replay, ascii, storage } = self;
         let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
         ensure!(
             std::io::stdin().is_terminal()
@@ -47,9 +50,10 @@ impl Play {
         );
         let start = match (replay, game) {
             (Some(replay), _) => Start::Replay(replay),
-            (None, Some(game)) => {
-                Start::Game(game, Setup::builder().level(level).mode(mode.as_deref()).seed(seed).build())
-            }
+            (None, Some(game)) => Start::Game(
+                game,
+                Setup::builder().level(level).rung(rung).mode(mode.as_deref()).seed(seed).build(),
+            ),
             (None, None) => Start::Menu,
         };
         let services = storage.open(Config::default()).await?;

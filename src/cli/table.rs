@@ -1,8 +1,8 @@
 //! Results as text.
 
-use crate::bench::{Scorecard, Summary};
-use parlor_games::words::clipped;
-use parlor_games::words::wire_name;
+use crate::bench::{Scorecard, Summary, TaskResult};
+use parlor_games::Horizon;
+use parlor_games::words::{clipped, wire_name};
 
 /// Rows in aligned columns.
 pub fn columns(rows: &[Vec<String>]) -> String {
@@ -20,18 +20,46 @@ pub fn columns(rows: &[Vec<String>]) -> String {
 }
 
 pub fn scorecard(card: &Scorecard) -> String {
-    let scored = |name: String, score: f64, [low, high]: [f64; 2]| {
-        vec![name, format!("{score:.3}"), format!("{low:.3} to {high:.3}")]
+    let notes: String = notes(card).iter().map(|note| clipped(note, 200) + "\n").collect();
+    [columns(&tasks(card)), columns(&scores(card)), notes].join("\n")
+}
+
+fn tasks(card: &Scorecard) -> Vec<Vec<String>> {
+    let row = |(number, task): (usize, &TaskResult)| {
+        let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "-".to_owned());
+        vec![
+            number.to_string(),
+            task.rung.map_or_else(|| task.game.clone(), |rung| rung.to_string()),
+            wire_name(task.outcome),
+            format!("{:.3}", task.score),
+            task.actions.to_string(),
+            or_dash(task.solver_moves.map(|par| par.to_string())),
+            or_dash(task.seconds.map(|seconds| format!("{seconds:.1}"))),
+            task.replay.clone(),
+        ]
+    };
+    let board = if card.horizon.is_some() { "Rung" } else { "Game" };
+    let heads = ["Task", board, "Outcome", "Score", "Actions", "Par", "Seconds", "Replay"].map(str::to_owned);
+    std::iter::once(heads.into()).chain((1..).zip(&card.tasks).map(row)).collect()
+}
+
+fn scores(card: &Scorecard) -> Vec<Vec<String>> {
+    let scored = |name: String, score: f64, [low, high]: [f64; 2], horizon: Option<&Horizon>| match horizon {
+        Some(horizon @ Horizon { horizon_ci95: [low, high], .. }) => {
+            vec![name, horizon.to_string(), format!("{low:.1} to {high:.1}")]
+        }
+        None => vec![name, format!("{score:.3}"), format!("{low:.3} to {high:.3}")],
     };
     let summary = |name: String, summary: &Summary| {
         let share =
             |share: Option<f64>| share.map_or("-".to_owned(), |share| format!("{:.0}%", 100.0 * share));
-        let mut row = scored(name, summary.score, summary.ci95);
+        let mut row = scored(name, summary.score, summary.ci95, card.horizon.as_ref());
         row.extend([summary.win_rate, summary.efficiency, summary.progress].map(share));
         row.push(summary.refused.to_string());
         row
     };
-    let heads = ["", "Score", "95% interval", "Wins", "Efficiency", "Progress", "Refused"];
+    let measure = if card.horizon.is_some() { "Horizon" } else { "Score" };
+    let heads = ["", measure, "95% interval", "Wins", "Efficiency", "Progress", "Refused"];
     let mut rows = vec![heads.map(str::to_owned).into(), summary(card.agent.clone(), &card.overall)];
     if card.by_game.len() > 1 {
         rows.extend(card.by_game.iter().map(|(game, part)| summary(format!("  {game}"), part)));
@@ -39,19 +67,22 @@ pub fn scorecard(card: &Scorecard) -> String {
     rows.extend(card.traps.iter().map(|part| summary("  traps".to_owned(), part)));
     let baselines = card.baselines.iter();
     rows.extend(
-        baselines.clone().map(|b| scored(format!("{} (baseline)", wire_name(b.agent)), b.score, b.ci95)),
+        baselines.map(|b| scored(format!("{} (baseline)", b.agent), b.score, b.ci95, b.horizon.as_ref())),
     );
+    rows
+}
 
+fn notes(card: &Scorecard) -> Vec<String> {
     let outcomes =
         card.overall.outcomes.iter().map(|(outcome, count)| format!("{count} {}", wire_name(outcome)));
     let mut notes = vec![format!("Outcomes: {}.", outcomes.collect::<Vec<_>>().join(", "))];
     if let Some(par50) = &card.par50 {
         let others =
-            baselines.filter_map(|b| Some(format!("; {}: {}", wire_name(b.agent), b.par50.as_ref()?)));
+            card.baselines.iter().filter_map(|b| Some(format!("; {}: {}", b.agent, b.par50.as_ref()?)));
         notes.push(format!("par50: {par50}{}.", others.collect::<String>()));
     }
     let seed = card.seed.as_ref().map_or("secret".to_owned(), |seed| seed.to_string().replace('"', ""));
-    let ranked = if card.ranked { "ranked" } else { "not ranked" };
-    notes.push(format!("Run {} of {}, seed {seed}, {ranked}.", card.id, card.suite));
-    columns(&rows) + "\n" + &notes.iter().map(|note| clipped(note, 200) + "\n").collect::<String>()
+    let (ranked, tools) = (if card.ranked { "ranked" } else { "not ranked" }, wire_name(card.tools));
+    notes.push(format!("Run {} of {}, seed {seed}, {ranked}. Tools: {tools}.", card.id, card.suite));
+    notes
 }

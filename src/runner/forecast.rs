@@ -19,13 +19,15 @@ pub struct Forecast {
     tasks: usize,
     calls: [u64; 2],
     prompt_tokens: [u64; 2],
+    /// The figures are scaled up from the first wave, since later boards depend on the wins.
+    adaptive: bool,
 }
 
 impl Forecast {
     pub async fn of(request: &Value, protocol: Protocol, retry: RetryPolicy) -> Result<Self> {
         let host = Host::open(None, Some("memory"), retry).await?;
         let tasks = host.start("", request).await?.tasks;
-        let mut forecast = Self { tasks: tasks.len(), ..Self::default() };
+        let mut forecast = Self::default();
         for task in &tasks {
             let (rules, state) = (host.rules(&task.game).await?, host.state(task).await?);
             let tokens = tokens_in(&prompt::write(&rules, protocol, &state, &[], None));
@@ -34,7 +36,9 @@ impl Forecast {
                 Protocol::Plan => [1, 1],
                 Protocol::Turns => [1, state.task.actions_left.into()],
             };
-            for (bound, calls) in calls.into_iter().enumerate() {
+            (forecast.tasks, forecast.adaptive) = (state.task.of, state.task.of > tasks.len());
+            let waves = (state.task.of / tasks.len()) as u64;
+            for (bound, calls) in calls.map(|calls| calls * waves).into_iter().enumerate() {
                 forecast.calls[bound] += calls;
                 forecast.prompt_tokens[bound] += calls * tokens;
             }
@@ -51,6 +55,12 @@ impl Display for Forecast {
         };
         writeln!(f, "Tasks: {}\nCalls: {}", self.tasks, range(self.calls))?;
         writeln!(f, "Prompt tokens: about {}", range(self.prompt_tokens))?;
+        if self.adaptive {
+            writeln!(
+                f,
+                "That is for boards like the first wave's. Those of the top rung are twice as large."
+            )?;
+        }
         writeln!(f, "Replies come on top; --max-tokens limits each, and --token-budget the whole run.")
     }
 }

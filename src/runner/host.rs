@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::retry::{Endpoint, RequestError, RetryPolicy};
-use super::wire::{Answer, Rules, Started, State, TaskSession};
+use super::wire::{Answer, Report, Rules, Started, State, TaskSession};
 use crate::bench::Scorecard;
 use crate::services::Services;
 use crate::sessions::{self, Caller, Config, Error, ReplayQuery};
@@ -70,6 +70,10 @@ impl Host {
     }
 
     pub async fn scorecard(&self, run: &str) -> Result<Scorecard> {
+        Ok(self.report(run).await?.card)
+    }
+
+    pub async fn report(&self, run: &str) -> Result<Report> {
         // Whoever can open the database may name a run by its public id.
         if let (Place::Here(services), Ok(key)) = (&self.place, run.parse())
             && let Some(run) = services.store.runs().runs(RunFilter::Key(key)).await?.pop()
@@ -83,7 +87,8 @@ impl Host {
     pub async fn replays(&self, card: &Scorecard) -> Result<Vec<Value>> {
         let mut replays = Vec::new();
         for task in &card.tasks {
-            replays.push(self.read(Route::Replay(&task.replay)).await?);
+            let was_dealt = !task.replay.is_empty();
+            replays.push(if was_dealt { self.read(Route::Replay(&task.replay)).await? } else { Value::Null });
         }
         Ok(replays)
     }

@@ -3,6 +3,7 @@
 use super::wire::{Rules, State};
 use crate::bench::Protocol;
 use parlor_games::short_text;
+use parlor_games::words::counted;
 
 pub const NO_MOVE: &str = "it held no move";
 
@@ -19,7 +20,7 @@ pub fn write(
         state.solver_moves.map(|par| format!("The fewest moves that win from the start: {par}.")),
         (!moves_made.is_empty()).then(|| format!("Your moves so far: {}.", moves_made.join(", "))),
         refusal.map(|error| format!("Your last reply was refused: {error}.")),
-        Some(format!("This task ends after {} more actions.", state.task.actions_left)),
+        Some(format!("This task ends after {}.", counted(state.task.actions_left, "more action"))),
         legal.map(|moves| format!("Legal now: {}.", moves.join(", "))),
     ];
     let request = match protocol {

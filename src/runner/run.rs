@@ -96,13 +96,20 @@ impl Runner {
         host.retry
             .bar
             .suspend(|| eprintln!("Run {}, with its journal at {}", start.id, journal.path.display()));
-        let card = host.scorecard(&start.run).await.context("check --server or --database")?;
+        let mut report = host.report(&start.run).await.context("check --server or --database")?;
         let player = TaskPlayer::new(host, journal, agent, token_budget.or(start.token_budget));
-        player.play(&card, concurrency).await;
+        // An adaptive run grows by a wave each time that all its tasks have ended.
+        let mut dealt = 0;
+        while report.card.tasks.len() > dealt {
+            dealt = report.card.tasks.len();
+            let sessions = if report.sessions.is_empty() { &start.tasks } else { &report.sessions };
+            player.play(&report.card, sessions, concurrency).await;
+            report = host.report(&start.run).await?;
+        }
         if let Usage { calls: calls @ 1.., tokens } = player.usage.get() {
             host.retry.bar.suspend(|| eprintln!("Calls: {calls}. Tokens: {}.", HumanCount(tokens)));
         }
-        let card = host.scorecard(&start.run).await?;
+        let card = report.card;
         if !card.finished {
             let pending = card.overall.outcomes.get(&parlor_games::Outcome::Pending).unwrap_or(&0);
             let advice = if player.is_over_budget() { ", and need a higher --token-budget N" } else { "" };

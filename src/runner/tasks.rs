@@ -67,11 +67,11 @@ impl<'a> TaskPlayer<'a> {
     }
 
     /// A task that fails stays pending.
-    pub async fn play(&self, card: &Scorecard, concurrency: usize) {
-        let tasks = (1..).zip(self.journal.earlier.start.tasks.iter().zip(&card.tasks));
+    pub async fn play(&self, card: &Scorecard, sessions: &[TaskSession], concurrency: usize) {
+        let tasks = (1..).zip(sessions.iter().zip(&card.tasks));
         let pending: Vec<_> = tasks.filter(|(_, (_, result))| result.outcome == Outcome::Pending).collect();
         let (retry, failures) = (&self.host.retry, &Cell::new(0));
-        retry.bar.set_length(card.tasks.len() as u64);
+        retry.bar.set_length(retry.bar.length().unwrap_or(0).max(card.tasks.len() as u64));
         retry.bar.set_position((card.tasks.len() - pending.len()) as u64);
         let tasks = stream::iter(pending).for_each_concurrent(
             concurrency,
@@ -90,6 +90,7 @@ impl<'a> TaskPlayer<'a> {
                 match played {
                     Ok(state) => {
                         failures.set(0);
+                        retry.bar.set_length(state.task.of as u64);
                         retry.bar.inc((!state.is_pending()).into());
                     }
                     Err(error) => {
@@ -112,8 +113,9 @@ impl<'a> TaskPlayer<'a> {
         while state.is_pending() {
             let (catalog, game, seen) = (catalog.clone(), session.game.clone(), json!(state));
             let choose = move || catalog.find(&game).map(|game| game.choose(baseline, &seen));
-            let moves = tokio::task::spawn_blocking(choose).await??.map_or_else(give_up, |mv| vec![mv]);
-            self.advance(session, &mut state, &moves, false).await?;
+            let moves = tokio::task::spawn_blocking(choose).await??;
+            self.advance(session, &mut state, &if moves.is_empty() { give_up() } else { moves }, false)
+                .await?;
         }
         Ok(state)
     }

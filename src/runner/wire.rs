@@ -3,12 +3,22 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::bench::Scorecard;
 use parlor_games::Outcome;
 
 #[derive(Deserialize)]
 pub struct Started {
     pub run: String,
     pub tasks: Vec<TaskSession>,
+}
+
+#[derive(Deserialize)]
+pub struct Report {
+    #[serde(flatten)]
+    pub card: Scorecard,
+    /// A run of database format 1 lists none.
+    #[serde(default)]
+    pub sessions: Vec<TaskSession>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -51,6 +61,7 @@ pub struct State {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Task {
     pub number: usize,
+    pub of: usize,
     pub rules: String,
     pub actions: u32,
     pub actions_left: u32,

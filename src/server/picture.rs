@@ -35,5 +35,5 @@ pub async fn png(services: &Services, state: &State) -> Result<Vec<u8>> {
         resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixels.as_mut());
         pixels.encode_png().map_err(Error::internal)
     };
-    services.pools.slow.run(render).await?
+    services.pools.quick.run(render).await?
 }

@@ -1,12 +1,16 @@
 //! What makes a session a benchmark task.
 
-use parlor_games::{Goal, Task, TaskState};
+use parlor_games::{Goal, RuleSet, Task, TaskState};
 use serde::{Deserialize, Serialize};
+
+use crate::store::Millis;
 
 /// What a task's log opens with.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Assignment {
     pub goal: Goal,
+    #[serde(default)]
+    pub rule_set: RuleSet,
     /// Its place in the run, from 1.
     pub number: usize,
     pub of: usize,
@@ -14,12 +18,32 @@ pub struct Assignment {
     pub shows_par: bool,
 }
 
-impl Assignment {
-    pub(super) fn state_of(&self, task: &Task) -> TaskState {
+/// A benchmark task as it stands.
+#[derive(Clone)]
+pub struct Assigned {
+    pub assignment: Assignment,
+    pub task: Task,
+    /// When its player was first given the board.
+    pub(super) shown: Option<Millis>,
+    /// From then to its end.
+    pub(super) took: Option<Millis>,
+}
+
+impl Assigned {
+    pub fn seconds(&self) -> Option<f64> {
+        self.took.map(|millis| millis as f64 / 1e3)
+    }
+
+    pub fn hides_par(&self) -> bool {
+        !self.assignment.shows_par && !self.task.is_over()
+    }
+
+    pub fn state(&self) -> TaskState {
+        let Self { assignment, task, .. } = self;
         TaskState {
-            number: self.number,
-            of: self.of,
-            rules: Some(Task::RULES),
+            number: assignment.number,
+            of: assignment.of,
+            rules: Some(task.rules()),
             actions: task.actions(),
             actions_left: task.actions_left(),
             outcome: task.outcome(),

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use parlor_games::{About, Catalog, Deal, Dealt, Episode, EpisodeRequest, Setup, Suite};
+use parlor_games::{About, Catalog, Deal, DealContext, Episode, EpisodeRequest, Rung, Setup};
 use serde_json::{Map, Value};
 
+use super::pools::Pool;
 use super::{Result, SearchPools, SolverPolicy, limits};
 
-/// The game, level and seed.
-type DealKey = (&'static str, Option<u32>, Option<u64>);
+/// The game, and a setup without a board. Only one that was accepted is ever stored.
+type DealKey = (&'static str, Setup);
 
 pub struct Dealer {
     catalog: Arc<Catalog>,
@@ -24,14 +25,21 @@ impl Dealer {
     }
 
     pub async fn deal(&self, game: &'static str, setup: Setup) -> Result<Deal> {
-        let is_plain =
-            setup == Setup::builder().level(setup.level).seed(setup.seed).frame(setup.frame).build();
-        let key = is_plain.then_some((game, setup.level, setup.seed));
-        if let Some(deal) = key.and_then(|key| self.cache.get(&key)) {
+        self.deal_with(game, setup, self.policy.deal_context()).await
+    }
+
+    pub(super) async fn deal_with(
+        &self,
+        game: &'static str,
+        setup: Setup,
+        context: DealContext,
+    ) -> Result<Deal> {
+        let key = (setup.board.is_none() && setup.mode.is_none()).then(|| (game, setup.clone()));
+        if let Some(deal) = key.as_ref().and_then(|key| self.cache.get(key)) {
             return Ok(deal);
         }
-        let pool = if setup.board.is_some() { &self.pools.slow } else { &self.pools.quick };
-        let (catalog, context) = (self.catalog.clone(), self.policy.deal_context());
+        let (pool, catalog) =
+            (self.pool_for(&setup, setup.board.is_some() && context.budget > 0), self.catalog.clone());
         let deal =
             pool.run(move || -> Result<Deal> { Ok(catalog.find(game)?.deal(&setup, context)?) }).await??;
         if let Some(key) = key.filter(|_| !deal.drawn) {
@@ -40,15 +48,18 @@ impl Dealer {
         Ok(deal)
     }
 
-    pub async fn deal_suite(&self, suite: &'static Suite, seed: u128, count: usize) -> Result<Vec<Dealt>> {
-        let catalog = self.catalog.clone();
-        self.pools.slow.run(move || suite.deal(&catalog, seed, count)).await
-    }
-
     pub async fn begin_episode(&self, game: &'static About, options: Map<String, Value>) -> Result<Episode> {
         let request = EpisodeRequest::read(game, options)?;
-        let pool = if request.scenario.may_be_slow() { &self.pools.slow } else { &self.pools.quick };
+        let pool = self.pool_for(request.scenario.setup(), request.scenario.may_be_slow());
         let (catalog, context) = (self.catalog.clone(), self.policy.deal_context());
         pool.run(move || Ok(request.begin(catalog.find(game.id)?, context)?)).await?
+    }
+
+    fn pool_for(&self, setup: &Setup, may_search_long: bool) -> &Pool {
+        match setup.rung.map(Rung::try_from) {
+            Some(Ok(rung)) if rung.is_slow_to_deal() => &self.pools.dealing,
+            _ if may_search_long => &self.pools.slow,
+            _ => &self.pools.quick,
+        }
     }
 }

@@ -10,6 +10,10 @@ pub const AGENTS_PER_PAGE: usize = 1_000;
 pub const WAITING_SEARCHES: usize = 64;
 /// New levels that may wait for a dealing thread.
 pub const WAITING_DEALS: usize = 1_024;
+/// Runs, and boards of high rungs, that may wait for a dealing thread.
+pub const WAITING_RUNS: usize = 256;
+/// Boards that may wait to be dealt ahead of the wave that might need them.
+pub const WAITING_AHEAD: usize = 32;
 pub const CACHED_DEALS: usize = 4_096;
 pub const CACHED_NAMES: usize = 4_096;
 pub const WATCHERS: usize = 1_000;

@@ -13,6 +13,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::Assignment;
+use crate::store::Millis;
 use parlor_games::{Control, Deal, Finding, PlayOptions};
 
 /// The first line.
@@ -65,9 +66,15 @@ pub enum Note {
     Found(Finding),
     TokenLimit,
     Expired,
+    /// When a task's player was first given its board.
+    Shown(Millis),
+    /// How long a task took from then.
+    Took(Millis),
 }
 
 const NEAREST: &str = "!nearest ";
+const SHOWN: &str = "!shown ";
+const TOOK: &str = "!took ";
 const NOTES: [(Note, &str); 7] = [
     (Note::Refused, "!refused"),
     (Note::Hinted, "!hinted"),
@@ -83,8 +90,10 @@ impl<'a> Entry<'a> {
         if let Some(&(note, _)) = NOTES.iter().find(|(_, word)| *word == line) {
             return Ok(Self::Note(note));
         }
-        if let Some(distance) = line.strip_prefix(NEAREST).and_then(|digits| digits.parse().ok()) {
-            return Ok(Self::Note(Note::Found(Finding::Nearest(distance))));
+        let nearest = number_after(NEAREST, line).map(|distance| Note::Found(Finding::Nearest(distance)));
+        let shown = || number_after(SHOWN, line).map(Note::Shown);
+        if let Some(note) = nearest.or_else(shown).or_else(|| number_after(TOOK, line).map(Note::Took)) {
+            return Ok(Self::Note(note));
         }
         for control in [Control::Next, Control::Retry] {
             if let Some(deal) = line.strip_prefix(control.word()).filter(|deal| deal.starts_with(" {")) {
@@ -96,7 +105,7 @@ impl<'a> Entry<'a> {
 
     /// Whether it belongs to the move before it.
     pub fn is_remark(&self) -> bool {
-        matches!(self, Self::Note(Note::Found(_) | Note::TokenLimit))
+        matches!(self, Self::Note(Note::Found(_) | Note::TokenLimit | Note::Took(_)))
     }
 
     pub fn write(&self, log: &mut String) {
@@ -106,12 +115,18 @@ impl<'a> Entry<'a> {
             Self::Note(Note::Found(Finding::Nearest(distance))) => {
                 log.extend([NEAREST, &distance.to_string()])
             }
+            Self::Note(Note::Shown(time)) => log.extend([SHOWN, &time.to_string()]),
+            Self::Note(Note::Took(millis)) => log.extend([TOOK, &millis.to_string()]),
             Self::Note(note) => {
                 log.extend(NOTES.iter().filter(|(known, _)| known == note).map(|(_, word)| *word))
             }
         }
         log.push('\n');
     }
+}
+
+fn number_after<T: std::str::FromStr>(word: &str, line: &str) -> Option<T> {
+    line.strip_prefix(word)?.parse().ok()
 }
 
 fn json(value: &impl Serialize) -> String {

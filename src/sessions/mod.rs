@@ -36,7 +36,7 @@ mod tests;
 mod watch;
 mod wire;
 
-pub use assignment::Assignment;
+pub use assignment::{Assigned, Assignment};
 pub use attempts::{Replay, ReplayQuery};
 pub use clock::Clock;
 pub use config::Config;
@@ -48,7 +48,7 @@ pub use overview::RecentGames;
 pub use players::{Caller, Player, Players, tidy as tidy_name};
 pub use playing::Sessions;
 pub use policy::SolverPolicy;
-pub use pools::SearchPools;
+pub use pools::{Pool, SearchPools};
 pub use replays::{Replays, replay_id};
 pub use saved_games::SavedGames;
 pub use solver::{Hint, Solved, Solver};

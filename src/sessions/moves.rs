@@ -77,7 +77,7 @@ impl MovePlanner<'_> {
                 }
                 Err(refusal) => refusal,
             };
-            if progress.assignment().is_some_and(|assignment| !assignment.shows_legal_moves) {
+            if progress.assigned().is_some_and(|assigned| !assigned.assignment.shows_legal_moves) {
                 refusal.advice = None;
             }
             let (count, position) = (inputs.len(), (inputs.len() > 1).then_some(position));

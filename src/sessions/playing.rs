@@ -1,15 +1,15 @@
-//! What a player does with a session. Every move of every front enters at [`Sessions::make_move`].
+//! What a player does with a session. Every move in a session enters at [`Sessions::make_move`].
 
 use std::sync::Arc;
 
-use parlor_games::{Deal, PlayOptions, Setup};
+use parlor_games::{Dealt, PlayOptions, Setup};
 
 use super::log::{Note, Opening};
 use super::moves::{MovePlanner, answer_again};
 use super::progress::{Draft, Progress};
 use super::table::{Locked, Session};
 use super::*;
-use crate::store::{Head, Keep, ReplayId, RunKey, SessionId, Written};
+use crate::store::{Head, Keep, Millis, ReplayId, RunKey, SessionId, Write, Written};
 
 pub struct Sessions {
     table: Arc<SessionTable>,
@@ -34,15 +34,20 @@ impl Sessions {
         let options = PlayOptions::of(&setup);
         let deal = self.dealer.deal(about.id, setup).await?;
         let player = self.players.identify(caller).await?;
-        let answer =
-            self.open(player, None, &Opening { game: about.id.into(), deal, options, task: None }).await?;
+        let answer = self.open(player, &Opening { game: about.id.into(), deal, options, task: None }).await?;
         metrics::counter!("parlor_games_total", "game" => about.id).increment(1);
         let watch = self.table.config.base_url.as_ref().map(|base| format!("{base}/watch/{}", answer.replay));
         Ok(SessionAnswer { watch, rules: Some(about.brief), ..answer })
     }
 
+    /// The first look at a task starts its clock.
     pub async fn state(&self, session: SessionRef<'_>) -> Result<SessionAnswer> {
-        let session = self.table.lock_fresh(session).await?;
+        let mut session = self.table.lock_fresh(session).await?;
+        if session.progress.assigned().is_some_and(|task| task.shown.is_none() && !task.task.is_over()) {
+            let draft = Draft::after(&session.progress).with(Note::Shown(self.table.config.clock.now()));
+            // A full disk should not keep a player from looking at the board.
+            let _ = self.table.commit(&mut session, draft).await;
+        }
         Ok(SessionAnswer::of(&session.head, &session.progress))
     }
 
@@ -59,6 +64,7 @@ impl Sessions {
                 break answer_again(&self.table.catalog, &session, turn, inputs)?;
             }
             let (draft, outcome) = planner.plan(&session.progress, inputs, request).await?;
+            let draft = self.timed(&session, draft, session.head.created);
             if self.table.commit(&mut session, draft).await? == Written::Stored {
                 break MoveAnswer::of(&session.head, outcome, &session.progress);
             }
@@ -74,7 +80,7 @@ impl Sessions {
         let copy = Draft { lines: session.log.clone(), ..Draft::after(&session.progress) }.with(Note::Copied);
         let player = Player { name: session.head.agent.clone(), keep: session.head.keep };
         drop(session);
-        self.start(player, None, copy).await
+        self.start(player, copy).await
     }
 
     pub async fn hint(&self, session: SessionRef<'_>) -> Result<Hint> {
@@ -87,17 +93,12 @@ impl Sessions {
         Ok(hint)
     }
 
-    pub async fn open_task(
-        &self,
-        player: Player,
-        run: RunKey,
-        game: &'static str,
-        deal: Deal,
-        assignment: Assignment,
-    ) -> Result<SessionAnswer> {
-        let opening =
-            Opening { game: game.into(), deal, options: PlayOptions::SINGLE_ATTEMPT, task: Some(assignment) };
-        self.open(Player { keep: Keep::Task, ..player }, Some(run), &opening).await
+    /// A task's session, for its run to store. It is loaded when it is first used.
+    pub fn new_task(&self, agent: &str, run: RunKey, dealt: &Dealt, assignment: Assignment) -> (Head, Write) {
+        let (game, deal) = (dealt.game.into(), dealt.deal.clone());
+        let opening = Opening { game, deal, options: PlayOptions::SINGLE_ATTEMPT, task: Some(assignment) };
+        let head = self.new_head(Player { name: agent.into(), keep: Keep::Task }, Some(run));
+        (head.clone(), Write::first(head, opening.line()))
     }
 
     /// Ends a task that its run has abandoned.
@@ -105,9 +106,21 @@ impl Sessions {
         let mut session = self.table.observe(replay).await?;
         while session.progress.task().is_some_and(|task| !task.is_over()) {
             let draft = Draft::after(&session.progress).with(Note::Expired);
+            let draft = self.timed(&session, draft, self.table.config.clock.now());
             let _: Written = self.table.commit(&mut session, draft).await?;
         }
         Ok(())
+    }
+
+    /// Notes the time taken, if `draft` ends a task. One that was never shown is timed from `otherwise`.
+    fn timed(&self, session: &Session, draft: Draft, otherwise: Millis) -> Draft {
+        match (session.progress.assigned(), draft.progress.task()) {
+            (Some(before), Some(after)) if !before.task.is_over() && after.is_over() => {
+                let took = self.table.config.clock.now() - before.shown.unwrap_or(otherwise);
+                draft.with(Note::Took(took.max(0)))
+            }
+            _ => draft,
+        }
     }
 
     async fn lock_for_help(&self, session: SessionRef<'_>) -> Result<Locked> {
@@ -122,22 +135,20 @@ impl Sessions {
         Ok(())
     }
 
-    async fn open(&self, player: Player, run: Option<RunKey>, opening: &Opening) -> Result<SessionAnswer> {
+    async fn open(&self, player: Player, opening: &Opening) -> Result<SessionAnswer> {
         let (progress, tally) = Progress::open(&self.table.catalog, opening)?;
-        self.start(player, run, Draft { progress, lines: opening.line(), tally }).await
+        self.start(player, Draft { progress, lines: opening.line(), tally }).await
     }
 
-    async fn start(&self, player: Player, run: Option<RunKey>, draft: Draft) -> Result<SessionAnswer> {
-        let head = Head {
-            session: SessionId::random(),
-            replay: ReplayId::random(),
-            agent: player.name,
-            keep: player.keep,
-            run,
-            created: self.table.config.clock.now(),
-        };
+    async fn start(&self, player: Player, draft: Draft) -> Result<SessionAnswer> {
+        let head = self.new_head(player, None);
         let answer = SessionAnswer::of(&head, &draft.progress);
         self.table.create(head, draft).await?;
         Ok(answer)
+    }
+
+    fn new_head(&self, Player { name, keep }: Player, run: Option<RunKey>) -> Head {
+        let (session, replay) = (SessionId::random(), ReplayId::random());
+        Head { session, replay, agent: name, keep, run, created: self.table.config.clock.now() }
     }
 }

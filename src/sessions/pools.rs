@@ -1,25 +1,53 @@
-//! Searches run off the async threads, in two pools, so that hard ones never delay a new level.
+//! Searches run off the async threads, in a pool for each size of job, so that cheap work never waits behind
+//! expensive work. The larger the jobs, the lower the priority of their threads.
 
 use std::sync::Arc;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
 use super::{Error, Result, limits};
 
+/// States that a search may spend in the quick pool: a few milliseconds.
+const QUICK_BUDGET: u64 = 20_000;
+/// More than the cores, so that the system shares them out and no run waits for another's whole deal.
+const DEALING_THREADS_PER_SEARCH_THREAD: usize = 8;
+
 pub struct SearchPools {
-    /// For boards that the games made themselves, which are known to be quick.
+    /// For work that is known to take milliseconds: levels, low rungs, pictures, replays and small searches.
     pub quick: Pool,
-    /// For whatever a player may make as hard as they like.
+    /// For searches that a player may make as hard as they like.
     pub slow: Pool,
+    /// For dealing runs and high rungs, and for searching their boards, which takes seconds at most.
+    pub dealing: Pool,
+    /// For boards that a run may need later.
+    pub ahead: Pool,
 }
 
 impl SearchPools {
     pub fn new(threads: usize) -> Self {
+        let dealing_threads = DEALING_THREADS_PER_SEARCH_THREAD * threads;
         Self {
-            quick: Pool::new("new levels to deal", threads, limits::WAITING_DEALS, || {}),
-            slow: Pool::new("searches", threads, limits::WAITING_SEARCHES, yield_to_other_threads),
+            quick: Pool::new("new levels to deal", threads, limits::WAITING_DEALS, 0),
+            slow: Pool::new("searches", threads, limits::WAITING_SEARCHES, 10),
+            dealing: Pool::new("runs and high rungs to deal", dealing_threads, limits::WAITING_RUNS, 12),
+            ahead: Pool::new("boards to deal ahead", 2 * threads, limits::WAITING_AHEAD, 19),
         }
+    }
+
+    /// Gives `search` a small budget in the quick pool, and only if it has no answer `budget` in `fallback`.
+    pub async fn search<T: Send + 'static>(
+        &self,
+        fallback: &Pool,
+        budget: u64,
+        search: impl Fn(u64) -> T + Send + Sync + 'static,
+        is_answer: impl FnOnce(&T) -> bool,
+    ) -> Result<T> {
+        // Taking the place first keeps a flood of hard searches from filling the quick pool.
+        let (place, search) = (fallback.reserve()?, Arc::new(search));
+        let again = search.clone();
+        let found = self.quick.run(move || search(QUICK_BUDGET.min(budget))).await?;
+        if is_answer(&found) { Ok(found) } else { fallback.run_in(place, move || again(budget)).await }
     }
 }
 
@@ -30,10 +58,10 @@ pub struct Pool {
 }
 
 impl Pool {
-    fn new(work: &'static str, threads: usize, waiting: usize, prepare: fn()) -> Self {
+    fn new(work: &'static str, threads: usize, waiting: usize, niceness: i32) -> Self {
         let pool = ThreadPoolBuilder::new()
             .num_threads(threads)
-            .start_handler(move |_| prepare())
+            .start_handler(move |_| lower_priority(niceness))
             // Without a handler a panic ends the process. The caller sees its answer dropped instead.
             .panic_handler(drop)
             .build()
@@ -42,7 +70,18 @@ impl Pool {
     }
 
     pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-        let place = self.places.clone().try_acquire_owned().map_err(|_| Error::Busy(self.work))?;
+        self.run_in(self.reserve()?, job).await
+    }
+
+    fn reserve(&self) -> Result<OwnedSemaphorePermit> {
+        self.places.clone().try_acquire_owned().map_err(|_| Error::Busy(self.work))
+    }
+
+    async fn run_in<T: Send + 'static>(
+        &self,
+        place: OwnedSemaphorePermit,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
         let (answer, answered) = oneshot::channel();
         self.pool.spawn_fifo(move || {
             // A search outlives a caller who hangs up, so it holds the place itself.
@@ -56,7 +95,8 @@ impl Pool {
 }
 
 /// Only Linux gives each thread a priority of its own.
-fn yield_to_other_threads() {
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn lower_priority(niceness: i32) {
     #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(10);
+    let _ = rustix::process::nice(niceness);
 }

@@ -1,6 +1,6 @@
 //! Everything that follows from a log.
 
-use super::Assignment;
+use super::Assigned;
 use super::log::{Damaged, Entry, Note, Opening};
 use crate::store::Tally;
 use parlor_games::{
@@ -10,7 +10,7 @@ use parlor_games::{
 #[derive(Clone)]
 enum Mode {
     Free(Box<dyn Play>),
-    Scored(Box<(Assignment, Task)>),
+    Scored(Box<Assigned>),
 }
 
 #[derive(Clone)]
@@ -31,7 +31,10 @@ impl Progress {
     pub fn open(catalog: &Catalog, opening: &Opening) -> Result<(Self, Tally), Damaged> {
         let play = catalog.find(&opening.game)?.begin(&opening.deal, opening.options)?;
         let mode = match opening.task {
-            Some(assignment) => Mode::Scored(Box::new((assignment, Task::new(play, assignment.goal)))),
+            Some(assignment) => {
+                let task = Task::new(play, assignment.goal, assignment.rule_set);
+                Mode::Scored(Box::new(Assigned { assignment, task, shown: None, took: None }))
+            }
             None => Mode::Free(play),
         };
         let mut progress =
@@ -44,27 +47,27 @@ impl Progress {
     pub fn play(&self) -> &dyn Play {
         match &self.mode {
             Mode::Free(play) => &**play,
-            Mode::Scored(scored) => scored.1.play(),
+            Mode::Scored(scored) => scored.task.play(),
         }
     }
 
-    pub fn assignment(&self) -> Option<&Assignment> {
-        if let Mode::Scored(scored) = &self.mode { Some(&scored.0) } else { None }
+    pub fn assigned(&self) -> Option<&Assigned> {
+        if let Mode::Scored(scored) = &self.mode { Some(scored) } else { None }
     }
 
     pub fn task(&self) -> Option<&Task> {
-        if let Mode::Scored(scored) = &self.mode { Some(&scored.1) } else { None }
+        self.assigned().map(|assigned| &assigned.task)
     }
 
     pub fn task_mut(&mut self) -> Option<&mut Task> {
-        if let Mode::Scored(scored) = &mut self.mode { Some(&mut scored.1) } else { None }
+        if let Mode::Scored(scored) = &mut self.mode { Some(&mut scored.task) } else { None }
     }
 
     /// Asks the rules. A task is charged for a refusal, and anything else is left as it was.
     pub fn apply(&mut self, input: &MoveInput) -> Result<Step, Refusal> {
         match &mut self.mode {
             Mode::Free(play) => play.apply(input),
-            Mode::Scored(scored) => scored.1.apply(input).map(Step::Done),
+            Mode::Scored(scored) => scored.task.apply(input).map(Step::Done),
         }
     }
 
@@ -126,14 +129,20 @@ impl Progress {
     }
 
     fn note(&mut self, note: Note) -> Tally {
-        match (note, self.task_mut()) {
+        match (note, &mut self.mode) {
             (Note::Hinted | Note::Forked, _) => self.assisted = true,
             (Note::Copied, _) => (self.assisted, self.copied) = (true, true),
-            (_, None) => {}
-            (Note::Refused, Some(task)) => task.count_refusal(),
-            (Note::Found(finding), Some(task)) => task.record(finding),
-            (Note::TokenLimit, Some(task)) => task.end(Outcome::TokenLimit),
-            (Note::Expired, Some(task)) => task.end(Outcome::Expired),
+            (_, Mode::Free(_)) => {}
+            (Note::Refused, Mode::Scored(scored)) => scored.task.count_refusal(),
+            (Note::Found(finding), Mode::Scored(scored)) => scored.task.record(finding),
+            (Note::TokenLimit, Mode::Scored(scored)) => scored.task.end(Outcome::TokenLimit),
+            (Note::Expired, Mode::Scored(scored)) => scored.task.end(Outcome::Expired),
+            (Note::Took(millis), Mode::Scored(scored)) => scored.took = Some(millis),
+            (Note::Shown(time), Mode::Scored(scored)) => {
+                scored.shown = Some(time);
+                // Looking is no action.
+                return Tally::default();
+            }
         }
         self.count_note(note)
     }

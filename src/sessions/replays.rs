@@ -27,7 +27,8 @@ struct ByMoves;
 
 impl quick_cache::Weighter<ReviewKey, Arc<Review>> for ByMoves {
     fn weight(&self, _: &ReviewKey, review: &Arc<Review>) -> u64 {
-        1 + review.moves.len() as u64
+        review.moves.iter().map(|mv| 1 + mv.better_line.as_ref().map_or(0, Vec::len) as u64 / 4).sum::<u64>()
+            + 1
     }
 }
 

@@ -10,7 +10,7 @@ use parlor_games::{
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Error, Result, SearchPools, SolverPolicy};
+use super::{Dealer, Error, Result, SearchPools, SolverPolicy};
 
 /// A search this small takes less time than handing it to another thread.
 const INLINE_BUDGET: u64 = 2_000;
@@ -58,25 +58,30 @@ impl Hint {
 pub struct Solver {
     catalog: Arc<Catalog>,
     pools: Arc<SearchPools>,
+    dealer: Arc<Dealer>,
     policy: SolverPolicy,
 }
 
 impl Solver {
-    pub fn new(catalog: Arc<Catalog>, pools: Arc<SearchPools>, policy: SolverPolicy) -> Self {
-        Self { catalog, pools, policy }
+    pub fn new(
+        catalog: Arc<Catalog>,
+        pools: Arc<SearchPools>,
+        dealer: Arc<Dealer>,
+        policy: SolverPolicy,
+    ) -> Self {
+        Self { catalog, pools, dealer, policy }
     }
 
     pub async fn solve(&self, game: &str, setup: Setup) -> Result<Solved> {
         self.policy.check_solutions()?;
-        let (catalog, game) = (self.catalog.clone(), self.catalog.find(game)?.about().id);
-        let search = move || {
-            let game = catalog.find(game)?;
-            // No budget for the deal: the search that follows is the one that matters.
-            let deal = game.deal(&setup, DealContext::without_search())?;
-            let play = game.begin(&deal, PlayOptions::default()).map_err(Error::internal)?;
-            Ok(play.search(SEARCH_BUDGET).outlook.into())
-        };
-        self.pools.slow.run(search).await?
+        let game = self.catalog.find(game)?;
+        // No budget for the deal: the search that follows is the one that matters.
+        let deal = self.dealer.deal_with(game.about().id, setup, DealContext::without_search()).await?;
+        let play = game.begin(&deal, PlayOptions::default()).map_err(Error::internal)?;
+        // A rung's par is proven, however many states that took.
+        let budget = if deal.rung.is_some() { u64::MAX } else { SEARCH_BUDGET };
+        let search = move |budget| Solved::from(play.search(budget).outlook);
+        self.pools.search(&self.pools.slow, budget, search, |solved| !solved.unknown).await
     }
 
     /// `position` is fetched only if hints are allowed at all.
@@ -113,9 +118,11 @@ impl Solver {
         }
         Ok(Some(match task.search(INLINE_BUDGET) {
             Outlook::Unknown => {
-                let pool = if task.play().deal().custom { &self.pools.slow } else { &self.pools.quick };
-                let task = task.clone();
-                pool.run(move || task.search(SEARCH_BUDGET)).await?
+                let (task, is_known) = (task.clone(), |outlook: &_| *outlook != Outlook::Unknown);
+                let fallback = if task.play().deal().custom { &self.pools.slow } else { &self.pools.dealing };
+                self.pools
+                    .search(fallback, SEARCH_BUDGET, move |budget| task.search(budget), is_known)
+                    .await?
             }
             outlook => outlook,
         }))

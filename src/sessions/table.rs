@@ -103,15 +103,13 @@ impl SessionTable {
     /// Stores a new session whose whole log is `draft`.
     pub(super) async fn create(&self, head: Head, draft: Draft) -> Result<()> {
         let Draft { progress, lines: mut log, tally } = draft;
-        let (replay, seen, count) = (head.replay, head.created, count(&head, &progress, tally));
-        let write = Write { replay, head: Some(head.clone()), at: 0, lines: log.clone(), seen: None, count };
+        let (seen, count) = (head.created, count(&head, &progress, tally));
+        let write = Write { count, ..Write::first(head.clone(), log.clone()) };
         if self.store.write(write).await? == Written::Outrun {
             return Err(Error::internal("a random id was drawn twice"));
         }
         log.shrink_to_fit();
-        if head.run.is_none() {
-            self.note_recent(&head);
-        }
+        self.note_recent(&head);
         self.insert(Session { head, log, progress, seen, stored_seen: seen });
         Ok(())
     }

@@ -6,10 +6,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::Assignment;
+use super::Assigned;
 use super::progress::Progress;
 use crate::store::{Head, ReplayId, RunKey, SessionId};
-use parlor_games::{About, Catalog, Event, Framing, Play, Refusal, Snapshot, Task, TaskState, WireEvent};
+use parlor_games::{About, Catalog, Event, Framing, Play, Refusal, Snapshot, TaskState, WireEvent};
 
 /// A position at one moment. It is rendered when it is sent, outside the session's lock.
 #[derive(Clone)]
@@ -23,17 +23,17 @@ impl State {
         Self { progress: progress.clone(), is_brief: false }
     }
 
-    pub fn task(&self) -> Option<(&Assignment, &Task)> {
-        self.progress.assignment().zip(self.progress.task())
+    pub fn assigned(&self) -> Option<&Assigned> {
+        self.progress.assigned()
     }
 
     pub fn task_state(&self) -> Option<TaskState> {
-        self.task().map(|(assignment, task)| assignment.state_of(task))
+        self.assigned().map(Assigned::state)
     }
 
     /// Unless a task hides it.
     pub fn par(&self) -> Option<u32> {
-        self.play().par().filter(|_| self.task().is_none_or(|(assignment, _)| assignment.shows_par))
+        self.play().par().filter(|_| !self.assigned().is_some_and(Assigned::hides_par))
     }
 
     /// Unless a task hides them.
@@ -42,7 +42,7 @@ impl State {
     }
 
     fn shows_legal_moves(&self) -> bool {
-        self.task().is_none_or(|(assignment, _)| assignment.shows_legal_moves)
+        self.assigned().is_none_or(|assigned| assigned.assignment.shows_legal_moves)
     }
 
     pub fn turn(&self) -> u32 {

@@ -15,6 +15,7 @@ type Agents = BTreeMap<Arc<str>, BTreeMap<Cow<'static, str>, Tally>>;
 
 pub struct Memory {
     agents: Mutex<Agents>,
+    /// Those that have been loaded from `sql`, where their runs put them.
     tasks: DashSet<ReplayId>,
     sql: Sql,
     _keeper: Mutex<sqlx::AnyConnection>,
@@ -34,9 +35,6 @@ impl Memory {
 #[async_trait]
 impl Store for Memory {
     async fn write(&self, mut write: Write) -> Result<Written> {
-        if write.head.as_ref().is_some_and(|head| head.run.is_some()) {
-            self.tasks.insert(write.replay);
-        }
         let count = write.count.take();
         if self.tasks.contains(&write.replay) && self.sql.write(write).await? == Written::Outrun {
             return Ok(Written::Outrun);
@@ -48,7 +46,11 @@ impl Store for Memory {
     }
 
     async fn load(&self, key: Key) -> Result<Option<(Head, Tail)>> {
-        self.sql.load(key).await
+        let task = self.sql.load(key).await?;
+        if let Some((head, _)) = &task {
+            self.tasks.insert(head.replay);
+        }
+        Ok(task)
     }
 
     async fn tail(&self, replay: ReplayId, at: usize) -> Result<Option<Tail>> {

@@ -65,6 +65,13 @@ pub struct Write {
     pub count: Option<Count>,
 }
 
+impl Write {
+    /// The write that creates a session.
+    pub fn first(head: Head, lines: String) -> Self {
+        Self { replay: head.replay, head: Some(head), at: 0, lines, seen: None, count: None }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[must_use]
 pub enum Written {

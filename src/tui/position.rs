@@ -11,6 +11,7 @@ use parlor_games::{Status, lenient};
 pub struct Position {
     pub game: String,
     pub level: Option<u32>,
+    pub rung: Option<u32>,
     pub status: Status,
     pub turn: u32,
     pub moves: u32,
@@ -54,10 +55,11 @@ impl Position {
 
     /// `Color Sort · level 3`.
     pub fn title(&self, name: &str) -> String {
-        match (self.level, &self.mode) {
-            (Some(level), _) => format!("{name} · level {level}"),
-            (None, Some(mode)) => format!("{name} · {}", mode_name(mode)),
-            (None, None) => name.to_owned(),
+        match (self.level, self.rung, &self.mode) {
+            (Some(level), ..) => format!("{name} · level {level}"),
+            (_, Some(rung), _) => format!("{name} · rung {rung}"),
+            (.., Some(mode)) => format!("{name} · {}", mode_name(mode)),
+            _ => name.to_owned(),
         }
     }
 

@@ -13,15 +13,15 @@ on_both_databases!(
     stored_scores_equal_those_recomputed_from_the_logs,
 );
 
-async fn start(server: &Api, agent: &str, request: Value) -> Value {
+pub async fn start(server: &Api, agent: &str, request: Value) -> Value {
     ok(server.posting("/runs", request).header("x-agent-name", agent)).await
 }
 
-fn run_path(run: &Value) -> String {
+pub fn run_path(run: &Value) -> String {
     format!("/runs/{}", run["run"].as_str().unwrap())
 }
 
-fn shortest(state: &Value) -> Vec<String> {
+pub fn shortest(state: &Value) -> Vec<String> {
     let mut setup = parlor::Setup::default();
     setup.board = Some(state["text"].clone());
     match parlor::Puzzle::new(state["game"].as_str().unwrap(), &setup).unwrap().solve(u64::MAX) {
@@ -31,7 +31,7 @@ fn shortest(state: &Value) -> Vec<String> {
 }
 
 /// Wins the first `wins` tasks from `task` on, gives up the rest, and returns the scorecard.
-async fn finish(server: &Api, mut task: Value, wins: usize) -> Value {
+pub async fn finish(server: &Api, mut task: Value, wins: usize) -> Value {
     for played in 0.. {
         let moves = if played < wins { shortest(&task["state"]) } else { vec!["give_up".to_owned()] };
         let mut answer = server.send(&path_of(&task), json!({ "moves": moves })).await;

@@ -7,6 +7,7 @@ mod databases;
 mod graphql;
 mod guards;
 mod harness;
+mod horizon;
 mod layers;
 mod mcp;
 mod mcp_faults;

@@ -27,9 +27,13 @@ async fn a_review_grades_each_move_and_names_the_fatal_one() {
 
     server.send(&session, json!({ "move": "give_up" })).await;
     let replay = server.get(&replay_of(&new)).await;
+    let line = &replay["review"]["moves"][1]["better_line"];
+    assert_eq!(line.as_array().unwrap().len(), best.len());
+    let again = server.begin("color-sort", json!({ "board": replay["start"]["tubes"] })).await;
+    assert_eq!(server.send(&again, json!({ "moves": line })).await["state"]["status"], "won");
     let moves = json!([
         { "move": best[0], "grade": "best", "moves_to_win": best.len() - 1, "better": null, "turn": 1 },
-        { "move": "2-5", "grade": "fatal", "moves_to_win": null, "better": best[0], "turn": 3 },
+        { "move": "2-5", "grade": "fatal", "moves_to_win": null, "better": best[0], "better_line": line, "turn": 3 },
     ]);
     assert_eq!(
         replay["review"],

@@ -18,7 +18,10 @@ fn optimal_scores_1_in_every_game_in_process_and_on_a_throttled_server() {
     drop(server);
     assert_eq!(column(&desk.export(&here, ""), "grades"), column(&desk.export(&there, ""), "grades"));
     let table = desk.text(&format!("bench --resume {}", id(&there)));
-    assert!(table.lines().nth(1).unwrap().starts_with("optimal") && table.contains("  sp80"), "{table}");
+    assert!(
+        table.lines().nth(5).unwrap().starts_with("5     sp80") && table.contains("\noptimal  "),
+        "{table}"
+    );
 }
 
 #[test]

@@ -8,7 +8,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Deal, DealContext, DealError, Dice, Draw, PlayOptions, Recipe, RecipeError, Setup};
+use crate::{
+    Deal, DealContext, DealError, Dice, Draw, PlayOptions, Rated, Recipe, RecipeError, Rung, Setup, Split,
+};
 
 /// How many states one search may look at: far more than any level needs, and spent in about a second.
 pub const SEARCH_BUDGET: u64 = 1_000_000;
@@ -106,6 +108,24 @@ pub trait Game: 'static {
     fn draw(_recipe: &Recipe, _dice: &mut Dice) -> Result<Draw<Self::Board, Self::Move>, RecipeError> {
         Err(RecipeError::Unsupported(Self::ABOUT.id))
     }
+
+    /// A board of that rung, in a game whose `ABOUT.options` has `rung`.
+    fn deal_rung(_rung: Rung, _split: Split, _dice: &mut Dice) -> Option<Rated<Self::Board, Self::Move>> {
+        None
+    }
+
+    /// The win that the backtracking player finds within `budget` positions, in the game of the `horizon` suite.
+    fn backtrack(_state: &Self::State, _luck: u64, _budget: u64) -> Option<Vec<Self::Move>> {
+        None
+    }
+
+    /// A cap on a task's actions that is ample, and from which par cannot be worked out.
+    fn action_cap(_start: &Self::State) -> Option<u32> {
+        None
+    }
+
+    /// In a game with a budget of actions of its own: replaces it by a task's, so that players see only one.
+    fn adopt_budget(_state: &mut Self::State, _left: u32, _cap: u32) {}
 
     /// Equal for boards that are the same puzzle. It must never change.
     fn fingerprint(board: &Self::Board) -> u64 {

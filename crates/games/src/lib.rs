@@ -4,9 +4,9 @@
 //! | --- | --- |
 //! | `game` | The [`Game`] trait, which each game implements |
 //! | `sort`, `boole`, `sp80` | Each game's rules, solver, generator and picture |
-//! | `dealing` | Asking for a board: setups, level files, recipes and seeded chance |
+//! | `dealing` | Asking for a board: setups, rungs, level files, recipes and seeded chance |
 //! | `play` | Undo, retry, next and the JSON state, around any game. Callers work with [`Play`] |
-//! | `scoring` | One scored attempt ([`Task`]), and the reviews, baselines, suites and episodes built on it |
+//! | `scoring` | One scored attempt ([`Task`]), and the reviews, baselines, suites, horizons and episodes built on it |
 //! | `text` | Reading numbers and replies as they are really written, and wording messages |
 
 mod boole;
@@ -43,6 +43,7 @@ pub use dealing::chance::Dice;
 pub use dealing::deal::{Deal, DealContext, DealError};
 pub use dealing::levels::{Difficulty, LevelError, LevelFile, LevelFileError, Listed};
 pub use dealing::recipe::{Batch, Draw, Made, Recipe, RecipeError};
+pub use dealing::rung::{Rated, Rung};
 use dealing::setup::MAX_LEVEL;
 pub use dealing::setup::{Setup, SetupBuilder};
 pub use dealing::split::Split;
@@ -54,9 +55,12 @@ pub use play::snapshot::{Framing, Snapshot, TaskState};
 pub use play::{Applied, Event, Fields, Play, PlayOptions, Step, WireEvent};
 pub use scoring::baseline::Baseline;
 pub use scoring::episode::{Episode, EpisodeRequest, EpisodeState, Observation, Transition};
+pub use scoring::horizon::{Bound, Fit, Horizon, RungCount};
 pub use scoring::marks::Marks;
 pub use scoring::review::{Grade, Review, Reviewer};
+pub use scoring::rule_set::RuleSet;
 pub use scoring::scenario::{Scenario, ScenarioError};
+pub use scoring::staircase::{Place, Staircase, WAVE};
 pub use scoring::suites::{Dealt, Suite, SuiteList, UnknownSuite};
 pub use scoring::task::{Finding, Goal, Outcome, Task};
 pub use text::reply::{ReplyReader, short_text};

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use crate::bench::{MoveReport, NextTask, RunReport, RunStarted, Scorecard, Summary};
+use crate::bench::{MoveReport, NextTask, RunReport, RunStarted, Scorecard, Summary, TaskResult};
 use crate::sessions::{GameList, MoveAnswer, MoveOutcome, Replay, Rules, SessionAnswer, State};
-use parlor_games::words::wire_name;
-use parlor_games::{Grade, Outcome, Task, TaskState};
+use parlor_games::words::{counted, wire_name};
+use parlor_games::{Grade, Horizon, Outcome, Review, TaskState};
 
 pub trait Prose {
     fn prose(&self) -> String;
@@ -63,7 +63,11 @@ fn in_full(state: &State) -> String {
 
 fn with_board(mut text: String, state: &State) -> String {
     if let Some(TaskState { number, of, actions_left, outcome: Outcome::Pending, .. }) = state.task_state() {
-        let _ = write!(text, "\ntask {number} of {of}, which ends after {actions_left} more actions");
+        let _ = write!(
+            text,
+            "\ntask {number} of {of}, which ends after {}",
+            counted(actions_left, "more action")
+        );
     }
     text.extend(["\n", &state.play().text()]);
     if let Some(moves) = state.legal_move_texts().filter(|moves| !moves.is_empty()) {
@@ -85,20 +89,21 @@ impl Prose for MoveReport {
 
 impl Prose for NextTask {
     fn prose(&self) -> String {
-        format!("next_task: {}\nsession: {}\n{}", self.rules, self.session, in_full(&self.state))
+        let news = if self.news.is_empty() {
+            format!("{}, with the same rules", self.game)
+        } else {
+            self.news.join("\n")
+        };
+        format!("next_task: {news}\nsession: {}\n{}", self.session, in_full(&self.state))
     }
 }
 
 impl Prose for RunStarted {
     fn prose(&self) -> String {
         let first = self.next_task.as_ref().map(Prose::prose).unwrap_or_default();
-        format!(
-            "run: {}\n{} has {} tasks. {}\n\n{first}",
-            self.run,
-            self.suite,
-            self.tasks.len(),
-            Task::RULES
-        )
+        let length =
+            self.next_task.as_ref().and_then(|task| task.state.task_state()).map_or(0, |task| task.of);
+        format!("run: {}\n{} has {}.\n\n{first}", self.run, self.suite, counted(length, "task"))
     }
 }
 
@@ -112,55 +117,98 @@ impl Prose for RunReport {
 impl Prose for Scorecard {
     fn prose(&self) -> String {
         let (score, [low, high]) = (self.overall.score, self.overall.ci95);
+        let result = match &self.horizon {
+            Some(horizon) if horizon.by_rung.is_empty() => "no task has ended yet".to_owned(),
+            Some(horizon @ Horizon { horizon_ci95: [low, high], .. }) => format!(
+                "horizon {horizon} (the rung at which it wins half the time), 95% interval {low:.1} to {high:.1}"
+            ),
+            None => format!("{score:.2}, 95% interval {low:.2} to {high:.2}"),
+        };
         let standing = if self.finished { "finished" } else { "unfinished" };
-        let mut lines = vec![format!(
-            "Scorecard of {} on {} ({standing}): {score:.2}, 95% interval {low:.2} to {high:.2}",
-            self.agent, self.suite
-        )];
         let ranking = if self.ranked { "ranked" } else { "not ranked" };
-        lines.push(format!("{} tasks, {ranking}, public id {}", self.tasks.len(), self.id));
-        let Summary { win_rate, efficiency, progress, .. } = self.overall;
+        let (tasks, tools) = (counted(self.tasks.len(), "task"), wire_name(self.tools));
+        let mut lines = vec![
+            format!("Scorecard of {} on {} ({standing}): {result}", self.agent, self.suite),
+            format!("{tasks}, {ranking}, tools {tools}, public id {}", self.id),
+        ];
+        let Summary { win_rate, efficiency, progress, ref outcomes, refused, .. } = self.overall;
         let figures = [("win rate", win_rate), ("efficiency", efficiency), ("progress", progress)];
         lines.extend(figures.iter().filter_map(|(name, figure)| Some(format!("{name}: {:.2}", (*figure)?))));
-        lines.extend(self.by_game.iter().map(|(game, summary)| format!("{game}: {:.2}", summary.score)));
+        let by_game = self.by_game.iter().filter(|_| self.by_game.len() > 1);
+        lines.extend(by_game.map(|(game, summary)| format!("{game}: {:.2}", summary.score)));
         lines.extend(self.traps.iter().map(|traps| format!("traps: {:.2}", traps.score)));
         lines.extend(self.par50.iter().map(|par| format!("par50: {par}")));
-        lines.push(format!(
-            "outcomes: {}, refused moves: {}",
-            json!(self.overall.outcomes),
-            self.overall.refused
-        ));
+        lines.push(format!("outcomes: {}, refused moves: {refused}", json!(outcomes)));
         lines.extend(self.baselines.iter().map(|baseline| {
+            let result = baseline
+                .horizon
+                .as_ref()
+                .map_or_else(|| format!("{:.2}", baseline.score), ToString::to_string);
             let par50 = baseline.par50.as_ref().map(|par| format!(", par50 {par}")).unwrap_or_default();
-            format!("baseline {}: {:.2}{par50}", wire_name(baseline.agent), baseline.score)
+            format!("baseline {}: {result}{par50}", baseline.agent)
         }));
+        let ended = (1..).zip(&self.tasks).filter(|(_, task)| task.outcome != Outcome::Pending);
+        lines.extend(ended.map(|(number, task): (usize, _)| format!("{number}. {}", task.prose())));
         lines.join("\n")
+    }
+}
+
+impl Prose for TaskResult {
+    fn prose(&self) -> String {
+        let (outcome, actions) = (wire_name(self.outcome), counted(self.actions, "action"));
+        let parts = [
+            Some(match self.rung {
+                Some(rung) => format!("rung {rung} {outcome}, {actions}"),
+                None => format!("{} {outcome} {:.2}, {actions}", self.game, self.score),
+            }),
+            self.solver_moves.map(|par| format!("par {par}")),
+            self.seconds.map(|seconds| format!("{seconds:.0} s")),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }
 
 impl Prose for Replay {
     fn prose(&self) -> String {
         let Some(review) = &self.review else { return "This attempt has not ended.".to_owned() };
+        let moves = counted(review.moves.len(), "move");
         let accuracy =
             review.accuracy.map_or_else(|| "none".to_owned(), |share| format!("{:.0}%", 100.0 * share));
-        let status = self.attempts[self.attempt - 1].status;
-        let fatal = review.first_fatal.map_or_else(|| "none".to_owned(), |number| format!("move {number}"));
-        let mut lines = vec![format!(
-            "{status} after {} moves, accuracy {accuracy}, first fatal: {fatal}",
-            review.moves.len()
-        )];
-        lines.extend(review.estimate.then(|| "The grades are estimates.".to_owned()));
+        let mut lines = if review.estimate {
+            let opening = format!(
+                "Ended after {moves}. No move here is proven best, so each is compared with a strong player's \
+                 estimate. Agreement: {accuracy}"
+            );
+            std::iter::once(opening).chain(disagreements(review)).collect::<Vec<_>>()
+        } else {
+            let status = self.attempts[self.attempt - 1].status;
+            let fatal =
+                review.first_fatal.map_or_else(|| "none".to_owned(), |number| format!("move {number}"));
+            let opening = format!("{status} after {moves}, accuracy {accuracy}, first fatal: {fatal}");
+            let closing = review.accuracy.map(|_| "Every move not listed was best.".to_owned());
+            std::iter::once(opening).chain(mistakes(review)).chain(closing).collect()
+        };
         lines.extend(review.assisted.then(|| "A hint or fork was used.".to_owned()));
-        for (index, graded) in
-            review.moves.iter().enumerate().filter(|(_, graded)| graded.grade != Grade::Best)
-        {
-            let better =
-                graded.better.as_ref().map(|better| format!(", better {better}")).unwrap_or_default();
-            lines.push(format!("{}. {} {}{better}", index + 1, graded.r#move, wire_name(graded.grade)));
-        }
-        lines.extend(review.accuracy.map(|_| "Every move not listed was best.".to_owned()));
         lines.join("\n")
     }
+}
+
+fn disagreements(review: &Review) -> impl Iterator<Item = String> {
+    (1..).zip(&review.moves).filter_map(|(number, graded): (usize, _)| {
+        Some(format!("{number}. {}; it prefers {}", graded.r#move, graded.better.as_ref()?))
+    })
+}
+
+/// A whole line is long, so only the first mistake and a fatal one get theirs.
+fn mistakes(review: &Review) -> impl Iterator<Item = String> {
+    let mistakes = (1..).zip(&review.moves).filter(|(_, graded): &(usize, _)| graded.grade != Grade::Best);
+    mistakes.enumerate().map(|(earlier, (number, graded))| {
+        let better = graded.better.as_ref().map(|better| format!(", better {better}")).unwrap_or_default();
+        let line = graded.better_line.as_ref().filter(|_| earlier == 0 || graded.grade == Grade::Fatal);
+        let line =
+            line.map(|line| format!("; this wins from there: {}", line.join(", "))).unwrap_or_default();
+        format!("{number}. {} {}{better}{line}", graded.r#move, wire_name(graded.grade))
+    })
 }
 
 fn happened(answer: &MoveAnswer) -> String {

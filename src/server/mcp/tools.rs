@@ -27,10 +27,10 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
     moves.extend(image.clone());
     let suite = (
         "suite",
-        json!({ "type": "string", "enum": Suite::list().suites.iter().map(|s| s.name).collect::<Vec<_>>() }),
+        json!({ "type": "string", "enum": Suite::list().suites.into_iter().map(|s| s.name).collect::<Vec<_>>() }),
     );
     let mut run = fields::<RunRequest>();
-    run.retain(|name, _| name == "seed");
+    run.shift_remove("protocol");
     run.insert("agent".to_owned(), setup["agent"].clone());
     vec![
         tool("list_games", "List games", "List the puzzle games.", input(None, JsonObject::new())),
@@ -64,7 +64,7 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
         changing(tool(
             "start_benchmark",
             "Start a benchmark",
-            "Start a scored run. Returns the first task. Play it with make_move; the move that ends a task \
+            "Start a scored run; horizon is the main suite. Declare your tools. Returns the first task. Play it with make_move; the move that ends a task \
              returns next_task, and the last one the scorecard.",
             input(Some(&suite), run),
         )),

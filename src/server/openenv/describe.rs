@@ -10,8 +10,8 @@ use super::Named;
 use super::messages::Action;
 use crate::server::body::JsonBody;
 use crate::server::{App, Failure};
-use parlor_games::Task;
-use parlor_games::{EpisodeState, Observation};
+
+use parlor_games::{EpisodeState, Observation, RuleSet};
 
 /// Of the protocol, which OpenEnv's validator reads from the OpenAPI document.
 const STANDARD_VERSION: &str = "1.0.0";
@@ -25,7 +25,7 @@ pub async fn metadata(Named(game): Named) -> Json<Value> {
     Json(json!({
         "name": game.id,
         "description": game.summary,
-        "readme_content": format!("{}\n\n{}", game.rules.trim_end(), Task::RULES),
+        "readme_content": format!("{}\n\n{}", game.rules.trim_end(), RuleSet::V1_TEXT),
         "version": env!("CARGO_PKG_VERSION"),
     }))
 }

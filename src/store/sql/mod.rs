@@ -4,6 +4,7 @@ mod arcade;
 mod connect;
 mod runs;
 mod schema;
+mod standings;
 mod writer;
 
 use std::time::Duration;
@@ -13,7 +14,8 @@ use sqlx::AnyPool;
 
 use super::*;
 pub use arcade::HighScore;
-pub use runs::{Run, RunFilter, Standing};
+pub use runs::{Run, RunFilter};
+pub use standings::{Contribution, Standing};
 use writer::Writer;
 
 /// For a database that neither answers nor hangs up.

@@ -1,10 +1,12 @@
-//! Benchmark runs and the leaderboard, in SQL. What `plan` and `card` hold is `bench`'s business.
+//! Benchmark runs, in SQL. What a plan, a wave and a card hold is `bench`'s business.
 
-use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, Row};
+use sqlx::any::{AnyArguments, AnyRow};
+use sqlx::query::Query;
+use sqlx::{Any, Row};
 
-use super::{Sql, in_time};
-use crate::store::{Millis, ReplayId, Result, RunKey};
+use super::writer::insert_sessions;
+use super::{Contribution, Sql, in_time};
+use crate::store::{Millis, ReplayId, Result, RunKey, Write};
 
 pub struct Run {
     /// Its public id.
@@ -36,19 +38,6 @@ pub enum RunFilter<'a> {
     },
 }
 
-/// The sums that one row of the leaderboard follows from.
-pub struct Standing {
-    pub agent: String,
-    pub settings: String,
-    pub runs: i64,
-    pub verified: bool,
-    pub score: f64,
-    /// Distinct boards, and the sums over them of each board's mean score and its square.
-    pub boards: i64,
-    pub sum: f64,
-    pub squares: f64,
-}
-
 macro_rules! select_runs {
     ($condition:literal) => {
         sqlx::query(concat!(
@@ -59,12 +48,41 @@ macro_rules! select_runs {
 }
 
 impl Sql {
-    pub async fn insert_run(&self, run: &Run) -> Result<()> {
+    /// Stores a run together with the sessions of its first tasks, so that a failure leaves neither.
+    pub async fn insert_run(&self, run: &Run, sessions: &[Write]) -> Result<()> {
         let sql = "INSERT INTO runs (run, secret, agent, suite, settings, ranked, verified, withdrawn, created, plan, card)
             VALUES ($1, $2, $3, $4, $5, $6, $7, 0, $8, $9, '')";
         let query = sqlx::query(sql).bind(run.key.0).bind(&run.secret).bind(&run.agent).bind(&run.suite);
         let query = query.bind(&run.settings).bind(i64::from(run.ranked)).bind(i64::from(run.verified));
-        in_time(query.bind(run.created).bind(&run.plan).execute(&self.writing)).await.map(drop)
+        self.insert_with_sessions(query.bind(run.created).bind(&run.plan), sessions).await
+    }
+
+    /// Stores a wave together with its sessions, unless another process has stored that wave.
+    pub async fn insert_wave(&self, run: RunKey, wave: usize, tasks: &str, sessions: &[Write]) -> Result<()> {
+        let query =
+            sqlx::query("INSERT INTO waves (run, wave, tasks) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
+        self.insert_with_sessions(query.bind(run.0).bind(wave as i64).bind(tasks), sessions).await
+    }
+
+    async fn insert_with_sessions(
+        &self,
+        row: Query<'_, Any, AnyArguments>,
+        sessions: &[Write],
+    ) -> Result<()> {
+        in_time(async {
+            let mut transaction = self.writing.begin().await?;
+            if row.execute(&mut *transaction).await?.rows_affected() == 1 {
+                insert_sessions(&mut transaction, sessions).await?;
+            }
+            transaction.commit().await
+        })
+        .await
+    }
+
+    /// The tasks of each wave after the first, in order.
+    pub async fn waves(&self, run: RunKey) -> Result<Vec<String>> {
+        let query = sqlx::query_scalar("SELECT tasks FROM waves WHERE run = $1 ORDER BY wave").bind(run.0);
+        in_time(query.fetch_all(&self.reading)).await
     }
 
     pub async fn runs(&self, filter: RunFilter<'_>) -> Result<Vec<Run>> {
@@ -90,86 +108,36 @@ impl Sql {
         in_time(sqlx::query_as(sql).bind(agent).fetch_one(&self.reading)).await
     }
 
-    /// Stores the results, unless another process has. `scores` pairs each task's board with its score.
-    pub async fn finish_run(&self, run: &Run, card: &str, scores: &[(u64, f64)]) -> Result<()> {
+    /// Stores the results and counts them on the leaderboard, unless another process has stored them.
+    pub async fn finish_run(&self, run: &Run, card: &str, results: &Contribution) -> Result<()> {
+        let sql = "UPDATE runs SET card = $1 WHERE run = $2 AND card = '' RETURNING ranked * (1 - withdrawn)";
         in_time(async {
             let mut transaction = self.writing.begin().await?;
-            let finish = sqlx::query("UPDATE runs SET card = $1 WHERE run = $2 AND card = ''")
-                .bind(card)
-                .bind(run.key.0);
-            if finish.execute(&mut *transaction).await?.rows_affected() == 1 && run.ranked {
-                for (task, &(board, score)) in (0i64..).zip(scores) {
-                    let query =
-                        sqlx::query("INSERT INTO scores (run, task, board, score) VALUES ($1, $2, $3, $4)");
-                    query
-                        .bind(run.key.0)
-                        .bind(task)
-                        .bind(board.cast_signed())
-                        .bind(score)
-                        .execute(&mut *transaction)
-                        .await?;
-                }
-                recount(&mut transaction, run).await?;
+            let finish = sqlx::query_scalar::<_, i64>(sql).bind(card).bind(run.key.0);
+            if finish.fetch_optional(&mut *transaction).await? == Some(1) {
+                results.count(&mut transaction, run, 1).await?;
             }
             transaction.commit().await
         })
         .await
     }
 
-    pub async fn withdraw_run(&self, run: &Run) -> Result<()> {
+    /// `results` are those of `run.card`. It does nothing if the run has finished since that was read.
+    pub async fn withdraw_run(&self, run: &Run, results: &Contribution) -> Result<()> {
+        let sql = "UPDATE runs SET withdrawn = 1 WHERE run = $1 AND card = $2 AND withdrawn = 0";
         in_time(async {
             let mut transaction = self.writing.begin().await?;
-            sqlx::query("UPDATE runs SET withdrawn = 1 WHERE run = $1")
-                .bind(run.key.0)
-                .execute(&mut *transaction)
-                .await?;
-            recount(&mut transaction, run).await?;
+            let withdraw = sqlx::query(sql).bind(run.key.0).bind(run.card.as_deref().unwrap_or_default());
+            if withdraw.execute(&mut *transaction).await?.rows_affected() == 1
+                && run.ranked
+                && run.card.is_some()
+            {
+                results.count(&mut transaction, run, -1).await?;
+            }
             transaction.commit().await
         })
         .await
     }
-
-    /// The best `limit` agents under each of the settings.
-    pub async fn standings(&self, suite: &str, limit: usize) -> Result<Vec<Standing>> {
-        // One range of the index for each of the settings, so that the time does not grow with the agents.
-        let sql = "SELECT agent, settings, runs, verified, score, boards, total, squares FROM standings
-            WHERE suite = $1 AND runs > 0
-            AND settings = (SELECT min(settings) FROM standings WHERE suite = $1 AND runs > 0 AND settings > $2)
-            ORDER BY score DESC, agent LIMIT $3";
-        let mut standings: Vec<Standing> = Vec::new();
-        loop {
-            let after = standings.last().map_or("", |last| &last.settings);
-            let query = sqlx::query(sql).bind(suite).bind(after).bind(limit as i64);
-            match in_time(query.try_map(read_standing).fetch_all(&self.reading)).await? {
-                group if group.is_empty() => return Ok(standings),
-                group => standings.extend(group),
-            }
-        }
-    }
-}
-
-/// Brings one row of the leaderboard up to date, so that reading it costs the same however many runs there were.
-async fn recount(db: &mut AnyConnection, run: &Run) -> sqlx::Result<()> {
-    // This locks the row first, so that the sums below see every run that finished before.
-    let lock = "INSERT INTO standings VALUES ($1, $2, $3, 0, 0, 0, 0, 0, 0)
-        ON CONFLICT (suite, settings, agent) DO UPDATE SET runs = 0";
-    let sum = "WITH counted AS (
-            SELECT run, verified FROM runs
-            WHERE suite = $1 AND settings = $2 AND agent = $3 AND ranked = 1 AND withdrawn = 0 AND card <> ''
-        ), by_board AS (
-            SELECT avg(score) AS mean, sum(score) AS points, count(*) AS tasks FROM counted JOIN scores USING (run) GROUP BY board
-        )
-        UPDATE standings SET
-            (runs, verified) = (SELECT count(*), coalesce(min(verified), 0) FROM counted),
-            (score, boards, total, squares) = (
-                SELECT coalesce(sum(points) / sum(tasks), 0), count(*), coalesce(sum(mean), 0), coalesce(sum(mean * mean), 0)
-                FROM by_board
-            )
-        WHERE suite = $1 AND settings = $2 AND agent = $3";
-    for sql in [lock, sum] {
-        sqlx::query(sql).bind(&run.suite).bind(&run.settings).bind(&run.agent).execute(&mut *db).await?;
-    }
-    Ok(())
 }
 
 fn read_run(row: AnyRow) -> sqlx::Result<Run> {
@@ -187,10 +155,4 @@ fn read_run(row: AnyRow) -> sqlx::Result<Run> {
         plan: row.try_get("plan")?,
         card: Some(row.try_get::<String, _>("card")?).filter(|card| !card.is_empty()),
     })
-}
-
-fn read_standing(row: AnyRow) -> sqlx::Result<Standing> {
-    let (agent, settings, runs, verified, score, boards, sum, squares): (_, _, _, i64, _, _, _, _) =
-        sqlx::FromRow::from_row(&row)?;
-    Ok(Standing { agent, settings, runs, verified: verified != 0, score, boards, sum, squares })
 }

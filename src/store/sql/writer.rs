@@ -93,6 +93,15 @@ async fn transact(pool: &AnyPool, writes: &[Write]) -> sqlx::Result<Vec<Written>
     Ok(written)
 }
 
+/// Stores sessions inside another's transaction, so that they exist only if the rest of it does.
+pub(super) async fn insert_sessions(db: &mut AnyConnection, writes: &[Write]) -> sqlx::Result<()> {
+    for group in writes.chunks(GROUP) {
+        insert_heads(db, group).await?;
+        insert_lines(db, group).await?;
+    }
+    Ok(())
+}
+
 async fn insert_heads(db: &mut AnyConnection, writes: &[Write]) -> sqlx::Result<()> {
     let heads: Vec<_> = writes.iter().filter_map(|write| write.head.as_ref()).collect();
     let sql = "INSERT INTO sessions (replay, session, agent, keep, run, created, seen) VALUES {ROWS}";

@@ -34,7 +34,7 @@ pub async fn leading_to(services: &Services, game: &str, mut setup: Setup) -> Re
         }
         setup.mode = mode.map(|mode| mode.id().to_owned());
     }
-    let play = match setup.level.is_some() || setup.seed.is_some() {
+    let play = match setup.level.or(setup.rung).is_some() || setup.seed.is_some() {
         true => Play::begin(services, game, setup).await?,
         false => Play::go_on(services, game, setup.mode.as_deref()).await?,
     };

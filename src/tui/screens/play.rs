@@ -128,16 +128,13 @@ impl Play {
         Ok(Flow::Stay)
     }
 
-    /// A new session with this one's mode and seed. A seed that was drawn is not used again.
-    async fn switch(&self, level: Option<u32>, services: &Services) -> Result<Flow> {
+    /// A new session with this one's mode and seed, at another level or rung. A drawn seed is not used again.
+    async fn switch(&self, number: Option<u32>, services: &Services) -> Result<Flow> {
         let deal = self.game.state.play().deal();
         let (mode, seed) = (self.position().mode.clone(), deal.seed.filter(|_| !deal.drawn));
-        let play = Self::begin(
-            services,
-            &self.position().game,
-            Setup::builder().level(level).mode(mode.as_deref()).seed(seed).build(),
-        )
-        .await?;
+        let setup = Setup::builder().mode(mode.as_deref()).seed(seed);
+        let setup = if deal.rung.is_some() { setup.rung(number) } else { setup.level(number) };
+        let play = Self::begin(services, &self.position().game, setup.build()).await?;
         Ok(Flow::Become(Box::new(play)))
     }
 
@@ -155,7 +152,8 @@ impl Play {
 
     /// A letter that means the same in every game.
     async fn control(&mut self, letter: char, is_repeated: bool, services: &Services) -> Result<Flow> {
-        let Position { level, moves, .. } = *self.position();
+        let Position { level, rung, moves, .. } = *self.position();
+        let level = level.or(rung);
         match letter {
             'h' => Help::on(services, &self.position().game).map(Flow::open),
             'b' if self.is_for_points() => Ok(Flow::open(Scores::marking(None))),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::words::either;
-use crate::{GameError, MAX_LEVEL, SEARCH_BUDGET, Setup};
+use crate::{GameError, MAX_LEVEL, Rung, SEARCH_BUDGET, Setup, Split};
 
 /// What the caller supplies to a deal, so that the rules need no settings or randomness of their own.
 #[derive(Debug, Clone, Copy)]
@@ -13,16 +13,18 @@ pub struct DealContext {
     pub budget: u64,
     /// Fresh random bits, for a game of chance that was given no seed.
     pub entropy: u64,
+    /// Where a rung's board comes from.
+    pub split: Split,
 }
 
 impl DealContext {
     /// For a deal that is to prove nothing about a player's own board.
     pub fn without_search() -> Self {
-        Self { budget: 0, entropy: 0 }
+        Self { budget: 0, ..Self::default() }
     }
 
     pub const fn new(entropy: u64) -> Self {
-        Self { budget: SEARCH_BUDGET, entropy }
+        Self { budget: SEARCH_BUDGET, entropy, split: Split::Train }
     }
 }
 
@@ -38,6 +40,8 @@ impl Default for DealContext {
 pub struct Deal<B = Box<RawValue>> {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub level: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rung: Option<Rung>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
     /// The seed came from [`DealContext::entropy`]: it stays secret until the attempt is lost, and retry draws another.
@@ -64,13 +68,13 @@ impl<B> Deal<B> {
     }
 
     pub fn unnumbered(board: B, par: Option<u32>) -> Self {
-        Self { level: None, seed: None, drawn: false, mode: None, par, custom: false, board }
+        Self { level: None, rung: None, seed: None, drawn: false, mode: None, par, custom: false, board }
     }
 
     /// The same facts about another form of the board.
     pub fn with_board<C>(&self, board: C) -> Deal<C> {
-        let &Self { level, seed, drawn, ref mode, par, custom, board: _ } = self;
-        Deal { level, seed, drawn, mode: mode.clone(), par, custom, board }
+        let &Self { level, rung, seed, drawn, ref mode, par, custom, board: _ } = self;
+        Deal { level, rung, seed, drawn, mode: mode.clone(), par, custom, board }
     }
 }
 
@@ -80,6 +84,10 @@ pub enum DealError {
     UnknownOption { game: &'static str, option: &'static str, known: &'static [&'static str] },
     #[error("`level` must be from 1 to {MAX_LEVEL}")]
     LevelOutOfRange,
+    #[error("`rung` must be from 1 to {}", Rung::TOP)]
+    RungOutOfRange,
+    #[error("`rung` chooses the board; leave out `level` and `board`")]
+    RungWithLevel,
     #[error("`board` is a board of your own; leave out `level` and `seed`")]
     BoardWithLevel,
     #[error("`capacity`, `top_first` and `empty` describe a `board`; send one, or leave them out")]

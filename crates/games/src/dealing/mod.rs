@@ -4,5 +4,6 @@ pub mod chance;
 pub mod deal;
 pub mod levels;
 pub mod recipe;
+pub mod rung;
 pub mod setup;
 pub mod split;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
-use crate::{AnyGame, Deal, Dice, Difficulty, GameError, Split};
+use crate::{AnyGame, Deal, Dice, Difficulty, GameError, Rung, Split};
 
 /// So many draws in a row without a new board mean that the recipe has no more to give.
 const MAX_FRUITLESS_DRAWS: usize = 30_000;
@@ -21,12 +21,18 @@ pub struct Recipe {
     pub capacity: Option<usize>,
     pub empty: Option<usize>,
     pub par: Option<RangeInclusive<u32>>,
+    /// It chooses the shape, so it goes with none of the above.
+    pub rung: Option<Rung>,
+    /// Left open, it is `train` for a rung and either otherwise.
+    pub split: Option<Split>,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum RecipeError {
     #[error("{0} makes no boards to order")]
     Unsupported(&'static str),
+    #[error("{0} has no rungs; fix-bolto and color-sort have")]
+    NoRungs(&'static str),
     /// The game cannot make that shape.
     #[error("{0}")]
     Refused(GameError),
@@ -62,6 +68,8 @@ pub struct Made {
     pub path: Vec<String>,
     /// Equal for boards that are the same puzzle.
     pub fingerprint: u64,
+    /// Of a rung's board.
+    pub effort: Option<f64>,
 }
 
 /// Distinct boards of one recipe, in an order that only the seed decides, drawn on all cores.
@@ -69,7 +77,6 @@ pub struct Batch<'a, T = Made> {
     game: &'a dyn AnyGame,
     recipe: Recipe,
     seed: u64,
-    split: Option<Split>,
     finish: Box<dyn Fn(Made) -> T + Sync + 'a>,
     drawn: u64,
     round: std::vec::IntoIter<Result<Try<T>, RecipeError>>,
@@ -97,16 +104,15 @@ impl<'a, T: Send> Batch<'a, T> {
         finish: impl Fn(Made) -> T + Sync + 'a,
     ) -> Self {
         let (finish, round) = (Box::new(finish), Vec::new().into_iter());
-        Self { game, recipe, seed, split: None, finish, drawn: 0, round, seen: HashSet::new() }
-    }
-
-    pub fn within(self, split: Option<Split>) -> Self {
-        Self { split, ..self }
+        Self { game, recipe, seed, finish, drawn: 0, round, seen: HashSet::new() }
     }
 
     /// Fails when the recipe is refused, or has no more to give.
     pub fn next_board(&mut self) -> Result<T, RecipeError> {
         let (mut tries, mut searched) = (0, 0);
+        if self.recipe.rung.is_some_and(Rung::has_few_boards) {
+            self.seen.clear();
+        }
         while tries < MAX_FRUITLESS_DRAWS && searched < MAX_FRUITLESS_STATES {
             let Try { found, states } = self.next_try()?;
             match found {
@@ -131,11 +137,8 @@ impl<'a, T: Send> Batch<'a, T> {
     }
 
     fn draw_round(&self) -> Vec<Result<Try<T>, RecipeError>> {
-        let Self { game, recipe, seed, split, finish, drawn, seen, .. } = self;
-        let is_wanted = |made: &Made| {
-            split.is_none_or(|split| split == Split::of(made.fingerprint))
-                && !seen.contains(&made.fingerprint)
-        };
+        let Self { game, recipe, seed, finish, drawn, seen, .. } = self;
+        let is_wanted = |made: &Made| !seen.contains(&made.fingerprint);
         let draw = |index: usize| {
             let mut dice = Dice::new(game.about().id, &[*seed, drawn + index as u64, 0]);
             let (made, states) = game.draw(recipe, &mut dice)?;

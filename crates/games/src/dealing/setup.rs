@@ -4,12 +4,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{About, DealError, lenient};
+use crate::{About, DealError, Rung, lenient};
 
 pub const MAX_LEVEL: u32 = 1_000_000_000;
 
 /// Which board to play. With nothing set, it is level 1.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Setup {
@@ -17,7 +17,11 @@ pub struct Setup {
     #[serde(deserialize_with = "lenient::optional_whole")]
     #[schemars(range(min = 1, max = MAX_LEVEL))]
     pub level: Option<u32>,
-    /// Deals another board of that level
+    /// In place of level: each rung up doubles the search needed
+    #[serde(deserialize_with = "lenient::optional_whole")]
+    #[schemars(range(min = 1, max = Rung::TOP.number()))]
+    pub rung: Option<u32>,
+    /// Deals another board of that level or rung
     #[serde(deserialize_with = "lenient::optional_whole")]
     pub seed: Option<u64>,
     /// For a game with modes
@@ -55,6 +59,7 @@ impl Setup {
     pub(crate) fn check(&self, game: &About) -> Result<(), DealError> {
         let given = [
             ("level", self.level.is_some()),
+            ("rung", self.rung.is_some()),
             ("seed", self.seed.is_some()),
             ("mode", self.mode.is_some()),
             ("board", self.board.is_some()),
@@ -68,6 +73,10 @@ impl Setup {
             Err(DealError::UnknownOption { game: game.id, option, known: game.options })
         } else if self.level.is_some_and(|level| !(1..=MAX_LEVEL).contains(&level)) {
             Err(DealError::LevelOutOfRange)
+        } else if self.rung.is_some_and(|rung| Rung::try_from(rung).is_err()) {
+            Err(DealError::RungOutOfRange)
+        } else if self.rung.is_some() && (self.level.is_some() || self.board.is_some()) {
+            Err(DealError::RungWithLevel)
         } else if self.board.is_some() && (self.level.is_some() || self.seed.is_some()) {
             Err(DealError::BoardWithLevel)
         } else if (self.capacity.or(self.empty).is_some() || self.top_first) && self.board.is_none() {
@@ -90,7 +99,13 @@ impl SetupBuilder {
         self
     }
 
-    /// Deals another board of the same level.
+    /// In place of a level, in Fix Bolto and Color Sort: a rung of the `horizon` suite's scale, from 1 to 17.
+    pub fn rung(mut self, rung: impl Into<Option<u32>>) -> Self {
+        self.0.rung = rung.into();
+        self
+    }
+
+    /// Deals another board of the same level or rung.
     pub fn seed(mut self, seed: impl Into<Option<u64>>) -> Self {
         self.0.seed = seed.into();
         self

@@ -6,10 +6,7 @@ use serde_json::value::to_raw_value;
 use serde_json::{Map, Value};
 
 use super::attempt::Attempt;
-use crate::{
-    About, Baseline, Deal, DealContext, DealError, Dice, Draw, Game, GameError, LevelFile, LevelFileError,
-    Listed, Made, Outlook, Play, PlayOptions, Recipe, RecipeError, SEARCH_BUDGET, Setup,
-};
+use crate::*;
 
 /// A [`Game`] without its types, and with its list of levels.
 pub trait AnyGame: Send + Sync {
@@ -20,8 +17,8 @@ pub trait AnyGame: Send + Sync {
     fn deal_unlisted(&self, setup: &Setup, context: DealContext) -> Result<Deal, DealError>;
     /// Fails only on a deal that this game did not make.
     fn begin(&self, deal: &Deal, options: PlayOptions) -> serde_json::Result<Box<dyn Play>>;
-    /// What `player` would play in a single attempt, from a state on the wire.
-    fn choose(&self, player: Baseline, state: &Value) -> Option<String>;
+    /// What `player` would play next in a single attempt, from a state on the wire. With no move it gives up.
+    fn choose(&self, player: Baseline, state: &Value) -> Vec<String>;
 
     /// In order of id.
     fn listed(&self) -> &[Listed];
@@ -47,6 +44,22 @@ impl<G: Game> Entry<G> {
         Box::new(entry)
     }
 
+    fn made(board: G::Board, path: &[G::Move]) -> Made {
+        Made {
+            fingerprint: G::fingerprint(&board),
+            deal: Self::erase(&Deal::unnumbered(board, Some(path.len() as u32))),
+            path: path.iter().map(ToString::to_string).collect(),
+            effort: None,
+        }
+    }
+
+    fn made_on(rung: Rung, split: Split, dice: &mut Dice) -> Result<Made, RecipeError> {
+        let rated = G::deal_rung(rung, split, dice).ok_or(RecipeError::NoRungs(G::ABOUT.id))?;
+        let mut made = Self::made(rated.board, &rated.path);
+        (made.deal.rung, made.effort) = (Some(rung), Some(rated.effort));
+        Ok(made)
+    }
+
     fn erase(deal: &Deal<G::Board>) -> Deal {
         deal.with_board(to_raw_value(&deal.board).expect("a board is plain data"))
     }
@@ -63,7 +76,9 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn deal(&self, setup: &Setup, context: DealContext) -> Result<Deal, DealError> {
         let listed = self.listed.binary_search_by_key(&setup.level.unwrap_or(1), |level| level.id).ok();
-        let Some(index) = listed.filter(|_| setup.seed.is_none() && setup.board.is_none()) else {
+        let Some(index) =
+            listed.filter(|_| setup.seed.is_none() && setup.rung.is_none() && setup.board.is_none())
+        else {
             return self.deal_unlisted(setup, context);
         };
         setup.check(G::ABOUT)?;
@@ -76,15 +91,19 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn deal_unlisted(&self, setup: &Setup, context: DealContext) -> Result<Deal, DealError> {
         setup.check(G::ABOUT)?;
-        Ok(Self::erase(&G::deal(setup, context)?))
+        let Some(rung) = setup.rung else { return Ok(Self::erase(&G::deal(setup, context)?)) };
+        let mut dice = Dice::for_level("rung", rung, setup.seed);
+        let made = Self::made_on(rung.try_into()?, context.split, &mut dice).map_err(DealError::refused)?;
+        Ok(Deal { seed: setup.seed, ..made.deal })
     }
 
     fn begin(&self, deal: &Deal, options: PlayOptions) -> serde_json::Result<Box<dyn Play>> {
         Ok(Box::new(Attempt::<G>::of_stored(deal, options, None)?))
     }
 
-    fn choose(&self, player: Baseline, state: &Value) -> Option<String> {
-        player.choose::<G>(&G::state_from_json(state)?, state["moves"].as_u64()?).map(|mv| mv.to_string())
+    fn choose(&self, player: Baseline, state: &Value) -> Vec<String> {
+        let seen = G::state_from_json(state).zip(state["moves"].as_u64());
+        seen.map(|(state, made)| player.choose::<G>(&state, made)).unwrap_or_default()
     }
 
     fn listed(&self) -> &[Listed] {
@@ -115,15 +134,15 @@ impl<G: Game> AnyGame for Entry<G> {
     }
 
     fn draw(&self, recipe: &Recipe, dice: &mut Dice) -> Result<(Option<Made>, u64), RecipeError> {
+        if let Some(rung) = recipe.rung {
+            return Ok((Some(Self::made_on(rung, recipe.split.unwrap_or(Split::Train), dice)?), 0));
+        }
         let Draw { found, states } = G::draw(recipe, dice)?;
         let fits = |(_, path): &(_, Vec<_>)| {
             recipe.par.as_ref().is_none_or(|par| par.contains(&(path.len() as u32)))
         };
-        let made = found.filter(fits).map(|(board, path)| Made {
-            fingerprint: G::fingerprint(&board),
-            deal: Self::erase(&Deal::unnumbered(board, Some(path.len() as u32))),
-            path: path.iter().map(ToString::to_string).collect(),
-        });
-        Ok((made, states))
+        let made = found.filter(fits).map(|(board, path)| Self::made(board, &path));
+        let is_in_split = |made: &Made| recipe.split.is_none_or(|split| split == Split::of(made.fingerprint));
+        Ok((made.filter(is_in_split), states))
     }
 }

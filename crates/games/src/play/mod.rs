@@ -51,7 +51,11 @@ pub trait Play: Send + Sync {
     fn concede(&mut self);
 
     fn points(&self) -> Option<u64>;
-    fn choice_of(&self, player: Baseline) -> Option<String>;
+    fn choice_of(&self, player: Baseline) -> Vec<String>;
+    /// As [`crate::Game::action_cap`].
+    fn action_cap(&self) -> Option<u32>;
+    /// As [`crate::Game::adopt_budget`].
+    fn adopt_budget(&mut self, left: u32, cap: u32);
     /// Of the board, whether or not the attempt was given up.
     fn search(&self, budget: u64) -> Search<String>;
     /// The position before the last `steps` standing moves, whatever the rules say about undo.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{MoveInput, Outcome, Status};
+use crate::{MoveInput, Outcome, Rung, Status};
 
 /// What a session adds to a position, or keeps from its player.
 pub struct Framing {
@@ -22,8 +22,11 @@ pub struct Framing {
 #[schemars(bound = "", rename = "State")]
 pub struct Snapshot<F = (), M = ()> {
     pub game: &'static str,
-    /// Null for a custom board, and in a game without levels
+    /// Null for a custom board or a rung, and in a game without levels
     pub level: Option<u32>,
+    /// For a board that was dealt by its rung
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rung: Option<Rung>,
     pub status: Status,
     /// Accepted actions in this session. It only grows
     pub turn: u32,

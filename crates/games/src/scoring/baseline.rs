@@ -1,26 +1,54 @@
 //! Players that need no model. Scores are compared with theirs, so their choices must never change.
 
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Control, Dice, Game, SEARCH_BUDGET, Task};
+use crate::words::excerpt;
+use crate::{Control, Dice, Game, Goal, Outlook, Play, RuleSet, SEARCH_BUDGET, Task};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "snake_case")]
+/// The most that `search:N` may spend: 32 times what the top rung asks for, in about 100 MB.
+const MAX_POSITIONS: u32 = 1 << 22;
+
+/// optimal, greedy, random, or search:N
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema,
+)]
+#[serde(into = "String", try_from = "String")]
+#[schemars(with = "String")]
 pub enum Baseline {
-    /// Any legal move
-    Random,
-    /// The move that looks best one move ahead
-    Greedy,
-    /// The solver, or in a game of chance the reference player
+    /// The solver, or in a game of chance the reference player.
     Optimal,
+    /// The backtracking player, which gives up once it has visited this many positions.
+    Search(u32),
+    /// The move that looks best one move ahead.
+    Greedy,
+    /// Any legal move.
+    Random,
 }
 
 impl Baseline {
-    /// A move in a single attempt. The same position and count of moves made always give the same one.
-    pub(crate) fn choose<G: Game>(self, state: &G::State, made: u64) -> Option<G::Move> {
-        if self == Self::Optimal {
-            return G::search(state, 20 * SEARCH_BUDGET).outlook.best_move().copied();
-        }
+    /// Those that can play every game.
+    pub const GENERAL: [Self; 3] = [Self::Optimal, Self::Greedy, Self::Random];
+
+    /// The next moves in a single attempt, or none to give up. The same position and count of moves made
+    /// always give the same ones.
+    pub(crate) fn choose<G: Game>(self, state: &G::State, made: u64) -> Vec<String> {
+        let moves = match self {
+            Self::Optimal => match G::search(state, 20 * SEARCH_BUDGET).outlook {
+                Outlook::Win(path) => path,
+                outlook => Vec::from_iter(outlook.best_move().copied()),
+            },
+            Self::Search(budget) => {
+                G::backtrack(state, Dice::new(&G::text(state), &[]).roll(), budget.into()).unwrap_or_default()
+            }
+            Self::Greedy | Self::Random => Vec::from_iter(self.pick::<G>(state, made)),
+        };
+        moves.iter().map(ToString::to_string).collect()
+    }
+
+    fn pick<G: Game>(self, state: &G::State, made: u64) -> Option<G::Move> {
         let mut moves = G::legal_moves(state);
         moves.retain(|&mv| G::cost(mv) == 1);
         let mut dice =
@@ -39,10 +67,84 @@ impl Baseline {
     /// Plays a task to its end. A lost position is played on, which changes no score.
     pub fn attempt(self, mut task: Task) -> Task {
         while !task.is_over() {
-            let mv = task.play().choice_of(self);
-            // A refusal is charged to the task, as any player's is.
-            let _ = task.apply(&mv.as_deref().unwrap_or(Control::GiveUp.word()).into());
+            let mut moves = task.play().choice_of(self);
+            moves.extend(moves.is_empty().then(|| Control::GiveUp.word().to_owned()));
+            for mv in moves {
+                // A refusal is charged to the task, as any player's is.
+                let _ = task.apply(&mv.as_str().into());
+            }
         }
         task
+    }
+}
+
+/// The mean points of a player who never looks, over every order in which it can press the game's moves in turn.
+pub(super) fn blind_points(start: &dyn Play, moves: u32) -> u64 {
+    let task = Task::new(start.boxed_clone(), Goal::Points { moves, reference: 0, floor: 0 }, RuleSet::V1);
+    let mut orders: Vec<Vec<&str>> = vec![Vec::new()];
+    for &(mv, _) in start.about().moves {
+        let with =
+            |order: Vec<_>| (0..=order.len()).map(move |at| [&order[..at], &[mv], &order[at..]].concat());
+        orders = orders.into_iter().flat_map(with).collect();
+    }
+    let points = orders.iter().filter_map(|order| in_turn(task.clone(), order).play().points());
+    points.sum::<u64>() / orders.len() as u64
+}
+
+pub(super) fn in_turn(mut task: Task, order: &[&str]) -> Task {
+    for &mv in order.iter().cycle() {
+        if task.is_over() {
+            break;
+        }
+        let _ = task.apply(&mv.into());
+    }
+    task
+}
+
+impl Display for Baseline {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Optimal => f.write_str("optimal"),
+            Self::Search(budget) => write!(f, "search:{budget}"),
+            Self::Greedy => f.write_str("greedy"),
+            Self::Random => f.write_str("random"),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("\"{0}\" is no baseline; use random, greedy, optimal, or search:N with N from 1 to {MAX_POSITIONS}")]
+pub struct UnknownBaseline(String);
+
+impl FromStr for Baseline {
+    type Err = UnknownBaseline;
+
+    /// N may be written as a power of two, such as `search:2^9`.
+    fn from_str(text: &str) -> Result<Self, UnknownBaseline> {
+        let name = text.trim().to_lowercase();
+        let search = || {
+            let number = name.strip_prefix("search:")?.trim();
+            let budget = match number.strip_prefix("2^") {
+                Some(power) => 1u32.checked_shl(power.parse().ok()?)?,
+                None => number.parse().ok()?,
+            };
+            (1..=MAX_POSITIONS).contains(&budget).then_some(Self::Search(budget))
+        };
+        let general = Self::GENERAL.into_iter().find(|baseline| baseline.to_string() == name);
+        general.or_else(search).ok_or_else(|| UnknownBaseline(excerpt(text)))
+    }
+}
+
+impl From<Baseline> for String {
+    fn from(baseline: Baseline) -> Self {
+        baseline.to_string()
+    }
+}
+
+impl TryFrom<String> for Baseline {
+    type Error = UnknownBaseline;
+
+    fn try_from(text: String) -> Result<Self, UnknownBaseline> {
+        text.parse()
     }
 }

@@ -71,6 +71,8 @@ pub struct EpisodeState<'a> {
     episode_id: Option<&'a str>,
     step_count: u64,
     level: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rung: Option<Rung>,
     /// Deals this board again. Past 2^53 it is a string
     seed: Option<Value>,
     outcome: Option<Outcome>,
@@ -118,7 +120,7 @@ impl Episode {
     }
 
     pub fn opening(&self) -> Transition<'_> {
-        self.transition(Ok(format!("{}\n{}", self.task.play().about().brief, Task::RULES)), None)
+        self.transition(Ok(format!("{}\n{}", self.task.play().about().brief, self.task.rules())), None)
     }
 
     /// Starts a step. Make its moves with [`Self::apply`], and end it with [`Self::finish_step`].
@@ -188,6 +190,7 @@ impl Episode {
             episode_id: self.id.as_deref(),
             step_count: self.steps,
             level: deal.level,
+            rung: deal.rung,
             seed: deal.seed.map(lenient::spell_whole),
             outcome: Some(task.outcome()),
             score: task.score(),

@@ -2,8 +2,11 @@
 
 pub mod baseline;
 pub mod episode;
+pub mod horizon;
 pub mod marks;
 pub mod review;
+pub mod rule_set;
 pub mod scenario;
+pub mod staircase;
 pub mod suites;
 pub mod task;

@@ -9,6 +9,8 @@ use crate::{Outlook, Play, SEARCH_BUDGET};
 const BUDGET: u64 = 20 * SEARCH_BUDGET;
 /// An estimate spends time without spending states, so every search is charged at least this.
 const LEAST_CHARGE: u64 = 1_000;
+/// Each line is as long as a win, so a long game would otherwise have a huge review.
+const MAX_LINES: usize = 100;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Review {
@@ -32,6 +34,9 @@ pub struct Graded {
     moves_to_win: Option<u32>,
     /// A best move, where this was none
     pub better: Option<String>,
+    /// A shortest win from before the move, starting with `better`. Of slow moves only the first 100 have one
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub better_line: Option<Vec<String>>,
     /// The state's `turn` after the move
     pub turn: u32,
 }
@@ -57,13 +62,20 @@ pub struct Reviewer {
     outlook: Outlook<String>,
     moves: u32,
     estimate: bool,
+    lines: usize,
     graded: Vec<Graded>,
 }
 
 impl Reviewer {
     pub fn at(start: &dyn Play) -> Self {
-        let mut reviewer =
-            Self { budget: BUDGET, outlook: Outlook::Unknown, moves: 0, estimate: false, graded: Vec::new() };
+        let mut reviewer = Self {
+            budget: BUDGET,
+            outlook: Outlook::Unknown,
+            moves: 0,
+            estimate: false,
+            lines: 0,
+            graded: Vec::new(),
+        };
         reviewer.look(start);
         reviewer
     }
@@ -102,11 +114,21 @@ impl Reviewer {
             _ => Grade::Unknown,
         };
         let better = before.best_move().filter(|_| matches!(grade, Grade::Slow | Grade::Fatal)).cloned();
+        let better_line = match before {
+            Outlook::Win(line)
+                if grade == Grade::Fatal || (grade == Grade::Slow && self.lines < MAX_LINES) =>
+            {
+                Some(line)
+            }
+            _ => None,
+        };
+        self.lines += usize::from(better_line.is_some());
         self.graded.push(Graded {
             r#move: mv.to_owned(),
             grade,
             moves_to_win: self.outlook.distance(),
             better,
+            better_line,
             turn,
         });
     }

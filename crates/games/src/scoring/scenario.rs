@@ -67,22 +67,30 @@ impl Scenario {
         self.setup.board.is_some() || self.length > Some(USUAL_LENGTH)
     }
 
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
     /// This may search.
     pub fn begin(&self, game: &dyn AnyGame, context: DealContext) -> Result<Task> {
         let deal = match (&self.setup.board, self.split) {
             (Some(_), Some(_)) => return Err(ScenarioError::SplitWithBoard),
             (Some(level @ Value::Object(_)), None) => self.deal_as_written(game, level, context)?,
+            (None, split) if self.setup.rung.is_some() => {
+                let setup = Setup { seed: self.setup.seed.or(Some(context.entropy)), ..self.setup.clone() };
+                game.deal(&setup, DealContext { split: split.unwrap_or(context.split), ..context })?
+            }
             (_, None) => game.deal(&self.setup, context)?,
             (None, Some(split)) => self.deal_within(game, split, context)?,
         };
         let play = game.begin(&deal, PlayOptions { single_attempt: true, ..PlayOptions::of(&self.setup) });
         let play = play.expect("the game made the deal");
         let goal = match (play.points(), self.length) {
-            (Some(_), length) => Goal::for_points(play.clone(), length.unwrap_or(USUAL_LENGTH)),
+            (Some(_), length) => Goal::for_points(play.clone(), length.unwrap_or(USUAL_LENGTH), 0),
             (None, None) => Goal::to_win(&*play),
             (None, Some(_)) => return Err(ScenarioError::LengthWithoutPoints),
         };
-        Ok(Task::new(play, goal))
+        Ok(Task::new(play, goal, RuleSet::V1))
     }
 
     /// A board in the form that a level file has it.

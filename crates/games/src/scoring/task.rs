@@ -3,10 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Applied, Baseline, Control, MoveInput, Outlook, Play, Refusal, Status, Step};
+use crate::{Applied, Baseline, Control, MoveInput, Outlook, Play, Refusal, RuleSet, Status, Step};
 
-/// A task may take this many times its par.
-const CAP_FACTOR: u32 = 3;
 /// A board without a proven par is played as if it had this one, which sets its cap.
 const ASSUMED_PAR: u32 = 200;
 
@@ -21,6 +19,9 @@ pub enum Goal {
     Points {
         moves: u32,
         reference: u64,
+        /// Only the points beyond these count.
+        #[serde(default)]
+        floor: u64,
     },
 }
 
@@ -30,9 +31,10 @@ impl Goal {
     }
 
     /// Has the reference player take `moves` from `start`.
-    pub fn for_points(start: Box<dyn Play>, moves: u32) -> Self {
-        let played = Baseline::Optimal.attempt(Task::new(start, Self::Points { moves, reference: 0 }));
-        Self::Points { moves, reference: played.play().points().unwrap_or(0) }
+    pub fn for_points(start: Box<dyn Play>, moves: u32, floor: u64) -> Self {
+        let task = Task::new(start, Self::Points { moves, reference: 0, floor }, RuleSet::V1);
+        let played = Baseline::Optimal.attempt(task);
+        Self::Points { moves, reference: played.play().points().unwrap_or(0), floor }
     }
 }
 
@@ -72,6 +74,9 @@ pub enum Finding {
 pub struct Task {
     play: Box<dyn Play>,
     goal: Goal,
+    rule_set: RuleSet,
+    /// The most actions.
+    cap: u32,
     refused: u32,
     outcome: Outcome,
     /// The least distance to a win that has been reached.
@@ -83,18 +88,27 @@ pub struct Task {
 }
 
 impl Task {
-    pub const RULES: &'static str = "One attempt: no undo, retry, next, extra bolt, hint or fork. A win scores the \
-        fewest moves possible ÷ (your moves + refused moves). In a list, the moves before a refused one stand. \
-        The task ends on a win, on a position that cannot be won, on give_up, or when the task's own actions \
-        are used up, whatever budget the game shows.";
-
     /// `play` must have been begun as a single attempt.
-    pub fn new(play: Box<dyn Play>, goal: Goal) -> Self {
-        let nearest = if let Goal::Win { par } = goal { Some(par) } else { None };
-        let outcome = Outcome::Pending;
-        let mut task = Self { play, goal, refused: 0, outcome, nearest, outlook: None, winning_line: None };
+    pub fn new(play: Box<dyn Play>, goal: Goal, rule_set: RuleSet) -> Self {
+        let mut task = Self {
+            goal,
+            rule_set,
+            cap: rule_set.cap(goal, &*play),
+            refused: 0,
+            outcome: Outcome::Pending,
+            nearest: if let Goal::Win { par } = goal { Some(par) } else { None },
+            outlook: None,
+            winning_line: None,
+            play,
+        };
+        task.share_budget();
         task.end_if_due();
         task
+    }
+
+    /// The rules of the task, as its player is told them.
+    pub fn rules(&self) -> &'static str {
+        self.rule_set.text(self.goal)
     }
 
     pub fn play(&self) -> &dyn Play {
@@ -123,18 +137,17 @@ impl Task {
     }
 
     pub fn actions_left(&self) -> u32 {
-        if self.is_over() { 0 } else { self.cap().saturating_sub(self.actions()) }
+        if self.is_over() { 0 } else { self.cap.saturating_sub(self.actions()) }
     }
 
     /// Whether the cap on actions ended the task.
     pub fn was_capped(&self) -> bool {
-        self.actions() >= self.cap() && matches!(self.outcome, Outcome::OutOfMoves | Outcome::Finished)
+        self.actions() >= self.cap && matches!(self.outcome, Outcome::OutOfMoves | Outcome::Finished)
     }
 
-    fn cap(&self) -> u32 {
-        match self.goal {
-            Goal::Win { par } => CAP_FACTOR * par,
-            Goal::Points { moves, .. } => moves,
+    fn share_budget(&mut self) {
+        if self.rule_set != RuleSet::V1 && !self.is_over() {
+            self.play.adopt_budget(self.actions_left(), self.cap);
         }
     }
 
@@ -164,6 +177,7 @@ impl Task {
     /// Charges an action for a refused move. [`Self::apply`] does so itself; this is for replaying a log.
     pub fn count_refusal(&mut self) {
         self.refused += u32::from(!self.is_over());
+        self.share_budget();
         self.end_if_due();
     }
 
@@ -210,7 +224,7 @@ impl Task {
     /// Ends the task if the board or the cap says so.
     fn end_if_due(&mut self) {
         self.end(match (self.goal, self.play.status()) {
-            (_, Status::Playing) if self.actions() < self.cap() => return,
+            (_, Status::Playing) if self.actions() < self.cap => return,
             (Goal::Points { .. }, _) => Outcome::Finished,
             (_, Status::Playing) => Outcome::OutOfMoves,
             (_, Status::Won) => Outcome::Won,
@@ -230,13 +244,15 @@ impl Task {
     pub fn score(&self) -> f64 {
         let share = |part: f64, whole: f64| if part >= whole { 1.0 } else { part / whole };
         match (self.goal, self.outcome) {
+            (Goal::Win { .. }, Outcome::Won) if self.rule_set == RuleSet::Horizon => 1.0,
             (Goal::Win { par }, Outcome::Won) => share(par.into(), self.actions().into()),
             // Where even the reference player made nothing, doing nothing must not pay.
-            (Goal::Points { moves, reference: 0 }, _) if self.play.points() == Some(0) => {
+            (Goal::Points { moves, reference: 0, .. }, _) if self.play.points() == Some(0) => {
                 (self.play.moves() == moves).into()
             }
-            (Goal::Points { reference, .. }, Outcome::Finished | Outcome::GaveUp) => {
-                share(self.play.points().unwrap_or(0) as f64, reference as f64)
+            (Goal::Points { reference, floor, .. }, Outcome::Finished | Outcome::GaveUp) => {
+                let above_floor = |points: u64| points.saturating_sub(floor) as f64;
+                share(above_floor(self.play.points().unwrap_or(0)), above_floor(reference))
             }
             _ => 0.0,
         }
@@ -263,17 +279,33 @@ mod tests {
     #[test]
     fn giving_up_does_not_match_a_reference_of_no_points() {
         let start = start("boole", json!({ "seed": 1 }));
-        let goal = Goal::for_points(start.clone(), 3);
-        assert_eq!(goal, Goal::Points { moves: 3, reference: 0 });
-        let mut quit = Task::new(start, goal);
+        let goal = Goal::for_points(start.clone(), 3, 0);
+        assert_eq!(goal, Goal::Points { moves: 3, reference: 0, floor: 0 });
+        let mut quit = Task::new(start, goal, RuleSet::V1);
         let played = Baseline::Optimal.attempt(quit.clone());
         quit.apply(&"give_up".into()).unwrap();
         assert_eq!([quit.score(), played.score()], [0.0, 1.0]);
     }
 
     #[test]
+    fn later_rules_have_one_budget_which_does_not_follow_par() {
+        let task = |game, level: u32| {
+            let start = start(game, json!({ "level": level }));
+            Task::new(start.clone(), Goal::to_win(&*start), RuleSet::V2)
+        };
+        let (short, long) = (task("fix-bolto", 3), task("fix-bolto", 4));
+        assert_ne!(short.goal(), long.goal());
+        assert_eq!([short.actions_left(), long.actions_left()], [48, 48]);
+
+        let mut sp80 = task("sp80", 1);
+        sp80.apply(&"left".into()).unwrap();
+        assert!(sp80.apply(&"hmm".into()).is_err());
+        assert!(sp80.play().text().contains(&format!("Actions left: {} of", sp80.actions_left())));
+    }
+
+    #[test]
     fn moves_along_a_found_win_need_no_budget_and_a_refusal_costs_an_action() {
-        let mut task = Task::new(start("fix-bolto", json!({})), Goal::Win { par: 10 });
+        let mut task = Task::new(start("fix-bolto", json!({})), Goal::Win { par: 10 }, RuleSet::V1);
         assert_eq!(task.learn(task.search(u64::MAX)), None);
         assert!(task.apply(&"0-0".into()).is_err());
         for left in (0..10).rev() {

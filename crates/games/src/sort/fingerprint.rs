@@ -29,7 +29,8 @@ pub fn fingerprint(board: &Board) -> u64 {
 }
 
 /// SplitMix64's finaliser, over two inputs.
-fn mix(hash: u64, value: u64) -> u64 {
+#[inline]
+pub fn mix(hash: u64, value: u64) -> u64 {
     let mut x = hash.rotate_left(23).wrapping_add(value).wrapping_add(0x9e37_79b9_7f4a_7c15);
     x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -37,7 +37,7 @@ impl Shape {
     }
 
     /// A shuffled board in which no stack starts finished.
-    fn draw(self, dice: &mut Dice) -> Board {
+    pub fn draw(self, dice: &mut Dice) -> Board {
         let mut items: Vec<u8> =
             (0..self.colors * self.capacity).map(|i| (i / self.capacity) as u8).collect();
         loop {

@@ -1,5 +1,6 @@
 //! The sort puzzles: one board, one solver and one generator, with a thin game on top for each.
 
+mod backtracker;
 mod board;
 mod fingerprint;
 mod fix_bolto;
@@ -7,6 +8,7 @@ mod generator;
 mod palette;
 mod picture;
 mod reader;
+mod rungs;
 mod solver;
 mod transfer;
 mod tubes;

@@ -64,8 +64,11 @@ fn movable(source: &[u8], target: &[u8], capacity: usize) -> Result<usize, Obsta
 impl Variant {
     pub const OPTIONS: &'static [&'static str] =
         &["level", "seed", "board", "capacity", "top_first", "empty"];
+    /// Rungs are measured under the rule of pours, so only such a game has them.
+    pub const OPTIONS_WITH_RUNG: &'static [&'static str] =
+        &["level", "rung", "seed", "board", "capacity", "top_first", "empty"];
 
-    fn transfer(&self, from: usize, to: usize) -> Transfer {
+    pub fn transfer(&self, from: usize, to: usize) -> Transfer {
         let number = |index: usize| (index as u32 + self.first) as u8;
         Transfer { from: number(from), to: number(to), count: NonZeroU8::MIN }
     }
@@ -182,6 +185,11 @@ impl Variant {
     /// The fewer moves a board needs by the plain lower bound, the more it promises.
     pub fn heuristic(&self, board: &Board) -> i64 {
         -i64::from(solver::lower_bound(self.rules, board.capacity(), &board.stacks().collect::<Vec<_>>()))
+    }
+
+    /// Three for each item, which is ample and says nothing about par.
+    pub fn action_cap(board: &Board) -> u32 {
+        3 * board.stacks().flatten().count() as u32
     }
 
     /// The board of a state on the wire.

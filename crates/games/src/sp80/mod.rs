@@ -16,6 +16,8 @@ mod tests;
 mod text;
 mod view;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -29,6 +31,9 @@ use crate::{
     About, Deal, DealContext, DealError, Dice, Draw, Game, GameError, Illegal, PlayOptions, Recipe,
     RecipeError, Search, Setup, Status,
 };
+
+/// Enough to select a piece and cross the largest board both ways.
+const ACTIONS_PER_PIECE: u32 = 40;
 
 pub struct Sp80;
 
@@ -45,7 +50,9 @@ impl Game for Sp80 {
         brief: "Place the pieces, then \"launch\": water must enter every cup's mouth and strike no wall. \
             Water runs straight; at a bar it splits and carries on from the cell past each end; in a \
             corner's notch it turns. \"up\", \"down\", \"left\" and \"right\" slide the selected piece, and \
-            \"click X Y\" selects one. Every action counts, the last of the budget loses, and you have 4 launches.",
+            \"select B\" selects piece B, as a click on it does. Pieces may overlap each other, but not a wall, \
+            the three rows at the spouts' edge, or a cell next to a cup, even diagonally. Every action counts, \
+            a blocked one too; the last of the budget loses, and you have 4 launches.",
         rules: "Slide the pieces into place, then launch. You win if the water enters the mouth of every cup \
             and strikes no wall. Everything is as seen on the screen: cell (x,y) counts from 0 at the top left.\n\
             Moving: up, down, left and right slide the selected piece one cell. Pieces may overlap. They \
@@ -67,6 +74,7 @@ impl Game for Sp80 {
         moves: &[
             ("left", r#"{"type":"move","direction":"left"}"#),
             ("click 42 26", r#"{"type":"click","x":42,"y":26}"#),
+            ("select B", r#"{"type":"select","piece":"B"}"#),
             ("launch", r#"{"type":"launch"}"#),
         ],
         example: r#"{"level":1}"#,
@@ -121,6 +129,15 @@ impl Game for Sp80 {
             }
             _ => i64::MIN,
         }
+    }
+
+    fn action_cap(start: &State) -> Option<u32> {
+        Some(ACTIONS_PER_PIECE * start.layout.len() as u32)
+    }
+
+    fn adopt_budget(state: &mut State, left: u32, cap: u32) {
+        Arc::make_mut(&mut state.board).action_budget = cap as u16;
+        state.actions_left = left as u16;
     }
 
     fn state_from_json(state: &Value) -> Option<State> {

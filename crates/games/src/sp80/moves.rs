@@ -17,6 +17,10 @@ pub enum Move {
         direction: Direction,
     },
     Click(Pixel),
+    /// The same as a click on that piece.
+    Select {
+        piece: Letter,
+    },
     Launch,
 }
 
@@ -29,11 +33,32 @@ pub struct Pixel {
     pub y: u16,
 }
 
+/// A piece, by its index. It is written as the letter that texts and pictures give it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "char", try_from = "char")]
+pub struct Letter(pub u8);
+
+impl From<Letter> for char {
+    fn from(Letter(piece): Letter) -> Self {
+        letter(piece.into())
+    }
+}
+
+impl TryFrom<char> for Letter {
+    type Error = &'static str;
+
+    fn try_from(letter: char) -> Result<Self, Self::Error> {
+        let index = || Self(letter.to_ascii_uppercase() as u8 - b'A');
+        letter.is_ascii_alphabetic().then(index).ok_or("a piece is named by its letter")
+    }
+}
+
 impl Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Slide { direction } => f.write_str(direction.word()),
             Self::Click(Pixel { x, y }) => write!(f, "click {x} {y}"),
+            Self::Select { piece } => write!(f, "select {}", char::from(*piece)),
             Self::Launch => f.write_str("launch"),
         }
     }
@@ -49,6 +74,10 @@ impl FromStr for Move {
                 (Some(Ok(x)), Some(Ok(y)), None) => Ok(Self::Click(Pixel { x, y })),
                 _ => Err(()),
             };
+        }
+        if let Some(name) = text.strip_prefix("select") {
+            let name = name.trim_start().strip_prefix("piece").unwrap_or(name).trim();
+            return Ok(Self::Select { piece: name.parse::<char>().map_err(drop)?.try_into().map_err(drop)? });
         }
         let word = text.strip_prefix("move ").unwrap_or(text);
         match Direction::ALL.into_iter().find(|direction| direction.word() == word) {

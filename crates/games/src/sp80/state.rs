@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::board::{Board, FRAME, Piece};
 use super::geometry::{Direction, Point};
 use super::launch::Launch;
-use super::moves::{Effect, Event, Move, Pixel};
+use super::moves::{Effect, Event, Letter, Move, Pixel, letter};
 use crate::{Illegal, Status};
 
 pub const LAUNCHES: u8 = 4;
@@ -63,6 +63,16 @@ impl State {
         Some(Pixel { x: middle(cell.x), y: middle(cell.y) })
     }
 
+    /// Par assumes clicks, so a letter selects only what a click can reach.
+    fn click_to_select(&self, piece: usize) -> Result<Pixel, Illegal> {
+        let (name, last) = (letter(piece), letter(self.layout.len() - 1));
+        if piece >= self.layout.len() {
+            return Err(Illegal(format!("there is no piece {name}, as the last is {last}")));
+        }
+        self.click_on(piece)
+            .ok_or_else(|| Illegal(format!("{name} is covered; move the piece over it first")))
+    }
+
     pub(super) fn legal_moves(&self) -> Vec<Move> {
         let slides = Direction::ALL.into_iter().map(|direction| Move::Slide { direction });
         let clicks = (0..self.layout.len()).filter_map(|index| self.click_on(index)).map(Move::Click);
@@ -76,6 +86,9 @@ impl State {
         if matches!(mv, Move::Click(Pixel { x, y }) if i32::from(x.max(y)) >= FRAME) {
             return Err(Illegal(format!("a click takes an x and a y from 0 to {}", FRAME - 1)));
         }
+        if let Move::Select { piece: Letter(piece) } = mv {
+            return self.play(Move::Click(self.click_to_select(piece.into())?));
+        }
         self.actions_left -= 1;
         let was_last = self.actions_left == 0;
         if was_last {
@@ -85,6 +98,7 @@ impl State {
             Move::Slide { direction } => self.slide(selected, direction),
             Move::Click(pixel) => self.click(pixel),
             Move::Launch => self.launch(),
+            Move::Select { .. } => unreachable!("it was played as a click"),
         };
         Ok(Event { effect, was_last })
     }

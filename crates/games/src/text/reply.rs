@@ -9,9 +9,10 @@ use serde_json::Value;
 use crate::MOVES_PER_LIST;
 
 /// Moves that models write in many ways. Any other is read as its example, with other numbers.
-const FORMS: [&str; 3] = [
+const FORMS: [&str; 4] = [
     r"(?<from>[0-9]{1,2}) *(?:-+>|=>|[-–→>]|(?:on|in)?to) *(?:bolt|tube)? *(?<to>[0-9]{1,2})(?: *[x×] *(?<count>[0-9]{1,2}))?",
     r"click(?: at| on)?[ (]*(?:x *= *)?(?<x>[0-9]{1,3})[ ,]+(?:y *= *)?(?<y>[0-9]{1,3})",
+    "select (?:piece )?[a-hA-H]",
     "up|down|left|right",
 ];
 
@@ -112,7 +113,12 @@ pub fn short_text(object: &Value) -> Option<String> {
         let numbers = object.as_object()?.values().filter(|value| value.is_u64());
         Some(numbers.fold(field("type")?, |text, number| format!("{text} {number}")))
     };
-    with_numbers(field).or_else(|| field("direction")).or_else(|| field("move")).or_else(word_and_numbers)
+    let select = || Some(format!("select {}", field("piece")?));
+    with_numbers(field)
+        .or_else(select)
+        .or_else(|| field("direction"))
+        .or_else(|| field("move"))
+        .or_else(word_and_numbers)
 }
 
 fn with_numbers(field: impl Fn(&str) -> Option<String>) -> Option<String> {
@@ -180,6 +186,7 @@ mod tests {
         assert_reads(
             "sp80",
             &[
+                ("MOVES: select B, left, Select piece c, launch", "select b,left,select piece c,launch"),
                 ("MOVES: click (12, 40), left, move up, launch", "click 12 40,left,up,launch"),
                 (
                     r#"[{"type":"click","x":1,"y":2},{"direction":"up"},{"type":"launch"}]"#,

@@ -28,6 +28,11 @@ pub fn plural(count: impl TryInto<u8>) -> &'static str {
     if count.try_into().is_ok_and(|count| count == 1) { "" } else { "s" }
 }
 
+/// `1 move`, `2 moves`.
+pub fn counted(count: impl TryInto<u8> + Display + Copy, noun: &str) -> String {
+    format!("{count} {noun}{}", plural(count))
+}
+
 /// The start of a user's text, fit to quote in a message.
 pub fn excerpt(text: &str) -> String {
     clipped(text, 40)

@@ -97,9 +97,7 @@ impl<G: Game> Attempt<G> {
             Control::GiveUp => self.ending(),
             _ if self.options.single_attempt => Some("this is a single attempt, without undo, retry or next"),
             Control::Retry => None,
-            Control::Next if self.deal.level.is_none_or(|level| level == MAX_LEVEL) => {
-                Some("no level follows this board")
-            }
+            Control::Next if self.next_setup().is_none() => Some("no level follows this board"),
             Control::Next => (self.board_status != Status::Won).then_some("next comes only after a win"),
             Control::Undo => match G::undo(&self.deal) {
                 Undo::Never => Some("this game has no undo"),
@@ -109,6 +107,13 @@ impl<G: Game> Attempt<G> {
                 Undo::Free => self.ending().filter(|_| self.board_status == Status::Lost),
             },
         }
+    }
+
+    /// The next level or rung, with the same seed.
+    fn next_setup(&self) -> Option<Setup> {
+        let level = self.deal.level.filter(|&level| level < MAX_LEVEL).map(|level| level + 1);
+        let rung = self.deal.rung.filter(|&rung| rung < Rung::TOP).map(|rung| u32::from(rung.number()) + 1);
+        level.or(rung).map(|_| Setup { level, rung, seed: self.deal.seed, ..Setup::default() })
     }
 
     fn allows(&self, mv: G::Move) -> bool {
@@ -153,13 +158,7 @@ impl<G: Game> Attempt<G> {
             return Err(Illegal(objection.to_owned()));
         }
         let sentence = match control {
-            Control::Next => {
-                let level = self.deal.level.map(|level| level + 1);
-                return Ok(Step::NeedsDeal(
-                    control,
-                    Setup { level, seed: self.deal.seed, ..Setup::default() },
-                ));
-            }
+            Control::Next => return Ok(Step::NeedsDeal(control, self.next_setup().unwrap_or_default())),
             Control::Retry if self.deal.drawn => {
                 let mode = self.deal.mode.as_deref().map(str::to_owned);
                 return Ok(Step::NeedsDeal(control, Setup { mode, ..Setup::default() }));
@@ -181,9 +180,11 @@ impl<G: Game> Attempt<G> {
     }
 
     fn opening_words(&self) -> String {
-        self.deal
-            .level
-            .map_or_else(|| "The game begins.".to_owned(), |level| format!("Level {level} begins."))
+        match (self.deal.level, self.deal.rung) {
+            (Some(level), _) => format!("Level {level} begins."),
+            (None, Some(rung)) => format!("Rung {rung} begins."),
+            (None, None) => "The game begins.".to_owned(),
+        }
     }
 
     /// Removes the last `steps` moves that count, rebuilds the position, and returns the earliest of them.

@@ -73,6 +73,7 @@ impl<G: Game> Play for Attempt<G> {
         Box::new(Snapshot {
             game: G::ABOUT.id,
             level: deal.level,
+            rung: deal.rung,
             status,
             turn: framing.turn,
             moves: self.moves,
@@ -130,8 +131,16 @@ impl<G: Game> Play for Attempt<G> {
         G::points(&self.state)
     }
 
-    fn choice_of(&self, player: Baseline) -> Option<String> {
-        player.choose::<G>(&self.state, self.moves.into()).map(|mv| mv.to_string())
+    fn choice_of(&self, player: Baseline) -> Vec<String> {
+        player.choose::<G>(&self.state, self.moves.into())
+    }
+
+    fn action_cap(&self) -> Option<u32> {
+        G::action_cap(&self.state)
+    }
+
+    fn adopt_budget(&mut self, left: u32, cap: u32) {
+        G::adopt_budget(&mut self.state, left, cap);
     }
 
     fn search(&self, budget: u64) -> Search<String> {

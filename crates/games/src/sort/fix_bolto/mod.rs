@@ -32,6 +32,7 @@ pub struct FixBolto;
 pub struct State {
     board: Board,
     level: Option<u32>,
+    rung: Option<Rung>,
     par: Option<u32>,
     moves: u32,
     extra_bolt_used: bool,
@@ -89,7 +90,7 @@ impl Game for FixBolto {
         rules: include_str!("rules.md"),
         moves: &[("0-3", r#"{"type":"move","from":0,"to":3}"#), ("extra_bolt", r#"{"type":"extra_bolt"}"#)],
         example: r#"{"level":1}"#,
-        options: Variant::OPTIONS,
+        options: Variant::OPTIONS_WITH_RUNG,
     };
 
     fn deal(setup: &Setup, context: DealContext) -> Result<Deal<Board>, DealError> {
@@ -112,10 +113,12 @@ impl Game for FixBolto {
         State {
             board: deal.board.clone(),
             level: deal.level,
+            rung: deal.rung,
             par: deal.par,
             moves: 0,
             extra_bolt_used: false,
-            paid: previous.is_some_and(|previous| previous.level == deal.level && previous.paid),
+            paid: previous
+                .is_some_and(|last| (last.level, last.rung) == (deal.level, deal.rung) && last.paid),
             purse: previous.map_or(Purse { coins: STARTING_COINS, robot_parts: 0, score: 0 }, |p| p.purse),
         }
     }
@@ -205,6 +208,18 @@ impl Game for FixBolto {
 
     fn draw(recipe: &Recipe, dice: &mut Dice) -> Result<Draw<Board, Move>, RecipeError> {
         Ok(BOLTS.draw(recipe, dice).map_err(RecipeError::refused)?.map(Move::Nuts))
+    }
+
+    fn deal_rung(rung: Rung, split: Split, dice: &mut Dice) -> Option<Rated<Board, Move>> {
+        Some(BOLTS.deal_rung(rung, split, dice).map(Move::Nuts))
+    }
+
+    fn backtrack(state: &State, luck: u64, budget: u64) -> Option<Vec<Move>> {
+        Some(BOLTS.backtrack(&state.board, luck, budget)?.into_iter().map(Move::Nuts).collect())
+    }
+
+    fn action_cap(state: &State) -> Option<u32> {
+        Some(Variant::action_cap(&state.board))
     }
 
     fn fingerprint(board: &Board) -> u64 {

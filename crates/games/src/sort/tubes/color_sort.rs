@@ -27,7 +27,7 @@ impl Filling for Liquid {
         rules: include_str!("color_sort.md"),
         moves: &[("1-4", r#"{"type":"move","from":1,"to":4}"#)],
         example: r#"{"level":1}"#,
-        options: Variant::OPTIONS,
+        options: Variant::OPTIONS_WITH_RUNG,
     };
     const VARIANT: Variant = Variant { rules: Rules::Pour, stack: "tube", item: "layer", first: 1 };
     const LEVEL_FILE: Option<&'static str> = Some(include_str!("color_sort.json"));

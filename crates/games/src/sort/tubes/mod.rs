@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use super::board::Board;
 use super::fingerprint::fingerprint;
+use super::solver::Rules;
 use super::transfer::Transfer;
 use super::variant::{Moved, Variant};
 use crate::*;
@@ -125,6 +126,14 @@ impl<F: Filling> Game for Tubes<F> {
 
     fn draw(recipe: &Recipe, dice: &mut Dice) -> Result<Draw<Board, Move>, RecipeError> {
         Ok(F::VARIANT.draw(recipe, dice).map_err(RecipeError::refused)?.map(Move::Between))
+    }
+
+    fn deal_rung(rung: Rung, split: Split, dice: &mut Dice) -> Option<Rated<Board, Move>> {
+        (F::VARIANT.rules == Rules::Pour).then(|| F::VARIANT.deal_rung(rung, split, dice).map(Move::Between))
+    }
+
+    fn action_cap(board: &Board) -> Option<u32> {
+        Some(Variant::action_cap(board))
     }
 
     fn fingerprint(board: &Board) -> u64 {

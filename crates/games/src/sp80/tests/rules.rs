@@ -11,6 +11,21 @@ fn the_top_rows_edges_walls_and_cups_block_a_piece_at_the_cost_of_an_action() {
 }
 
 #[test]
+fn a_letter_selects_what_a_click_can_reach() {
+    let mut state =
+        start(json!({"pieces": [corner(8, 8, "left"), bar(8, 8, 3), bar(8, 9, 2), bar(1, 4, 2)]}));
+    for (select, selected) in [("select B", 1), ("select piece a", 0), ("select  d", 3)] {
+        run(&mut state, select);
+        assert_eq!(state.selected, Some(selected));
+    }
+    for (select, cause) in [("select C", "covered"), ("select E", "the last is D")] {
+        assert!(state.play(select.parse().unwrap()).unwrap_err().0.contains(cause));
+    }
+    assert_eq!(state.actions_left, 27);
+    assert!("select 1".parse::<Move>().is_err());
+}
+
+#[test]
 fn a_click_selects_the_first_box_that_holds_it() {
     let mut state =
         start(json!({"pieces": [corner(8, 8, "left"), bar(8, 8, 3), bar(8, 9, 2), bar(1, 4, 2)]}));
