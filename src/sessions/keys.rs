@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use super::players::{ANONYMOUS, tidy};
+use super::names::likeness;
+use super::players::{is_anonymous, tidy};
 
 const SHORTEST_TOKEN: usize = 12;
 
@@ -34,7 +35,7 @@ pub enum LineError {
 pub struct Keys {
     /// By the token's hash, so that the time of a look-up says nothing about a token.
     names: HashMap<[u8; 32], String>,
-    /// In lower case.
+    /// Each name's [`likeness`].
     reserved: HashSet<String>,
 }
 
@@ -48,7 +49,7 @@ impl Keys {
     }
 
     pub fn reserves(&self, name: &str) -> bool {
-        self.reserved.contains(&name.to_lowercase())
+        self.reserved.contains(&likeness(name))
     }
 
     fn add(&mut self, line: &str) -> Result<(), LineError> {
@@ -64,13 +65,13 @@ impl Keys {
             return Ok(());
         }
         let name = tidy(name.trim_end_matches(|c| is_gap(c) || "=:".contains(c))).map_err(LineError::Name)?;
-        if name.is_empty() || name.eq_ignore_ascii_case(ANONYMOUS) {
+        if is_anonymous(&name) {
             return Err(LineError::NoName);
         }
         if token.len() < SHORTEST_TOKEN || !token.is_ascii() {
             return Err(LineError::BadToken);
         }
-        self.reserved.insert(name.to_lowercase());
+        self.reserved.insert(likeness(&name));
         match self.names.insert(hash(token), name.clone()) {
             Some(other) if other != name => Err(LineError::SharedToken),
             _ => Ok(()),

@@ -20,6 +20,7 @@ mod keys;
 pub mod limits;
 mod log;
 mod moves;
+mod names;
 mod overview;
 mod players;
 mod playing;

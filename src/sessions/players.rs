@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::names::{likeness, spelling};
 use super::{Config, Error, Result, limits};
 use crate::store::{Keep, Store};
 use parlor_games::words::is_invisible;
 
-pub(super) const ANONYMOUS: &str = "anonymous";
+const ANONYMOUS: &str = "anonymous";
 
 /// What a request says about its sender.
 #[derive(Clone, Default)]
@@ -44,12 +45,12 @@ impl Players {
     }
 
     pub async fn identify(&self, caller: &Caller) -> Result<Player> {
-        let (keys, asked) = (&self.config.keys, tidy(caller.name.as_deref().unwrap_or_default())?);
+        let (keys, asked) = (&self.config.keys, to_store(caller.name.as_deref().unwrap_or_default())?);
         // Without keys, a token is some proxy's business.
         if let Some(token) = caller.token.as_deref().filter(|_| !keys.is_empty()) {
             let name =
                 keys.name_of(token).ok_or(Error::Unauthorized("this server does not know that token"))?;
-            if !asked.is_empty() && asked.to_lowercase() != name.to_lowercase() {
+            if !asked.is_empty() && likeness(&asked) != likeness(name) {
                 return Err(Error::Unauthorized("that token belongs to another name"));
             }
             return Ok(Player { name: name.into(), keep: Keep::Named });
@@ -57,10 +58,10 @@ impl Players {
         if keys.reserves(&asked) {
             return Err(Error::Unauthorized("that agent name is reserved"));
         }
-        let client = || tidy(caller.client.as_deref()?).ok().filter(|name| !keys.reserves(name));
+        let client = || to_store(caller.client.as_deref()?).ok().filter(|name| !keys.reserves(name));
         let name = if asked.is_empty() { client().unwrap_or_default() } else { asked };
-        let is_anonymous = name.is_empty() || name.eq_ignore_ascii_case(ANONYMOUS);
-        let (name, keep) = if is_anonymous { (ANONYMOUS, Keep::Anonymous) } else { (&*name, Keep::Named) };
+        let (name, keep) =
+            if is_anonymous(&name) { (ANONYMOUS, Keep::Anonymous) } else { (&*name, Keep::Named) };
         Ok(Player { name: self.admit(name).await?, keep: if caller.is_local { Keep::Local } else { keep } })
     }
 
@@ -77,7 +78,17 @@ impl Players {
     }
 }
 
-/// Folds white space, so that names which look the same are the same.
+pub(super) fn is_anonymous(name: &str) -> bool {
+    let name = likeness(name);
+    name.is_empty() || name.eq_ignore_ascii_case(ANONYMOUS)
+}
+
+/// Dropping a hidden character can leave a space over, so it is tidied again.
+fn to_store(name: &str) -> Result<String> {
+    tidy(&spelling(&tidy(name)?))
+}
+
+/// Checks a name and folds its white space. It changes no more, so that every stored name can be looked up.
 pub fn tidy(name: &str) -> Result<String> {
     let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
     if name.chars().count() > limits::NAME_LENGTH || name.contains(is_invisible) {
