@@ -3,6 +3,7 @@
 mod ids;
 mod location;
 mod memory;
+mod postgres_url;
 mod records;
 mod sql;
 
@@ -45,7 +46,7 @@ pub trait Store: Send + Sync {
     /// Runs are always kept in SQL, if only in memory.
     fn runs(&self) -> &Sql;
 
-    /// Asks the database for a sign of life.
+    /// Fails unless the database can be read and written.
     async fn ping(&self) -> Result<()> {
         Ok(())
     }

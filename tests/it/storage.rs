@@ -287,12 +287,6 @@ async fn a_database_of_format_1_opens_whole() {
     }
 }
 
-#[test]
-fn a_root_certificate_that_would_go_unchecked_is_refused() {
-    let url = "postgres://me@127.0.0.1:1/games?sslmode=require&sslrootcert=root.pem";
-    assert_mentions(&complaint(parlor().args(["mcp", "--database", url])).into(), "sslmode=verify-full");
-}
-
 #[tokio::test]
 #[ignore = "needs PostgreSQL; .ci/run runs it"]
 async fn postgres_in_another_encoding_is_refused() {

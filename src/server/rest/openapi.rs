@@ -71,7 +71,7 @@ fn document(catalog: &Catalog, base: &str) -> Value {
     api.add::<AgentRecord>("get /agents", "agent", "One agent's runs").query::<AgentQuery>().fails(&[404]);
     api.add::<Stats>("get /stats", "stats", "Figures per agent name").query::<StatsQuery>();
     api.add::<Health>("get /health", "health", "Whether the process is up");
-    api.add::<Health>("get /ready", "ready", "Whether the database answers");
+    api.add::<Health>("get /ready", "ready", "Whether the database takes writes");
     api.add::<String>("get /metrics", "metrics", "Prometheus metrics").media("text/plain");
     api.add::<String>("get /llms.txt", "llms", "A guide for language models").media("text/plain");
     api.finish(base)

@@ -7,11 +7,11 @@ use futures_util::future::BoxFuture;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use sqlx::any::AnyPoolOptions;
 use sqlx::pool::PoolConnectionMetadata;
-use sqlx::{AnyConnection, AnyPool, Connection};
+use sqlx::{AnyConnection, AnyPool, AssertSqlSafe, Connection};
 use url::Url;
 
-use super::Sql;
 use super::schema::{self, POSTGRES, SQLITE};
+use super::{Sql, in_time, log_size};
 use crate::store::{Result, StoreError};
 
 /// How long a request waits for a database that is down, before it is answered 503.
@@ -19,8 +19,7 @@ const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// With a write-ahead log, `NORMAL` hands each commit to the system and syncs at checkpoints: a crash
 /// of the process loses nothing, and a power cut only the commits since the last sync.
-const SQLITE_SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8192;
-    PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 67108864";
+const SQLITE_SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8192";
 
 /// A server that froze in a transaction must not hold up the others. Under a stricter isolation, which a
 /// database may have as its default, two servers could not add to one row of counts.
@@ -35,11 +34,14 @@ impl Sql {
         let url = format!("sqlite:{}", utf8_percent_encode(name, NON_ALPHANUMERIC));
         create_private(path).map_err(|error| StoreError(error.to_string()))?;
         refuse_foreign(path, &url).await?;
+        // The pool replaces its connection from time to time, so the log's size follows the room on the disk.
+        let file = path.to_owned();
+        let settings = move || format!("{SQLITE_SETTINGS}; {}", log_size::settings(&file));
         // SQLite takes one writer at a time, and queueing here is cheaper than its sleeping retries.
-        let writing = pool(1, SQLITE_SETTINGS).test_before_acquire(false).connect(&url).await?;
+        let writing = pool(1, settings).test_before_acquire(false).connect(&url).await?;
         schema::migrate(&mut *writing.acquire().await?, &SQLITE).await?;
         use_write_ahead_log(&writing).await?;
-        let reading = pool(4, SQLITE_SETTINGS).test_before_acquire(false).connect_lazy(&url)?;
+        let reading = pool(4, || SQLITE_SETTINGS.into()).test_before_acquire(false).connect_lazy(&url)?;
         Ok(Self::new(reading, writing))
     }
 
@@ -49,27 +51,49 @@ impl Sql {
         let url = format!("sqlite:file:parlor-{}?mode=memory", rand::random::<u64>());
         let mut keeper = AnyConnection::connect(&url).await?;
         schema::migrate(&mut keeper, &SQLITE).await?;
-        let pool = pool(1, SQLITE_SETTINGS).test_before_acquire(false).connect_lazy(&url)?;
+        let pool = pool(1, || SQLITE_SETTINGS.into()).test_before_acquire(false).connect_lazy(&url)?;
         Ok((Self::new(pool.clone(), pool), keeper))
     }
 
     pub async fn postgres(url: &Url) -> Result<Self> {
-        sqlx::any::install_default_drivers();
-        // A pool would retry until its timeout and then hide the cause.
-        let mut connection = super::in_time(AnyConnection::connect(url.as_str())).await?;
+        let mut connection = connect_once(url).await?;
         refuse_other_encodings(&mut connection).await?;
         schema::migrate(&mut connection, &POSTGRES).await?;
         connection.close().await?;
-        let open =
-            |size| pool(size, POSTGRES_SETTINGS).after_release(check_for_life).connect_lazy(url.as_str());
+        let open = |size| {
+            pool(size, || POSTGRES_SETTINGS.into()).after_release(check_for_life).connect_lazy(url.as_str())
+        };
         Ok(Self::new(open(8)?, open(2)?))
+    }
+
+    /// Whether Parlor has made its tables there.
+    pub async fn is_in_postgres(url: &Url) -> Result<bool> {
+        let mut connection = connect_once(url).await?;
+        let format = schema::format(&mut connection, &POSTGRES).await?;
+        connection.close().await?;
+        Ok(format > 0)
     }
 }
 
-fn pool(size: u32, settings: &'static str) -> AnyPoolOptions {
+/// A pool would retry until its timeout and then hide the cause.
+async fn connect_once(url: &Url) -> Result<AnyConnection> {
+    sqlx::any::install_default_drivers();
+    let connect = async { Ok(AnyConnection::connect(url.as_str()).await) };
+    in_time(connect).await?.map_err(|error| match error {
+        // This is how rustls refuses a certificate.
+        sqlx::Error::Io(cause) if cause.kind() == std::io::ErrorKind::InvalidData => StoreError(format!(
+            "{cause}; give the certificate's signer as sslrootcert and a name on it as the host, \
+             with hostaddr=IP if that name does not lead to the server"
+        )),
+        other => other.into(),
+    })
+}
+
+fn pool(size: u32, settings: impl Fn() -> String + Send + Sync + 'static) -> AnyPoolOptions {
     let options = AnyPoolOptions::new().max_connections(size).acquire_timeout(ACQUIRE_TIMEOUT);
     options.after_connect(move |connection, _| {
-        Box::pin(async move { sqlx::raw_sql(settings).execute(connection).await.map(drop) })
+        let settings = sqlx::raw_sql(AssertSqlSafe(settings()));
+        Box::pin(async move { settings.execute(connection).await.map(drop) })
     })
 }
 

@@ -2,6 +2,8 @@
 
 mod arcade;
 mod connect;
+mod log_size;
+mod readiness;
 mod runs;
 mod schema;
 mod writer;
@@ -13,6 +15,7 @@ use sqlx::AnyPool;
 
 use super::*;
 pub use arcade::HighScore;
+use readiness::Readiness;
 pub use runs::{Run, RunFilter, Standing};
 use writer::Writer;
 
@@ -25,11 +28,12 @@ pub struct Sql {
     reading: AnyPool,
     writing: AnyPool,
     writer: Writer,
+    readiness: Readiness,
 }
 
 impl Sql {
     fn new(reading: AnyPool, writing: AnyPool) -> Self {
-        Self { reading, writer: Writer::start(writing.clone()), writing }
+        Self { reading, writer: Writer::start(writing.clone()), writing, readiness: Readiness::default() }
     }
 }
 
@@ -145,7 +149,7 @@ impl Store for Sql {
     }
 
     async fn ping(&self) -> Result<()> {
-        in_time(sqlx::query("SELECT version FROM parlor_format").fetch_one(&self.reading)).await.map(drop)
+        self.readiness.check(&self.reading, &self.writing).await
     }
 
     async fn close(&self) {
