@@ -14,6 +14,12 @@
 //! | `store` | Move logs and counts |
 //! | The crate `parlor-games` | Pure rules, solvers, generators and scoring |
 #![warn(missing_docs)]
+// The standard macros panic when the stream is closed.
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
+// A macro is seen only by the modules after it.
+#[macro_use]
+mod stderr;
 
 mod bench;
 #[doc(hidden)]

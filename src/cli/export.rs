@@ -1,6 +1,6 @@
 //! `parlor export`.
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::Result;
@@ -8,8 +8,8 @@ use clap::{Args, ValueEnum};
 use serde_json::{Map, Value, json};
 
 use super::archive::ArchiveFlags;
+use super::inert;
 use crate::runner::Record;
-use parlor_games::words::is_invisible;
 
 #[derive(Args)]
 pub struct Export {
@@ -44,45 +44,57 @@ enum Unit {
 type Row = Map<String, Value>;
 
 impl Export {
+    /// Each row is written before the next is read.
     pub async fn run(self) -> Result<()> {
-        let (archive, mut rows) = (self.archive.open(), Vec::new());
+        let archive = self.archive.open();
+        let mut output =
+            Output { out: BufWriter::new(io::stdout()), format: self.format, columns: Vec::new() };
         for run in &self.runs {
             let record = archive.find(run, true).await?;
-            rows.extend((0..record.card.tasks.len()).flat_map(|index| rows_of(&record, index, self.per)));
+            for task in 1..=record.card.tasks.len() {
+                write_task(&record, task, self.per, &mut output)?;
+            }
         }
-        let mut out = BufWriter::new(std::io::stdout().lock());
-        match self.format {
-            Format::Jsonl => rows.into_iter().try_for_each(|row| writeln!(out, "{}", Value::Object(row)))?,
-            Format::Csv => out.write_all(&csv(&rows)?)?,
-        }
-        Ok(out.flush()?)
+        Ok(output.out.flush()?)
     }
 }
 
-fn rows_of(Record { card, replays, player, calls }: &Record, index: usize, unit: Unit) -> Vec<Row> {
-    let (task, number, replay) = (&card.tasks[index], index + 1, replays.get(index).unwrap_or(&Value::Null));
+fn write_task(record: &Record, number: usize, unit: Unit, output: &mut Output) -> Result<()> {
+    let (card, task) = (&record.card, &record.card.tasks[number - 1]);
     let key = json!({ "run": card.id, "agent": card.agent, "suite": card.suite, "task": number, "game": task.game });
-    let row = |parts: &[&Value]| {
-        [&key].iter().chain(parts).filter_map(|part| part.as_object()).flat_map(Row::clone).collect()
-    };
-    let calls: Vec<_> = calls.iter().filter(|call| call.task == number).map(|call| json!(call)).collect();
-    let review = &replay["review"];
+    let mut write = |parts: Vec<Value>| output.write(joined(key.clone(), parts));
+    let mut calls = record.calls(number).map(|call| call.map(|call| json!(call)));
     match unit {
-        Unit::Call => calls.iter().map(|call| row(&[call])).collect(),
-        Unit::Move => review["moves"].as_array().into_iter().flatten().map(|mv| row(&[mv])).collect(),
+        Unit::Call => calls.try_for_each(|call| write(vec![call?])),
+        Unit::Move => {
+            let replay = record.replay(number)?;
+            replay["review"]["moves"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .try_for_each(|mv| write(vec![mv.clone()]))
+        }
         Unit::Task => {
-            let run = json!({ "date": date(card.created), "seed": card.seed, "settings": card.settings, "player": player });
-            let play = json!({
+            let replay = record.replay(number)?;
+            let review = &replay["review"];
+            let run = json!({ "date": date(card.created), "seed": card.seed, "settings": card.settings, "player": record.player() });
+            let mut play = json!({
                 "accuracy": review["accuracy"],
                 "first_fatal": review["first_fatal"],
                 "start": replay["start"],
                 "moves": replay["moves"],
                 "grades": review["moves"],
-                "calls": calls,
             });
-            vec![row(&[&run, &json!(task), &play])]
+            // `json!` would copy them.
+            play["calls"] = calls.collect::<Result<_>>()?;
+            write(vec![run, json!(task), play])
         }
     }
+}
+
+fn joined(key: Value, parts: Vec<Value>) -> Row {
+    let fields = |part| if let Value::Object(fields) = part { fields } else { Row::new() };
+    std::iter::once(key).chain(parts).flat_map(fields).collect()
 }
 
 fn date(millis: i64) -> Option<String> {
@@ -92,23 +104,29 @@ fn date(millis: i64) -> Option<String> {
     Some(humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(millis)).to_string())
 }
 
-fn csv(rows: &[Row]) -> Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    if let Some(first) = rows.first() {
-        writer.write_record(first.keys().map(|name| inert(name)))?;
-        for row in rows {
-            writer.write_record(first.keys().map(|name| match row.get(name) {
-                None | Some(Value::Null) => String::new(),
-                Some(Value::String(text)) => inert(text),
-                Some(other) => other.to_string(),
-            }))?;
-        }
-    }
-    Ok(writer.into_inner()?)
+struct Output {
+    out: BufWriter<io::Stdout>,
+    format: Format,
+    /// The first row's fields, once CSV's header is written.
+    columns: Vec<String>,
 }
 
-/// Text that neither a spreadsheet nor a terminal would obey.
-fn inert(text: &str) -> String {
-    let text = text.replace(|c| c != '\n' && is_invisible(c), " ");
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+impl Output {
+    fn write(&mut self, row: Row) -> Result<()> {
+        if let Format::Jsonl = self.format {
+            return Ok(writeln!(self.out, "{}", inert::json(Value::Object(row)))?);
+        }
+        // Through memory, because the CSV writer's errors would hide a closed pipe.
+        let mut csv = csv::Writer::from_writer(Vec::new());
+        if self.columns.is_empty() {
+            self.columns = row.keys().cloned().collect();
+            csv.write_record(self.columns.iter().map(|name| inert::cell(name)))?;
+        }
+        csv.write_record(self.columns.iter().map(|name| match row.get(name) {
+            None | Some(Value::Null) => String::new(),
+            Some(Value::String(text)) => inert::cell(text),
+            Some(other) => inert::json(other).to_string(),
+        }))?;
+        Ok(self.out.write_all(&csv.into_inner()?)?)
+    }
 }

@@ -11,6 +11,7 @@ mod examples;
 mod export;
 mod generate;
 mod grade;
+mod inert;
 mod logging;
 mod play;
 mod progress;

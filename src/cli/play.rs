@@ -45,6 +45,9 @@ impl Play {
                 && variable("TERM").is_none_or(|name| name != "dumb"),
             "`parlor play` needs a terminal that it can draw on; a program can play through `parlor serve` or `parlor mcp`"
         );
+        if replay.is_some() {
+            storage.location()?.must_exist().await?;
+        }
         let start = match (replay, game) {
             (Some(replay), _) => Start::Replay(replay),
             (None, Some(game)) => {

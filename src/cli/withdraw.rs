@@ -1,5 +1,7 @@
 //! `parlor withdraw`.
 
+use std::io::Write;
+
 use anyhow::Result;
 use clap::Args;
 
@@ -16,10 +18,11 @@ pub struct Withdraw {
 
 impl Withdraw {
     pub async fn run(self) -> Result<()> {
+        self.storage.location()?.must_exist().await?;
         let services = self.storage.open(Config::default()).await?;
-        let run = services.runs.withdraw(&self.run).await?;
-        println!("Withdrew run {} of {} on {}.", run.key, run.agent, run.suite);
+        let withdrawn = services.runs.withdraw(&self.run).await;
         services.close().await;
-        Ok(())
+        let run = withdrawn?;
+        Ok(writeln!(std::io::stdout(), "Withdrew run {} of {} on {}.", run.key, run.agent, run.suite)?)
     }
 }

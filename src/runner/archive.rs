@@ -1,15 +1,18 @@
 //! Finding a run by what the user calls it: a journal, a saved scorecard, or a run in a database or on a server.
 
+use std::cmp::Reverse;
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use indicatif::ProgressBar;
 use serde_json::Value;
 
 use super::host::Host;
-use super::journal::{Call, Contents, Player, Start};
+use super::journal::{Call, Lines, Player, Start};
+use super::outline::Outline;
 use super::retry::RetryPolicy;
 use crate::bench::Scorecard;
 use crate::store::{Location, RunKey};
@@ -25,10 +28,27 @@ pub struct Archive {
 /// All that is known of a run.
 pub struct Record {
     pub card: Scorecard,
-    /// One for each task, if they were asked for.
-    pub replays: Vec<Value>,
-    pub player: Option<Player>,
-    pub calls: Vec<Call>,
+    /// From a database or a server: one for each task, if they were asked for.
+    fetched_replays: Vec<Value>,
+    journal: Option<Outline>,
+}
+
+/// Tasks count from 1.
+impl Record {
+    pub fn player(&self) -> Option<&Player> {
+        self.journal.as_ref().map(|journal| &journal.start.player)
+    }
+
+    pub fn calls(&self, task: usize) -> impl Iterator<Item = Result<Call>> {
+        self.journal.iter().flat_map(move |journal| journal.calls(task))
+    }
+
+    pub fn replay(&self, task: usize) -> Result<Value> {
+        match (self.fetched_replays.get(task - 1), &self.journal) {
+            (None, Some(journal)) => journal.replay(task),
+            (fetched, _) => Ok(fetched.cloned().unwrap_or_default()),
+        }
+    }
 }
 
 impl Archive {
@@ -44,19 +64,33 @@ impl Archive {
 
     /// The journal of a run, by its public or its secret id.
     pub(super) fn journal_of(&self, id: &str) -> Result<Option<PathBuf>> {
-        match id.parse() {
-            Ok(key) => Ok(Some(self.path_of(key)?).filter(|path| path.exists())),
-            Err(()) => self.latest(|contents| contents.start.run == id),
+        if let Ok(key) = id.parse() {
+            return Ok(Some(self.path_of(key)?).filter(|path| path.exists()));
         }
+        // Only the first line, so that damage further on is reported when the journal is used.
+        let start = |path: &Path| Some(Lines::after_start(&File::open(path).ok()?).ok()?.0);
+        Ok(self.journals()?.into_iter().find(|path| start(path).is_some_and(|start| start.run == id)))
     }
 
-    /// The journal that was written last, among those that fit.
-    pub(super) fn latest(&self, fits: impl Fn(&Contents) -> bool) -> Result<Option<PathBuf>> {
+    /// The journal that was written last, among those that fit. A damaged one might have, so it is an error.
+    pub(super) fn latest(&self, fits: impl Fn(&Outline) -> bool) -> Result<Option<PathBuf>> {
+        for path in self.journals()? {
+            let advice = "repair that file or move it away, or name another run with --resume RUN";
+            if fits(&Outline::read(&path).map_err(|cause| anyhow!("{cause:#}; {advice}"))?) {
+                return Ok(Some(path));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The newest first. The folder may hold other files, such as exports.
+    fn journals(&self) -> Result<Vec<PathBuf>> {
         let entries = self.folder()?.read_dir().into_iter().flatten().flatten();
         let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
-        paths.sort_by_cached_key(|path| path.metadata().and_then(|file| file.modified()).ok());
-        Ok(paths.into_iter().rfind(|path| Contents::read(path).is_ok_and(|contents| fits(&contents))))
+        paths.retain(|path| is_named_for_a_run(path) || is_journal(path));
+        paths.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|file| file.modified()).ok()));
+        Ok(paths)
     }
 
     pub(super) fn database_file(&self) -> Option<String> {
@@ -66,11 +100,22 @@ impl Archive {
         }
     }
 
-    /// Where the flags say, or else where the run began.
+    /// Without a `start`, for a new run. Only that may make a database.
     pub(super) async fn host(&self, start: Option<&Start>, retry: RetryPolicy) -> Result<Host> {
+        match start {
+            None => Host::open(self.server.as_deref(), self.database.as_deref(), retry).await,
+            Some(_) => self.existing_host(start, retry).await,
+        }
+    }
+
+    /// Where the flags say, or else where the run began.
+    async fn existing_host(&self, start: Option<&Start>, retry: RetryPolicy) -> Result<Host> {
         let server = self.server.as_deref().or_else(|| start?.server.as_deref());
-        let database = self.database.clone().or_else(|| start?.database.clone());
-        Host::open(server, database.as_deref(), retry).await
+        let database = self.database.as_deref().or_else(|| start?.database.as_deref());
+        if server.is_none() {
+            Location::given(database)?.must_exist().await?;
+        }
+        Host::open(server, database, retry).await
     }
 
     pub async fn find(&self, run: &str, with_replays: bool) -> Result<Record> {
@@ -83,21 +128,21 @@ impl Archive {
             return if with_replays {
                 self.by_id(&id, true).await
             } else {
-                Ok(Record { card, replays: Vec::new(), player: None, calls: Vec::new() })
+                Ok(Record { card, fetched_replays: Vec::new(), journal: None })
             };
         }
         if !is_file {
             return self.by_id(run, with_replays).await;
         }
-        let contents = Contents::read(Path::new(run))?;
-        // A file may be a stranger's, and must not choose where a token is sent or a database is made.
-        let start = Start { server: None, database: None, ..contents.start };
-        self.complete(Contents { start, ..contents }, with_replays).await
+        let mut journal = Outline::read(Path::new(run))?;
+        // A file may be a stranger's, and must not choose where a token is sent or which database is opened.
+        (journal.start.server, journal.start.database) = (None, None);
+        self.complete(journal, with_replays).await
     }
 
     async fn by_id(&self, id: &str, with_replays: bool) -> Result<Record> {
         match self.journal_of(id)? {
-            Some(path) => self.complete(Contents::read(&path)?, with_replays).await,
+            Some(path) => self.complete(Outline::read(&path)?, with_replays).await,
             None => self.fetch(id, None, with_replays).await.with_context(|| {
                 format!(
                     "\"{}\" is no file and no known run; check --journals, --database and --server",
@@ -107,31 +152,33 @@ impl Archive {
         }
     }
 
-    async fn complete(&self, contents: Contents, with_replays: bool) -> Result<Record> {
-        let Contents { start, calls, end, .. } = contents;
-        let Record { card, replays, .. } = match end {
-            Some(end) => {
-                Record { card: end.scorecard, replays: end.replays, player: None, calls: Vec::new() }
-            }
-            None => self.fetch(&start.run, Some(&start), with_replays).await.with_context(|| {
+    async fn complete(&self, mut journal: Outline, with_replays: bool) -> Result<Record> {
+        let start = &journal.start;
+        let record = match journal.end.take() {
+            Some(card) => Record { card, fetched_replays: Vec::new(), journal: None },
+            None => self.fetch(&start.run, Some(start), with_replays).await.with_context(|| {
                 format!("run {} is unfinished, so give the --server or --database that holds it", start.id)
             })?,
         };
-        Ok(Record { card, replays, player: Some(start.player), calls })
+        Ok(Record { journal: Some(journal), ..record })
     }
 
     async fn fetch(&self, run: &str, start: Option<&Start>, with_replays: bool) -> Result<Record> {
         let retry = RetryPolicy { timeout: Duration::from_mins(2), retries: 3, bar: ProgressBar::hidden() };
-        let host = self.host(start, retry).await?;
+        let host = self.existing_host(start, retry).await?;
         let card = host.scorecard(run).await?;
-        let replays = if with_replays { host.replays(&card).await? } else { Vec::new() };
+        let fetched_replays = if with_replays { host.replays(&card).await? } else { Vec::new() };
         host.close().await;
-        Ok(Record { card, replays, player: None, calls: Vec::new() })
+        Ok(Record { card, fetched_replays, journal: None })
     }
+}
+
+fn is_named_for_a_run(path: &Path) -> bool {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    stem.parse::<RunKey>().is_ok_and(|key| key.to_string() == stem)
 }
 
 fn is_journal(path: &Path) -> bool {
     let mut opening = [0; 9];
-    std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut opening)).is_ok()
-        && &opening == br#"{"start":"#
+    File::open(path).and_then(|mut file| file.read_exact(&mut opening)).is_ok() && &opening == br#"{"start":"#
 }

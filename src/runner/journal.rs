@@ -2,7 +2,7 @@
 
 use std::fs::{File, OpenOptions};
 use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -19,11 +19,11 @@ pub const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Line {
+pub enum Line<Replay = Value> {
     Start(Start),
     Call(Call),
     Refusal(Refusal),
-    End(Box<End>),
+    End(Box<End<Replay>>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,10 +73,10 @@ pub struct Refusal {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct End {
+pub struct End<Replay = Value> {
     pub date: String,
     pub scorecard: Scorecard,
-    pub replays: Vec<Value>,
+    pub replays: Vec<Replay>,
 }
 
 impl Call {
@@ -103,35 +103,61 @@ pub struct Contents {
 }
 
 impl Contents {
-    pub fn read(path: &Path) -> Result<Self> {
-        let read = || Self::parse(&File::open(path)?);
-        read().with_context(|| format!("cannot read {}", path.display()))
-    }
-
     fn parse(file: &File) -> Result<Self> {
+        let (start, lines) = Lines::after_start(file)?;
+        let (mut calls, mut refusals, mut end) = (Vec::new(), Vec::new(), None);
+        let length = lines.visit(|_, bytes| {
+            match Line::parse(bytes)? {
+                Line::Start(_) => {}
+                Line::Call(call) => calls.push(call),
+                Line::Refusal(refusal) => refusals.push(refusal),
+                Line::End(last) => end = Some(last),
+            }
+            Ok(())
+        })?;
+        Ok(Self { start, calls, refusals, end, length })
+    }
+}
+
+impl<'a, Replay: Deserialize<'a>> Line<Replay> {
+    /// Any line but the first.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        let line = serde_json::from_slice(bytes)?;
+        ensure!(!matches!(line, Self::Start(_)), "it starts a second run; keep each in its own file");
+        Ok(line)
+    }
+}
+
+/// The lines of a journal after its first.
+pub struct Lines<'a> {
+    reader: BufReader<&'a File>,
+    at: u64,
+}
+
+impl<'a> Lines<'a> {
+    pub fn after_start(file: &'a File) -> Result<(Start, Self)> {
         let (mut reader, mut bytes) = (BufReader::new(file), Vec::new());
-        let length = reader.read_until(b'\n', &mut bytes)? as u64;
+        let at = reader.read_until(b'\n', &mut bytes)? as u64;
         let first: Value = serde_json::from_slice(&bytes).unwrap_or_default();
         let version = first["start"]["version"].as_u64().filter(|_| bytes.ends_with(b"\n"));
         let version = version.context("it is no journal of `parlor bench`")?;
         ensure!(version == u64::from(VERSION), "it is a journal of version {version}; update Parlor");
-        let start = Start::deserialize(&first["start"]).context("line 1 is damaged")?;
-        let mut contents = Self { start, calls: Vec::new(), refusals: Vec::new(), end: None, length };
+        Ok((Start::deserialize(&first["start"]).context("line 1 is damaged")?, Self { reader, at }))
+    }
+
+    /// Hands over each whole line with its place in the file, and returns where the last one ends.
+    pub fn visit(mut self, mut take: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<u64> {
+        let mut bytes = Vec::new();
         for number in 2.. {
             bytes.clear();
-            reader.read_until(b'\n', &mut bytes)?;
+            self.reader.read_until(b'\n', &mut bytes)?;
             if !bytes.ends_with(b"\n") {
                 break;
             }
-            match serde_json::from_slice(&bytes).with_context(|| format!("line {number} is damaged"))? {
-                Line::Start(_) => bail!("line {number} starts a second run; keep each in its own file"),
-                Line::Call(call) => contents.calls.push(call),
-                Line::Refusal(refusal) => contents.refusals.push(refusal),
-                Line::End(end) => contents.end = Some(end),
-            }
-            contents.length += bytes.len() as u64;
+            take(self.at, &bytes).with_context(|| format!("line {number} is damaged"))?;
+            self.at += bytes.len() as u64;
         }
-        Ok(contents)
+        Ok(self.at)
     }
 }
 

@@ -5,6 +5,7 @@ mod chat;
 mod forecast;
 mod host;
 mod journal;
+mod outline;
 mod prompt;
 mod retry;
 mod run;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use syn::visit::{self, Visit};
 
 /// Each module of `src`, and the others that it may use.
-const LAYERS: [(&str, &[&str]); 11] = [
+const LAYERS: [(&str, &[&str]); 12] = [
     (
         "cli",
         &["tui", "server", "runner", "services", "bench", "sessions", "store", "http_client", "text_file"],
@@ -21,6 +21,7 @@ const LAYERS: [(&str, &[&str]); 11] = [
     ("puzzle", &[]),
     ("http_client", &[]),
     ("text_file", &[]),
+    ("stderr", &[]),
 ];
 
 /// Libraries that only one module may use.

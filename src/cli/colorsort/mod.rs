@@ -56,6 +56,8 @@ async fn run_locally(ask: Ask, mut storage: Storage) -> Result<Report> {
     // These touch no game, so they should work where no database can be written.
     if matches!(ask, Ask::List | Ask::Solvable { .. }) {
         storage.database = Some("memory".to_owned());
+    } else if storage.database.is_some() && !matches!(ask, Ask::New(_)) {
+        storage.location()?.must_exist().await?;
     }
     let services = storage.open_for(Some(LevelFile::DEFAULT_GAME), Config::default()).await?;
     let report = commands::run(&Backend::Local(Graph::new(&services)), ask).await;

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use parlor_games::words::{clipped, is_invisible, plural};
+use crate::cli::inert;
+use parlor_games::words::{clipped, plural};
 
 #[derive(Clone, Copy)]
 pub enum Exit {
@@ -30,7 +31,7 @@ pub struct Report {
 impl Report {
     pub fn render(&self, as_json: bool) -> String {
         match as_json {
-            true => escaped(&format!("{:#}\n", self.json)),
+            true => inert::json(format_args!("{:#}\n", self.json)).to_string(),
             false => self.lines.iter().map(|line| clipped(line, usize::MAX) + "\n").collect(),
         }
     }
@@ -39,15 +40,6 @@ impl Report {
 pub fn complaint(message: &str, as_json: bool) -> String {
     let message = clipped(&message.split_whitespace().collect::<Vec<_>>().join(" "), 1_000);
     if as_json { format!("{}\n", json!({ "error": message })) } else { format!("error: {message}\n") }
-}
-
-/// JSON itself escapes only the controls of ASCII.
-fn escaped(json: &str) -> String {
-    let escape = |c: char| match c != '\n' && is_invisible(c) {
-        true => format!("\\u{:04x}", u32::from(c)),
-        false => c.into(),
-    };
-    json.chars().map(escape).collect()
 }
 
 #[derive(Serialize, Deserialize)]
