@@ -1,9 +1,10 @@
 //! The real terminal: taking it over, waiting for input, and giving it back.
 
-use std::io::{self, stdout};
+use std::io::{self, IsTerminal, stdin, stdout};
+use std::mem::ManuallyDrop;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{
@@ -23,16 +24,24 @@ use super::{Arcade, Look};
 
 /// How long a search may take before the player is told of it.
 const BUSY_NOTICE_DELAY: Duration = Duration::from_millis(300);
+const HANG_UP_CHECK: Duration = Duration::from_millis(500);
 
 impl Arcade {
-    /// Until the player leaves, or `stop` is cancelled.
+    /// Until the player leaves, `stop` is cancelled, or the terminal is gone.
     pub async fn run(mut self, stop: CancellationToken) -> Result<()> {
         let _takeover = Takeover::begin(stop.clone()).context("cannot set up the terminal")?;
-        let mut terminal = Terminal::new(CrosstermBackend::new(stdout()))?;
-        // The first poll starts to watch for resizes, and none may slip in after the first frame.
-        event::poll(Duration::ZERO)?;
-        let play = self.play(&mut terminal, listen(stop.clone()));
-        stop.run_until_cancelled(play).await.unwrap_or(Ok(())).context("the terminal failed")
+        // Its drop only shows the cursor, as `Takeover` does, and panics if the terminal is gone.
+        let mut terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(stdout()))?);
+        let play = async {
+            // The first poll starts to watch for resizes, and none may slip in after the first frame.
+            tokio::task::spawn_blocking(|| event::poll(Duration::ZERO)).await??;
+            self.play(&mut terminal, listen(stop.clone())).await
+        };
+        tokio::select! {
+            outcome = play => outcome.context("the terminal failed"),
+            () = stop.cancelled() => Ok(()),
+            () = hang_up() => bail!("the terminal is gone"),
+        }
     }
 
     async fn play(&mut self, terminal: &mut DefaultTerminal, mut events: Events) -> io::Result<()> {
@@ -56,6 +65,13 @@ impl Arcade {
             last_input = Instant::now();
         }
         Ok(())
+    }
+}
+
+/// SIGHUP may be ignored, and crossterm reads a lost terminal for ever without reporting it.
+async fn hang_up() {
+    while stdin().is_terminal() {
+        tokio::time::sleep(HANG_UP_CHECK).await;
     }
 }
 

@@ -1,15 +1,18 @@
 //! `parlor play` in a pseudo-terminal.
 
 use std::io::{Read, Write};
+use std::panic::AssertUnwindSafe;
 use std::process::Child;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use pty_process::Size;
 use pty_process::blocking::{Command, Pty};
+use rustix::process::{Pid, Signal, kill_process_group};
 
 use crate::databases::{Database, on_both_databases};
-use crate::harness::parlor;
+use crate::harness::{eventually, parlor};
 
 /// Only a test that fails waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -74,9 +77,9 @@ impl Terminal {
 }
 
 impl Drop for Terminal {
-    /// The shell leads the session, so the game is hung up on with it.
+    /// The game is in the shell's group, and under `nohup` it would outlive the shell alone.
     fn drop(&mut self) {
-        let _ = self.shell.kill();
+        let _ = kill_process_group(Pid::from_child(&self.shell), Signal::KILL);
         let _ = self.shell.wait();
     }
 }
@@ -158,6 +161,35 @@ fn a_wrong_start_is_an_ordinary_error() {
     ] {
         Terminal::play("memory", arguments).wait_for(words).ends_restored(1);
     }
+}
+
+#[test]
+fn a_replay_makes_no_database() {
+    let database = Database::sqlite();
+    Terminal::play(&database.location(), &["--replay", "r12"])
+        .wait_for("no Parlor database")
+        .ends_restored(1);
+    assert!(!database.file().exists());
+}
+
+#[tokio::test]
+async fn the_game_ends_with_its_terminal_though_sighup_is_ignored() {
+    let (pty, pts) = pty_process::blocking::open().unwrap();
+    pty.resize(Size::new(24, 80)).unwrap();
+    let script = r#"trap '' HUP; exec "$0" play color-sort --database memory"#;
+    let command = Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_parlor")]);
+    let mut game = command.env_clear().env("TERM", "xterm").spawn(pts).unwrap();
+    let (mut screen, mut bytes) = (vt100::Parser::new(24, 80, 0), [0; 4096]);
+    while !screen.screen().contents().contains("0 moves") {
+        let count = (&pty).read(&mut bytes).unwrap();
+        screen.process(&bytes[..count]);
+    }
+    drop(pty);
+    let ends = eventually("the game has ended", async || game.try_wait().unwrap().is_some());
+    // A game that stays must not outlive the test.
+    let _ = AssertUnwindSafe(ends).catch_unwind().await;
+    let _ = game.kill();
+    assert_eq!(game.wait().unwrap().code(), Some(1));
 }
 
 #[test]
