@@ -4,7 +4,8 @@ services:
     image: postgres:17
     environment:
       POSTGRES_USER: parlor
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose a password of letters and digits}
+      # PostgreSQL reads it only when it makes the volume, so it must stay the same.
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?put a password of letters and digits in .env}
     volumes: ["database:/var/lib/postgresql/data"]
     healthcheck:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=parlor]

@@ -29,12 +29,15 @@ pub struct Serve {
     /// The address to listen on; 0.0.0.0 is every address
     #[arg(long, env = "PARLOR_HOST", default_value = "127.0.0.1")]
     host: String,
-    /// The port; 0 picks a free one [default: $PORT, else 8080]
-    #[arg(long, env = "PARLOR_PORT")]
+    /// The port; 0 picks a free one [default: $PARLOR_PORT, else $PORT, else 8080]
+    #[arg(long)]
     port: Option<u16>,
     /// The address by which others reach this server, such as https://parlor.example.com
     #[arg(long, env = "PARLOR_PUBLIC_URL", value_name = "URL", value_parser = web_url)]
     public_url: Option<Url>,
+    /// Answer to this host name too, such as host.docker.internal (repeatable)
+    #[arg(long, env = "PARLOR_ALLOW_HOST", value_name = "NAME", value_delimiter = ',', value_parser = host_name)]
+    allow_host: Vec<String>,
     /// Let pages of another site use this server (repeatable)
     #[arg(long, env = "PARLOR_ALLOW_ORIGIN", value_name = "URL", value_delimiter = ',', value_parser = web_url)]
     allow_origin: Vec<Url>,
@@ -114,7 +117,12 @@ impl Serve {
         let config = self.config()?;
         let listener = self.listen().await?;
         let address = listener.local_addr()?;
-        let site = Site { address, public_url: self.public_url, guests: self.allow_origin };
+        let site = Site {
+            address,
+            public_url: self.public_url,
+            other_hosts: self.allow_host,
+            guests: self.allow_origin,
+        };
         let services =
             self.sessions.storage.open(Config { base_url: Some(site.base_url()), ..config }).await?;
         let rate = self.rate_limit.unwrap_or(if address.ip().is_loopback() { 0 } else { PUBLIC_RATE });
@@ -151,11 +159,7 @@ impl Serve {
     }
 
     async fn listen(&self) -> Result<TcpListener> {
-        let port = match (self.port, std::env::var("PORT")) {
-            (Some(port), _) => port,
-            (None, Ok(port)) => port.parse().context("PORT must be a number up to 65535")?,
-            (None, Err(_)) => 8080,
-        };
+        let port = self.port.map_or_else(port_from_environment, Ok)?;
         let listener = TcpListener::bind((&*self.host, port)).await;
         listener
             .with_context(|| format!("cannot listen on {}:{port}; try another --port or --host", self.host))
@@ -195,6 +199,23 @@ Or play with curl:
 
 "
     )
+}
+
+fn port_from_environment() -> Result<u16> {
+    // Kubernetes and Docker's links put the address of a service named parlor in PARLOR_PORT.
+    let is_meant = |value: &String| !value.is_empty() && !value.contains("://");
+    let given = |name| Some((name, std::env::var(name).ok().filter(is_meant)?));
+    match given("PARLOR_PORT").or_else(|| given("PORT")) {
+        Some((name, port)) => port.parse().with_context(|| format!("{name} must be a number up to 65535")),
+        None => Ok(8080),
+    }
+}
+
+/// As a `Host` header spells it. The port plays no part in the check.
+fn host_name(text: &str) -> Result<String, &'static str> {
+    let url = Url::parse(&format!("http://{}", text.trim())).ok().filter(|_| !text.contains(['/', '*', '@']));
+    let name = url.as_ref().and_then(Url::host_str).map(str::to_owned);
+    name.ok_or("give one whole name and no scheme, such as host.docker.internal")
 }
 
 fn web_url(text: &str) -> Result<Url, &'static str> {

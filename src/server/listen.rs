@@ -89,6 +89,7 @@ async fn converse(stream: TcpStream, peer: Client, router: Router, stop: Cancell
         .timer(TokioTimer::new())
         .header_read_timeout(QUIET_TIMEOUT)
         .max_buf_size(MAX_HEAD)
+        .max_header_size(MAX_HEAD)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
     let mut connection = std::pin::pin!(connection);

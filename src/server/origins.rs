@@ -12,6 +12,8 @@ use super::Failure;
 pub struct Site {
     pub address: SocketAddr,
     pub public_url: Option<Url>,
+    /// Further names that lead here.
+    pub other_hosts: Vec<String>,
     /// Origins of other sites whose pages may play here.
     pub guests: Vec<Url>,
 }
@@ -39,8 +41,7 @@ impl Site {
     pub(super) fn check(&self, headers: &HeaderMap, path: &str) -> Result<(), Failure> {
         let host = header(headers, HOST);
         if !host.is_none_or(|host| self.answers_to(host)) {
-            let error =
-                "this server does not answer to that host name; its operator can name it with --public-url";
+            let error = "this server does not answer to that host name; its operator can name it with --public-url or --allow-host";
             return Err(Failure::new(StatusCode::FORBIDDEN, "forbidden_host", error));
         }
         if headers.contains_key(ORIGIN)
@@ -53,19 +54,14 @@ impl Site {
     }
 
     fn answers_to(&self, host: &str) -> bool {
+        let public = self.public_url.as_ref().and_then(Url::host_str);
         // A public server that was not told its name cannot know the right ones.
-        let is_nameless = self.public_url.is_none() && !self.address.ip().is_loopback();
+        let is_nameless = public.is_none() && self.other_hosts.is_empty() && !self.address.ip().is_loopback();
         let name =
             host.rsplit_once(':').filter(|(_, port)| !port.contains(']')).map_or(host, |(name, _)| name);
+        let mut ours = self.other_hosts.iter().map(String::as_str).chain(public).chain(["localhost"]);
         // Only a name can be rebound, so a plain address is safe.
-        is_nameless
-            || ip(name).is_some()
-            || name.eq_ignore_ascii_case("localhost")
-            || self
-                .public_url
-                .as_ref()
-                .and_then(Url::host_str)
-                .is_some_and(|ours| ours.eq_ignore_ascii_case(name))
+        is_nameless || ip(name).is_some() || ours.any(|ours| ours.eq_ignore_ascii_case(name))
     }
 
     fn trusts(&self, origin: &str, host: Option<&str>, path: &str) -> bool {

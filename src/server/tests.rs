@@ -28,7 +28,12 @@ async fn start(room: usize) -> App {
             Arc::new(Memory::open().await.unwrap()),
             Config::default(),
         ),
-        site: Site { address: listener.local_addr().unwrap(), public_url: None, guests: Vec::new() },
+        site: Site {
+            address: listener.local_addr().unwrap(),
+            public_url: None,
+            other_hosts: Vec::new(),
+            guests: Vec::new(),
+        },
         throttle: Arc::new(Throttle::new(1_000, 0)),
         metrics: PrometheusBuilder::new().build_recorder().handle(),
         stop: CancellationToken::new(),
@@ -96,7 +101,7 @@ async fn a_body_that_does_not_arrive_is_answered_408_and_a_silent_client_is_drop
 #[tokio::test]
 async fn an_oversized_head_is_answered_431() {
     let app = start(100).await;
-    for (size, status) in [(60_000, 200), (200_000, 431)] {
+    for (size, status) in [(65_000, 200), (66_000, 431), (70_000, 431), (200_000, 431)] {
         let request = format!("GET /health HTTP/1.1\r\nx-padding: {}\r\n\r\n", "x".repeat(size));
         let (_, answer) = ask(app.site.address, &request).await;
         assert!(answer.starts_with(&format!("HTTP/1.1 {status}")), "{size}: {answer}");
