@@ -11,8 +11,12 @@ mod layers;
 mod mcp;
 mod mcp_faults;
 mod mcp_protocol;
+mod names;
 mod openapi;
 mod openenv;
+mod operators;
+#[cfg(unix)]
+mod postgres_tls;
 mod replays;
 mod rest;
 mod runner;
