@@ -8,6 +8,9 @@ const [section, name = ""] = location.pathname.slice(new URL(document.baseURI).p
 const query = new URLSearchParams(location.search);
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
+/** @param {Node} sign */
+const showMeanwhile = (sign) => fill(main, sign);
+
 /** @returns {Promise<[title: string, content: Node[]]>} */
 async function page() {
   const session = section === "" && query.get("game");
@@ -15,17 +18,17 @@ async function page() {
     // Whoever has this id can play, so it leaves the address bar before anything else happens.
     history.replaceState({ session }, "", "play/color-sort");
     document.querySelector("base")?.setAttribute("href", "../");
-    return (await import("./pages/play.js")).playPage("color-sort");
+    return (await import("./pages/play.js")).playPage("color-sort", new URLSearchParams(), showMeanwhile);
   }
   switch (section) {
     case "play":
-      return (await import("./pages/play.js")).playPage(name.toLowerCase());
+      return (await import("./pages/play.js")).playPage(name.toLowerCase(), query, showMeanwhile);
     case "watch":
       return (await import("./pages/watch.js")).watchPage(name, query.get("attempt"));
     case "solver":
       return (await import("./pages/solver.js")).solverPage(query);
     case "compare": {
-      const [suite, agent] = [query.get("suite") ?? "core", query.get("agent")];
+      const [suite, agent] = [query.get("suite") ?? "horizon", query.get("agent")];
       if (agent) return (await import("./pages/agent.js")).agentPage(agent, suite);
       return (await import("./pages/leaderboard.js")).leaderboardPage(suite);
     }

@@ -72,6 +72,14 @@ export async function press(page: Page, name: string | RegExp) {
   await page.getByRole("button", { name, exact: true }).click();
 }
 
+export async function transfer(page: Page, move: string) {
+  for (const stack of move.split("-")) await press(page, new RegExp(`^(Bolt|Tube) ${stack},`));
+}
+
+export async function shows(page: Page, fact: string, value: string) {
+  await page.locator(`.facts dt:text-is("${fact}") + dd:text-is("${value}")`).waitFor();
+}
+
 export async function api(path: string, body?: object, agent = "check") {
   const request = body && { method: "POST", body: JSON.stringify(body), headers: { "X-Agent-Name": agent } };
   const response = await fetch(BASE + path, request);

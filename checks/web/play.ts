@@ -2,16 +2,18 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Page } from "playwright-core";
-import { api, assertAccessible, open, PHONE, press, sees, solution, TRAP } from "./browser.ts";
-
-async function transfer(page: Page, move: string) {
-  for (const stack of move.split("-")) await press(page, new RegExp(`^(Bolt|Tube) ${stack},`));
-}
-
-async function shows(page: Page, fact: string, value: string) {
-  await page.locator(`.facts dt:text-is("${fact}") + dd:text-is("${value}")`).waitFor();
-}
+import {
+  api,
+  assertAccessible,
+  open,
+  PHONE,
+  press,
+  sees,
+  shows,
+  solution,
+  TRAP,
+  transfer,
+} from "./browser.ts";
 
 for (const game of ["fix-bolto", "color-sort", "ball-sort"]) {
   test(`${game} is won by clicking, and a reload resumes`, async (t) => {

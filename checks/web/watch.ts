@@ -46,6 +46,9 @@ test("a replay steps to its fatal move, and shows the better one", async (t) => 
   await page.keyboard.press("ArrowLeft");
   await sees(page, `Best here: ${moves[first_fatal - 1].better}`);
   await page.locator(".arrow").waitFor();
+  const line = moves[first_fatal - 1].better_line;
+  await sees(page, `A win in ${line.length} moves from here`);
+  assert.deepEqual(await page.locator(".winning-line li").allInnerTexts(), line);
   await page.keyboard.press("Space");
   await sees(page, "3 / 3");
 });
@@ -58,6 +61,33 @@ test("an sp80 level's certified run is shown, with its clicks circled", async (t
   await page.locator(".clicked").waitFor();
   await page.keyboard.press("End");
   await page.locator(".message .won").waitFor();
+  await assertAccessible(page);
+});
+
+test("a piece that is selected by its letter is circled", async (t) => {
+  const { session, replay } = await api("/sp80/new", { level: 2 });
+  await api(`/sp80/s/${session}/move`, { move: "select B" });
+  const page = await open(t, `/watch/${replay}`);
+  const ring = (await page.locator(".clicked").boundingBox()) ?? assert.fail("no ring");
+  const piece = (await page.locator(".piece", { hasText: "B" }).boundingBox()) ?? assert.fail("no piece");
+  const [x, y] = [ring.x + ring.width / 2 - piece.x, ring.y + ring.height / 2 - piece.y];
+  assert.ok(x > 0 && x < piece.width && y > 0 && y < piece.height);
+});
+
+test("a Boole review says where the reference player agrees, and nothing of wins", async (t) => {
+  const { session, replay } = await api("/boole/new", { seed: 1 });
+  for (let turn = 0; turn < 12; turn++) {
+    const { state } = await api(`/boole/s/${session}`);
+    await api(`/boole/s/${session}/move`, { move: state.legal_moves[0] });
+  }
+  await api(`/boole/s/${session}/move`, { move: "give_up" });
+  const page = await open(t, `/watch/${replay}`);
+  const verdicts = /\b(wins?|won|lost|slow|fatal|better|best)\b/i;
+  await sees(page, "Agreement");
+  assert.doesNotMatch(await page.locator("main").ariaSnapshot(), verdicts);
+  await page.locator(".moves .differs").first().click();
+  await sees(page, "The reference player chose");
+  assert.doesNotMatch(await page.locator("main").ariaSnapshot(), verdicts);
   await assertAccessible(page);
 });
 
@@ -79,10 +109,12 @@ test("the leaderboard leads to an agent, its runs and their replays", async (t) 
   const { tasks } = await api("/runs", { suite: "ladder" }, MARKUP);
   for (const { game, session } of tasks) await api(`/${game}/s/${session}/move`, { move: "give_up" });
   const page = await open(t, "/compare", PHONE);
-  await page.getByRole("link", { name: "Ladder" }).click();
+  await page.getByRole("link", { name: "Ladder", exact: true }).click();
   await sees(page, MARKUP);
+  await page.getByRole("row", { name: /optimal.*above the range tested/ }).waitFor();
   await assertAccessible(page);
   await page.getByRole("link", { name: MARKUP }).click();
+  await sees(page, "below the range tested");
   await page.getByRole("img", { name: /^Wins at par/ }).waitFor();
   await page.locator("summary").first().click();
   await assertAccessible(page);

@@ -4,7 +4,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { button, factList } from "../lib/widgets.js";
-import { levelName } from "../lib/words.js";
+import { levelName, statusName } from "../lib/words.js";
 import { viewOf } from "../views/index.js";
 
 /** @typedef {{isError?: boolean, content?: {text?: string}[], structuredContent?: SessionAnswer & {watch?: string}}} Result */
@@ -53,7 +53,7 @@ function present({ structuredContent: current, content }) {
   const refresh = () =>
     request("tools/call", { name: "get_state", arguments: { session } }).then(present, denied);
   const watch = () => request("ui/open-link", { url: watchLink }).catch(denied);
-  const title = h("h1", {}, levelName(state), state.status !== "playing" && ` · ${state.status}`);
+  const title = h("h1", {}, levelName(state), state.status !== "playing" && ` · ${statusName(state)}`);
   const tools = [
     abilities.serverTools && button("Refresh", refresh, { icon: "retry" }),
     abilities.openLinks && watchLink && button("Watch live", watch, { icon: "play" }),

@@ -9,6 +9,9 @@ export type Setup = Record<string, string | number | boolean | undefined>;
 export interface State {
   game: string;
   level: number | null;
+  rung?: number;
+  /** A string past 2^53. */
+  seed?: number | string;
   status: "playing" | "won" | "stuck" | "lost";
   turn: number;
   moves: number;
@@ -113,6 +116,17 @@ export interface Game {
   id: string;
   name: string;
   summary: string;
+  /** The fields that `new` takes. Only `GET /{game}` must give them. */
+  options?: string[];
+}
+
+export interface Suite {
+  id: string;
+  /** What to ask for: the id, or for version 1 the part before the `@`. */
+  name: string;
+  summary: string;
+  ranked: boolean;
+  adaptive: boolean;
 }
 
 export interface SessionAnswer {
@@ -139,6 +153,8 @@ export interface Graded {
   grade: "best" | "slow" | "fatal" | "lost" | "unknown";
   moves_to_win: number | null;
   better: string | null;
+  /** A shortest win from before the move. */
+  better_line?: string[];
   turn: number;
 }
 
@@ -159,7 +175,7 @@ export interface Overview {
 }
 
 export interface Replay extends Overview {
-  attempts: { level: number | null; status: State["status"]; moves: number }[];
+  attempts: { level: number | null; rung?: number; status: State["status"]; moves: number }[];
   attempt: number;
   start: State;
   moves: string[];
@@ -167,7 +183,11 @@ export interface Replay extends Overview {
   review: Review | null;
 }
 
+export type Tools = "none" | "code" | "undeclared";
+
 export interface Settings {
+  /** Left out if undeclared. */
+  tools?: Tools;
   protocol: "api" | "turns" | "plan";
   legal_moves: boolean;
   solver_moves: boolean;
@@ -179,17 +199,28 @@ export interface ParBand {
   wins: number;
 }
 
-export interface Score {
+export interface Horizon {
+  horizon: number;
+  horizon_ci95: [number, number];
+  horizon_bound?: "at_least" | "below";
+  by_rung: { rung: number; wins: number; losses: number }[];
+  curve: { rung: number; chance: number }[];
+}
+
+export interface Score extends Partial<Horizon> {
   agent: string;
   score: number;
   ci95: [number, number];
   by_par?: ParBand[];
+  par50?: number | "outside the range tested";
+  par50_bound?: "above" | "below";
 }
 
 export interface Row extends Score {
   rank: number;
   runs: number;
   settings: Settings;
+  tools: Tools;
   verified: boolean;
 }
 
@@ -198,22 +229,28 @@ export interface Leaderboard {
   baselines: Score[];
 }
 
+export interface Task {
+  game: string;
+  outcome: string;
+  score: number;
+  actions: number;
+  solver_moves: number | null;
+  seconds?: number | null;
+  rung?: number;
+  effort?: number;
+  /** Empty if the run expired before the task was dealt. */
+  replay: string;
+}
+
 export interface Run extends Score {
   created: number;
   ranked: boolean;
   settings: Settings;
   win_rate: number | null;
-  tasks: {
-    game: string;
-    outcome: string;
-    score: number;
-    actions: number;
-    solver_moves: number | null;
-    replay: string;
-  }[];
+  tasks: Task[];
 }
 
-export interface AgentRecord {
+export interface AgentRecord extends Partial<Horizon> {
   agent: string;
   by_par: ParBand[];
   baselines: Score[];

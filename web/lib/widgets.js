@@ -31,12 +31,12 @@ export function factList(facts) {
   return h("dl", { class: "facts" }, fact);
 }
 
-/** @param {string} label @param {string[]} heads @param {Child[]} rows @param {string} kind */
+/** @param {string} label @param {(Child | Child[])[]} heads @param {Child[]} rows @param {string} kind */
 export function table(label, heads, rows, kind = "") {
   const head = h(
     "tr",
     {},
-    heads.map((text) => h("th", { scope: "col" }, text)),
+    heads.map((content) => h("th", { scope: "col" }, content)),
   );
   return h("table", { class: kind, "aria-label": label }, h("thead", {}, head), h("tbody", {}, rows));
 }
@@ -48,6 +48,21 @@ export function row(...cells) {
     {},
     cells.map((cell) => h("td", {}, cell)),
   );
+}
+
+/** Draws at the width that the page gives, and again when that changes, so a chart's text keeps its size.
+ * @param {(width: number) => Node} draw */
+export function fitted(draw) {
+  const place = h("div");
+  let drawn = 0;
+  const redraw = () => {
+    if (!place.clientWidth || place.clientWidth === drawn) return;
+    drawn = place.clientWidth;
+    fill(place, draw(drawn));
+  };
+  // Drawing changes the height, which an observer may not do in its own turn.
+  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(place);
+  return place;
 }
 
 /** @param {string} text @param {string} label */

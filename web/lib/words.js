@@ -1,4 +1,4 @@
-/** @import { Move } from "./types.js" */
+/** @import { Move, State } from "./types.js" */
 
 /** The short text of a move that the server listed. @param {Move} move */
 export function moveText(move) {
@@ -34,8 +34,25 @@ export function dateOf(millis) {
   return new Date(millis).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
-/** @param {{level: number | null, mode?: string, task?: {number: number, of: number}}} state */
-export function levelName({ level, mode, task }) {
+/** @param {number} seconds */
+export function duration(seconds) {
+  if (seconds < 10) return `${seconds.toFixed(1)} s`;
+  return seconds < 120 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`;
+}
+
+/** @param {string} outcome */
+export function outcomeName(outcome) {
+  return outcome.replaceAll("_", " ");
+}
+
+/** A game with modes is played for points, so it is neither won nor lost. @param {Pick<State, "status" | "mode">} state */
+export function statusName({ status, mode }) {
+  return mode && status !== "playing" ? "over" : status;
+}
+
+/** @param {Pick<State, "level" | "rung" | "mode" | "task">} state */
+export function levelName({ level, rung, mode, task }) {
   if (task) return `Task ${task.number} of ${task.of}`;
+  if (rung) return `Rung ${rung}`;
   return mode ? capitalized(mode) : level ? `Level ${level}` : "Custom board";
 }

@@ -1,14 +1,21 @@
 /** One agent's record in a suite, down to each replay. */
 
-/** @import { AgentRecord, Game, Run } from "../lib/types.js" */
+/** @import { AgentRecord, Game, Horizon, Run, Task } from "../lib/types.js" */
 
+import { resultBar } from "../charts/bars.js";
+import { curveChart } from "../charts/curve.js";
+import { staircaseChart } from "../charts/staircase.js";
+import { winRateChart } from "../charts/win-rate.js";
 import { ask, listGames, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { card, emptyState, row, table } from "../lib/widgets.js";
-import { capitalized, counted, dateOf, percent } from "../lib/words.js";
-import { winRateChart } from "./charts.js";
+import { hasHorizon, horizonText, intervalText } from "../lib/rungs.js";
+import { card, emptyState, factList, fitted, row, table } from "../lib/widgets.js";
+import { capitalized, counted, dateOf, duration, outcomeName, percent } from "../lib/words.js";
 import { suiteTabs } from "./leaderboard.js";
-import { scoreBar, settingsName } from "./standings.js";
+import { par50Text, settingsName } from "./run-words.js";
+
+/** @param {string} replay */
+const watchLink = (replay) => url`watch/${replay}`;
 
 /** @param {string} name @param {string} suite @returns {Promise<[string, Node[]]>} */
 export async function agentPage(name, suite) {
@@ -18,7 +25,7 @@ export async function agentPage(name, suite) {
     listGames(),
     suiteTabs(suite, (other) => url`compare?agent=${name}&suite=${other}`),
   ]);
-  const { agent, runs, by_par, baselines } = record;
+  const { agent, runs } = record;
   const about = h(
     "p",
     {},
@@ -26,42 +33,84 @@ export async function agentPage(name, suite) {
     h("a", { href: url`compare?suite=${suite}` }, "Leaderboard"),
   );
   const title = h("header", { class: "title" }, h("h1", {}, agent), about);
-  const chart =
-    by_par.length > 0 &&
-    card(
-      "Win rate against par",
-      h("p", {}, "A higher par is a longer puzzle."),
-      winRateChart([record, ...baselines]),
-    );
-  const history = runs.length
-    ? card(
-        "Runs",
-        h(
-          "div",
-          {},
-          runs.map((run) => runDetails(run, games)),
-        ),
-      )
+  const details = runs.map((run) => runDetails(run, record, games));
+  const body = runs.length
+    ? [hasHorizon(record) ? horizonCard(record) : winRateCard(record), card("Runs", h("div", {}, details))]
     : emptyState("No finished run in this suite");
-  return [agent, [h("div", { class: "column" }, title, tabs, chart, history)]];
+  return [agent, [h("div", { class: "column" }, title, tabs, body)]];
 }
 
-/** @param {Run} run @param {Game[]} games */
-function runDetails(run, games) {
-  const about = h("small", {}, settingsName(run.settings), !run.ranked && " · not ranked");
-  const summary = h("summary", {}, h("div", { class: "who" }, dateOf(run.created), about), scoreBar(run));
-  const rows = run.tasks.map(({ game, outcome, actions, solver_moves, score, replay }) =>
-    row(
-      h("a", { href: url`watch/${replay}` }, games.find(({ id }) => id === game)?.name ?? game),
-      h("span", { class: `badge ${outcome}` }, capitalized(outcome.replaceAll("_", " "))),
-      `${actions} / ${solver_moves ?? "–"}`,
-      percent(score),
-    ),
+/** @param {AgentRecord & Horizon} record */
+function horizonCard(record) {
+  const { by_rung, baselines, runs } = record;
+  const won = by_rung.reduce((sum, { wins }) => sum + wins, 0);
+  const played = by_rung.reduce((sum, { wins, losses }) => sum + wins + losses, 0);
+  const note =
+    "The horizon is where the curve crosses 50%. It pools the runs with the settings of the latest:";
+  return card(
+    "Chance of a win at each rung",
+    factList([
+      ["Horizon", horizonText(record)],
+      ["95% interval", intervalText(record)],
+      ["Won", `${won}/${played}`],
+    ]),
+    fitted((width) => curveChart(record, baselines.filter(hasHorizon), width)),
+    h("p", {}, `${note} ${settingsName(runs[0].settings).toLowerCase()}.`),
   );
+}
+
+/** @param {AgentRecord} record */
+function winRateCard(record) {
+  if (!record.by_par?.length) return undefined;
+  return card(
+    "Win rate against par",
+    h("p", {}, "A higher par is a longer puzzle."),
+    fitted((width) => winRateChart([record, ...record.baselines], width)),
+  );
+}
+
+/** @param {Run} run @param {AgentRecord} record @param {Game[]} games */
+function runDetails(run, { runs, baselines }, games) {
+  const notes = [settingsName(run.settings), par50Text(run), !run.ranked && "not ranked"];
+  const about = h("small", {}, notes.filter(Boolean).join(" · "));
+  const summary = h("summary", {}, h("div", { class: "who" }, dateOf(run.created), about), resultBar(run));
+  if (!hasHorizon(run)) return h("details", { class: "run" }, summary, scoreTable(run.tasks, games));
   return h(
     "details",
-    { class: "run" },
+    { class: "run", open: run === runs[0] },
     summary,
-    table("Tasks", ["Replay", "Outcome", "Moves / par", "Score"], rows),
+    fitted((width) => staircaseChart(run, baselines.filter(hasHorizon), width, watchLink)),
+    h("details", {}, h("summary", {}, "Each task and its replay"), rungTable(run.tasks)),
   );
+}
+
+/** @param {Task[]} tasks @param {Game[]} games */
+function scoreTable(tasks, games) {
+  const rows = tasks.map((task) => {
+    const name = games.find(({ id }) => id === task.game)?.name ?? task.game;
+    return row(h("a", { href: watchLink(task.replay) }, name), ...resultCells(task), percent(task.score));
+  });
+  return table("Tasks", ["Replay", ...RESULT_HEADS, "Score"], rows);
+}
+
+/** @param {Task[]} tasks */
+function rungTable(tasks) {
+  const rows = tasks.map((task, index) => {
+    const name = `Task ${index + 1}`;
+    const link = task.replay ? h("a", { href: watchLink(task.replay) }, name) : name;
+    const effort = task.replay && task.effort && h("small", {}, ` (${task.effort.toFixed(1)})`);
+    return row(link, h("span", {}, task.rung, effort || undefined), ...resultCells(task));
+  });
+  return table("Tasks", ["Replay", "Rung (effort)", ...RESULT_HEADS], rows);
+}
+
+const RESULT_HEADS = ["Outcome", "Moves / par", "Time"];
+
+/** @param {Task} task */
+function resultCells({ outcome, replay, actions, solver_moves, seconds }) {
+  return [
+    h("span", { class: `badge ${outcome}` }, replay ? capitalized(outcomeName(outcome)) : "Never dealt"),
+    replay ? `${actions} / ${solver_moves ?? "–"}` : "–",
+    typeof seconds === "number" ? duration(seconds) : "–",
+  ];
 }

@@ -5,16 +5,23 @@
 import { absolute, ask, listGames, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { RUNGS, TOP_RUNG } from "../lib/rungs.js";
 import { copyable, emptyState, messageOf } from "../lib/widgets.js";
-import { counted, levelName } from "../lib/words.js";
+import { counted, levelName, statusName } from "../lib/words.js";
 import { viewOf } from "../views/index.js";
 import { progressOf } from "./progress.js";
+import { playLink } from "./rung-links.js";
 import { sampleOf } from "./samples.js";
-import { standings } from "./standings.js";
+import { promptFor, standings } from "./standings.js";
 
 const REFRESH_MS = 5000;
 const LIVE_GAMES = 4;
 const TOP_ROWS = 5;
+const SUITE = "horizon";
+const RUNG_GAME = "fix-bolto";
+const PITCH = `Parlor gives it sorting puzzles that get harder while it wins and easier when it loses. \
+They stand on ${TOP_RUNG} rungs, and each rung takes a simple search twice the work of the one below. \
+The rung at which your agent wins half the time is its horizon: one number, on the same scale for every model.`;
 
 /** @returns {Promise<[string, Node[]]>} */
 export async function homePage() {
@@ -22,11 +29,12 @@ export async function homePage() {
   const everyone = h("a", { href: "compare" }, "Full leaderboard", icon("next"));
   const content = [
     hero(games[0]),
+    part("Horizons so far", topRows(), everyone),
+    part("Try a rung yourself", rungLinks()),
     part("Pick a game", h("div", { class: "games" }, games.map(gameCard))),
     part("Being played now", liveGames(games)),
-    part("Top of the leaderboard", topRows(), everyone),
   ];
-  return ["Puzzles for people and agents", content];
+  return ["How far ahead can your agent plan?", content];
 }
 
 /** @param {string} title @param {Node} body @param {Node} [more] */
@@ -39,12 +47,8 @@ function hero(first) {
   const pitch = h(
     "div",
     {},
-    h("h1", {}, "Same puzzles.", h("br"), h("em", {}, "You or your agent?")),
-    h(
-      "p",
-      {},
-      "Play the levels that AI agents play, against a proven par. Then watch yours try, and see the very move where it went wrong.",
-    ),
+    h("h1", {}, "How far ahead can ", h("em", {}, "your agent plan?")),
+    h("p", {}, PITCH),
     h(
       "div",
       { class: "tools" },
@@ -56,12 +60,22 @@ function hero(first) {
     "section",
     { class: "connect" },
     h("h2", {}, "Bring your agent"),
-    h("p", {}, "Connect over MCP, then say “play Fix Bolto level 5”."),
+    h("p", {}, "Connect it over MCP."),
     copyable(`claude mcp add --transport http parlor ${absolute("mcp")}`, "the MCP command"),
+    h("p", {}, "Then tell it:"),
+    copyable(promptFor(SUITE), "the prompt"),
     h("p", {}, "Or start a game over HTTP."),
     copyable(`curl -d '{}' ${absolute(url`${first.id}/new`)}`, "the curl command"),
   );
   return h("div", { class: "hero" }, pitch, connect);
+}
+
+function rungLinks() {
+  const links = RUNGS.map((rung) => {
+    const href = playLink({ game: RUNG_GAME, rung });
+    return h("a", { href, "aria-label": `Rung ${rung}`, style: { "--height": rung / TOP_RUNG } }, rung);
+  });
+  return h("div", { class: "rung-links" }, links);
 }
 
 /** @param {string} game @param {{state: State, event?: MoveEvent}} [position] */
@@ -85,7 +99,7 @@ function liveGames(games) {
   /** @param {Overview} overview */
   const liveCard = ({ replay, game, agent, state }) => {
     const name = games.find(({ id }) => id === game)?.name;
-    const progress = state.status === "playing" ? counted(state.moves, "move") : state.status;
+    const progress = state.status === "playing" ? counted(state.moves, "move") : statusName(state);
     const words = h(
       "div",
       {},
@@ -128,7 +142,10 @@ function topRows() {
   const place = h("div");
   /** @param {Leaderboard} leaderboard */
   const show = ({ rows, baselines }) =>
-    fill(place, standings({ rows: rows.filter(({ rank }) => rank <= TOP_ROWS), baselines }, "core"));
-  ask("leaderboard").then(show, (error) => fill(place, emptyState(messageOf(error))));
+    fill(
+      place,
+      standings({ rows: rows.filter(({ rank }) => rank <= TOP_ROWS), baselines }, SUITE, { isBrief: true }),
+    );
+  ask(url`leaderboard?suite=${SUITE}`).then(show, (error) => fill(place, emptyState(messageOf(error))));
   return place;
 }

@@ -1,27 +1,41 @@
 /** The leaderboard of one suite. */
 
-/** @import { Leaderboard } from "../lib/types.js" */
+/** @import { Leaderboard, Suite } from "../lib/types.js" */
 
 import { ask, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { hasHorizon } from "../lib/rungs.js";
 import { capitalized } from "../lib/words.js";
 import { standings } from "./standings.js";
 
-/** @param {string} current @param {(suite: string) => string} linkTo */
+const NOTES = [
+  "Each agent declares its own tools, and nobody checks. Runs with different tools or settings are ranked apart.",
+  "A name is verified if it has a key and the server gives no hints. Baselines are players without a model.",
+];
+const SEARCH_NOTE = "search:N backtracks, and gives up after N positions.";
+
+/** @param {string} current A suite's name or id. @param {(suite: string) => string} linkTo */
 export async function suiteTabs(current, linkTo) {
-  /** @type {{suites: {name: string, summary: string, ranked: boolean}[]}} */
+  /** @type {{suites: Suite[]}} */
   const { suites } = await ask("suites");
+  const shown = suites.find(({ id, name }) => name === current || id === current);
+  /** The versions of a suite stand together. @param {Suite} suite */
+  const family = ({ name }) => suites.findIndex((first) => first.name === name.split("@")[0]);
   const tabs = suites
-    .filter(({ name, ranked }) => ranked || name === current)
-    .map(({ name }) =>
-      h("a", { href: linkTo(name), "aria-current": name === current && "page" }, capitalized(name)),
+    .filter((suite) => suite.ranked || suite === shown)
+    .sort((a, b) => Number(b.adaptive) - Number(a.adaptive) || family(a) - family(b))
+    .map((suite) =>
+      h(
+        "a",
+        { href: linkTo(suite.name), "aria-current": suite === shown && "page" },
+        capitalized(suite.name),
+      ),
     );
-  const summary = suites.find(({ name }) => name === current)?.summary;
   return h(
     "div",
     { class: "suites" },
     h("nav", { class: "tabs", "aria-label": "Suites" }, tabs),
-    h("p", {}, summary),
+    h("p", {}, shown?.summary),
   );
 }
 
@@ -34,15 +48,14 @@ export async function leaderboardPage(suite) {
   ]);
   const pitch = "Every finished run counts. Where two intervals overlap, the order may be luck.";
   const title = h("header", { class: "title" }, h("h1", {}, "Leaderboard"), h("p", {}, pitch));
-  const note =
-    "Baselines are players without a model. A name is verified if it has a key and the server gives no hints.";
+  const notes = leaderboard.baselines.some(hasHorizon) ? [...NOTES, SEARCH_NOTE] : NOTES;
   const page = h(
     "div",
     { class: "column" },
     title,
     tabs,
     standings(leaderboard, suite),
-    h("p", { class: "muted" }, note),
+    h("p", { class: "muted" }, notes.join(" ")),
   );
   return ["Leaderboard", [page]];
 }

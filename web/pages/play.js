@@ -1,6 +1,6 @@
 /** The page on which a person plays. */
 
-/** @import { Game, Hint, MoveAnswer, SessionAnswer, State } from "../lib/types.js" */
+/** @import { Game, Hint, MoveAnswer, SessionAnswer, Setup, State } from "../lib/types.js" */
 
 import { absolute, ask, follow, url } from "../lib/api.js";
 import { fill, h, tween } from "../lib/dom.js";
@@ -10,19 +10,26 @@ import { inline, prose } from "../lib/prose.js";
 import { button, card, copyable, factList, notify, onKeys } from "../lib/widgets.js";
 import { counted, levelName, moveText, sentence } from "../lib/words.js";
 import { viewOf } from "../views/index.js";
-import { openPicker, progressOf, saveProgress } from "./progress.js";
-import { Player, resume } from "./player.js";
+import { dealingSign } from "./dealing.js";
+import { openPicker } from "./picker.js";
+import { Player, resume, resumeRung } from "./player.js";
+import { progressOf, saveProgress } from "./progress.js";
+import { anyBoardOf, boardIn, playLink } from "./rung-links.js";
 
 /** @type {Record<string, string>} */
 const TOOL_NAMES = { undo: "Undo", retry: "Restart", extra_bolt: "Extra bolt" };
 
-/** @param {string} id @returns {Promise<[string, Node[]]>} */
-export async function playPage(id) {
+/** @param {string} id @param {URLSearchParams} query @param {(sign: Node) => void} showMeanwhile
+ * @returns {Promise<[string, Node[]]>} */
+export async function playPage(id, query, showMeanwhile) {
   /** @type {Game & {rules: string}} */
   const game = await ask(url`${id}`);
   /** A game that was opened by its id is someone else's too. @type {string | undefined} */
   const shared = history.state?.session;
-  const table = new Table(game, await resume(id, shared ?? progressOf(id).session), shared);
+  const board = shared ? undefined : boardIn(query);
+  if (board) showMeanwhile(dealingSign(board));
+  const current = await (board ? resumeRung(id, board) : resume(id, shared ?? progressOf(id).session));
+  const table = new Table(game, current, shared);
   onKeys((key) => table.press(key.length === 1 ? key.toLowerCase() : key));
   return [game.name, [table.element]];
 }
@@ -33,10 +40,13 @@ class Table {
   message = h("div", { class: "message", role: "status" });
   aside = h("div", { class: "aside" });
   links = h("div", { class: "links" });
+  veil = h("div", { class: "veil" });
   /** The timer that holds an ending back until the last move has been seen. */
   ending = 0;
   /** @type {(() => void) | undefined} */
   stopFollowing;
+  /** What had the focus before a deal. @type {HTMLElement | undefined} */
+  focused;
 
   /** @param {Game & {rules: string}} game @param {SessionAnswer} current @param {string} [shared] */
   constructor(game, current, shared) {
@@ -44,21 +54,24 @@ class Table {
     this.shared = shared;
     const player = new Player(current, (answer) => this.show(answer));
     this.player = player;
+    player.onDealing = (setup) => this.showDealing(setup);
     this.board = this.view.board((choose) =>
       player.act(() => (this.state.status === "playing" ? choose() : undefined)),
     );
-    this.picker.onclick = () => openPicker(this.state, this.view, (setup) => player.start(setup));
+    this.picker.onclick = () => openPicker(game, this.state, this.view, (setup) => player.start(setup));
     this.tools = this.view.tools.map((move) =>
       button(TOOL_NAMES[move], () => this.send(move), { icon: move }),
     );
     this.hintButton = button("Hint", () => this.hint(), { icon: "hint" });
+    this.another = button("New board", () => this.dealAnother(), { icon: "shuffle" });
     this.stage = h(
       "div",
       { class: "stage", "data-game": game.id },
       h("header", {}, this.picker, this.facts),
       this.board.element,
       this.message,
-      h("div", { class: "tools toolbar" }, this.tools, this.hintButton, soundToggle()),
+      h("div", { class: "tools toolbar" }, this.tools, this.hintButton, this.another, soundToggle()),
+      this.veil,
     );
     const help = card(
       "How to play",
@@ -69,7 +82,7 @@ class Table {
       ),
       h("details", {}, h("summary", {}, "The rules that agents read"), prose(game.rules)),
     );
-    const share = card("Share", h("p", {}, "Anyone with this link can watch, but not play."), this.links);
+    const share = card("Share", this.links);
     const title = h("header", { class: "title" }, h("h1", {}, game.name), h("p", {}, game.summary));
     this.element = h(
       "div",
@@ -89,6 +102,22 @@ class Table {
   /** @param {string | string[]} move */
   send(move) {
     this.player.act(() => move);
+  }
+
+  dealAnother() {
+    if (this.state.rung) this.player.start(anyBoardOf(this.state.rung));
+  }
+
+  get isDealing() {
+    return this.veil.hasChildNodes();
+  }
+
+  /** A tap during the wait would land on a board that the player has not seen. @param {Setup} [setup] */
+  showDealing(setup) {
+    if (setup && document.activeElement instanceof HTMLElement) this.focused = document.activeElement;
+    fill(this.veil, setup && dealingSign(setup));
+    for (const part of this.stage.children) part.toggleAttribute("inert", !!setup && part !== this.veil);
+    if (!setup) this.focused?.focus({ preventScroll: true });
   }
 
   follow() {
@@ -123,8 +152,10 @@ class Table {
       history.replaceState(null, "");
     }
     if (!this.shared) saveProgress(current.session, state);
+    const address = absolute(playLink(state));
+    if (!this.shared && address !== location.href) history.replaceState(null, "", address);
     const isNews = state.turn > before.turn;
-    const animate = isNews && event?.move !== "retry" && state.level === before.level;
+    const animate = isNews && event?.move !== "retry" && levelName(state) === levelName(before);
     const duration = this.board.show(state, { before, event, animate });
 
     const best = state.mode && progressOf(state.game).records[state.mode]?.best;
@@ -150,7 +181,7 @@ class Table {
   }
 
   /** @param {State} state */
-  showTools({ legal_moves, undos_left, status }) {
+  showTools({ legal_moves, undos_left, status, rung }) {
     const legal = legal_moves?.map(moveText);
     for (const [index, move] of this.view.tools.entries()) {
       const tool = this.tools[index];
@@ -158,14 +189,25 @@ class Table {
       if (move === "undo" && undos_left !== undefined) tool.dataset.count = String(undos_left);
     }
     this.hintButton.disabled = status === "won" || status === "lost";
+    this.another.hidden = !rung;
   }
 
   /** @param {State} state */
-  linksFor({ game, level }) {
-    const watch = url`watch/${this.player.current.replay}`;
-    const solution =
-      level && h("a", { href: url`solver?game=${game}&level=${level}` }, "Watch this level’s shortest win");
-    return [copyable(absolute(watch), "the link"), solution || ""];
+  linksFor(state) {
+    const { game, level, rung, task } = state;
+    const watch = [
+      h("p", {}, "Anyone with this link can watch, but not play."),
+      copyable(absolute(url`watch/${this.player.current.replay}`), "the link"),
+    ];
+    if (level) {
+      return [
+        ...watch,
+        h("a", { href: url`solver?game=${game}&level=${level}` }, "Watch this level’s shortest win"),
+      ];
+    }
+    if (!rung || task) return watch;
+    const sameBoard = copyable(absolute(playLink(state)), "the link to this board");
+    return [h("p", {}, "Anyone with this link gets the same board to play."), sameBoard, ...watch];
   }
 
   /** @param {State} state @param {MoveAnswer["event"]} event */
@@ -183,7 +225,7 @@ class Table {
           ? ["Stuck", `Nothing can move.${legal.includes("extra_bolt") ? " An extra bolt could help." : ""}`]
           : ["Game over", mode ? `You scored ${score}.` : event?.message];
     const [move, label] = legal.includes("next")
-      ? ["next", "Next level"]
+      ? ["next", state.rung ? "Next rung" : "Next level"]
       : status === "stuck" && legal.includes("undo")
         ? ["undo", "Take it back"]
         : ["retry", "Play again"];
@@ -210,6 +252,7 @@ class Table {
 
   /** @param {string} key */
   press(key) {
+    if (this.isDealing) return false;
     const move = { u: "undo", z: "undo", r: "retry", n: "next" }[key];
     if (move) this.send(move);
     else if (key === "h") this.hint();

@@ -4,7 +4,7 @@
 
 import { ask, isFailure, url } from "../lib/api.js";
 import { button, messageOf, notify } from "../lib/widgets.js";
-import { progressOf } from "./progress.js";
+import { progressOf, setupOf } from "./progress.js";
 
 const EXPIRED = "That game has expired.";
 
@@ -22,8 +22,24 @@ export async function resume(game, session) {
   return ask(url`${game}/new`, progressOf(game).setup);
 }
 
+/** The session in which this board of a rung was last played, or a new one. @param {string} game @param {Setup} board
+ * @returns {Promise<SessionAnswer>} */
+export async function resumeRung(game, board) {
+  const { session, setup } = progressOf(game, "rungs");
+  const isSame = ["rung", "seed"].every((field) => String(setup[field]) === String(board[field]));
+  try {
+    if (session && isSame) return await ask(url`${game}/s/${session}`);
+  } catch (error) {
+    if (!isFailure(error, "unknown_session")) throw error;
+    notify(`${EXPIRED} Here is the same board afresh.`);
+  }
+  return ask(url`${game}/new`, board);
+}
+
 export class Player {
   queue = Promise.resolve();
+  /** Hears what is being dealt, and then nothing once the wait is over. @type {(setup?: Setup) => void} */
+  onDealing = () => {};
 
   /** @param {SessionAnswer} current @param {(answer: MoveAnswer) => void} onAnswer Runs before `current` has the new state. */
   constructor(current, onAnswer) {
@@ -40,10 +56,9 @@ export class Player {
     const run = async () => void (await task());
     this.queue = this.queue.then(run).catch((error) => {
       const isOver = isFailure(error, "unknown_session") || isFailure(error, "session_full");
-      const { level, mode } = this.current.state;
       const goOn = () => {
         notify();
-        if (isOver) this.start({ level: level ?? undefined, mode });
+        if (isOver) this.start(setupOf(this.current.state));
         else this.enqueue(task);
       };
       const message = isFailure(error, "unknown_session") ? EXPIRED : messageOf(error);
@@ -59,14 +74,17 @@ export class Player {
 
   /** @param {() => Move | Move[] | undefined} choose */
   act(choose) {
-    /** With its turn, a request whose answer was lost is safe to send again. @type {object | undefined} */
+    /** With its turn, a request whose answer was lost is safe to send again. @type {{moves: Move[], turn: number} | undefined} */
     let request;
     this.enqueue(async () => {
       const move = request ? undefined : choose();
       if (move) request = { moves: [move].flat(), turn: this.current.state.turn };
       if (!request) return;
-      /** @type {MoveAnswer} */
-      const answer = await ask(`${this.path}/move`, request);
+      const { rung, status } = this.current.state;
+      const climbs = rung && status === "won" && request.moves.includes("next");
+      /** @type {Promise<MoveAnswer>} */
+      const asked = ask(`${this.path}/move`, request);
+      const answer = await (climbs ? this.dealing({ rung: rung + 1 }, asked) : asked);
       notify();
       if (answer.state.turn >= this.current.state.turn) this.adopt(answer);
     });
@@ -75,9 +93,15 @@ export class Player {
   /** @param {Setup} setup */
   start(setup) {
     this.enqueue(async () => {
-      this.current = await ask(url`${this.current.state.game}/new`, setup);
+      this.current = await this.dealing(setup, ask(url`${this.current.state.game}/new`, setup));
       this.adopt({ ok: true, state: this.current.state });
     });
+  }
+
+  /** @template T @param {Setup} setup @param {Promise<T>} answer */
+  dealing(setup, answer) {
+    this.onDealing(setup);
+    return answer.finally(() => this.onDealing());
   }
 
   /** @param {(hint: Hint) => void} show */

@@ -5,9 +5,9 @@
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { button, factList, iconButton } from "../lib/widgets.js";
-import { capitalized, levelName } from "../lib/words.js";
+import { capitalized, levelName, statusName } from "../lib/words.js";
 import { viewOf } from "../views/index.js";
-import { gradesOf, reviewCard } from "./review.js";
+import { gradeName, gradesOf, reviewCard } from "./review.js";
 
 /** Between two moves, on top of their animation. */
 const PAUSE_MS = 320;
@@ -102,7 +102,7 @@ export class Viewer {
       "div",
       { class: "picker" },
       h("b", {}, levelName(state)),
-      h("small", {}, view.label?.(state)),
+      h("small", {}, state.task && state.rung && `Rung ${state.rung} · `, view.label?.(state)),
     );
     fill(this.head, label, factList(view.facts(state)));
     fill(this.counter, `${step} / ${this.length}`);
@@ -110,15 +110,20 @@ export class Viewer {
     this.review?.point(step);
 
     const [graded, next] = [this.grades[step - 1], this.grades[step]];
-    const verdict = state.status === "playing" || graded?.grade === "fatal" ? graded?.grade : state.status;
+    const { review } = this.replay;
+    const grade = gradeName(graded, review);
+    const verdict = state.status === "playing" || grade === "fatal" ? grade : statusName(state);
+    const [best, better] = review?.estimate
+      ? ["The reference player’s move", "The reference player chose"]
+      : ["Best here", "Better was"];
     const badge = verdict && h("span", { class: `badge ${verdict}` }, capitalized(verdict));
     const told = this.replay.steps[step - 1]?.event.message ?? "The starting position.";
     const advice =
       !this.isPlaying &&
       next?.better &&
-      h("p", {}, "Best here: ", h("b", {}, next.better), `. Played: ${next.move}.`);
+      h("p", {}, `${best}: `, h("b", {}, next.better), `. Played: ${next.move}.`);
     const back =
-      graded?.better && button(`Better was ${graded.better}`, () => this.seek(step - 1), { icon: "hint" });
+      graded?.better && button(`${better} ${graded.better}`, () => this.seek(step - 1), { icon: "hint" });
     fill(this.message, h("p", {}, badge, told), advice || back);
   }
 

@@ -6,7 +6,8 @@ import { absolute, follow, isFailure, listGames, loadReplay, url } from "../lib/
 import { fill, h } from "../lib/dom.js";
 import { inline } from "../lib/prose.js";
 import { card, copyable, messageOf, notify, onKeys } from "../lib/widgets.js";
-import { counted, dateOf, levelName } from "../lib/words.js";
+import { counted, dateOf, levelName, statusName } from "../lib/words.js";
+import { playLink } from "./rung-links.js";
 import { Viewer } from "./viewer.js";
 
 /** How long the end of an attempt stays on show before the next one. */
@@ -23,11 +24,12 @@ export async function watchPage(id, attempt) {
   onKeys((key) => viewer.press(key));
   const about = h("p", {}, badge, `${name} · ${dateOf(replay.created)}`);
   const title = h("header", { class: "title" }, h("h1", {}, replay.agent), about);
+  const { rung } = replay.start;
   const share = card(
     "Share",
     h("p", {}, inline("Anyone with this link can watch, but not play. `←` `→` step, and `Space` plays.")),
     copyable(absolute(url`watch/${id}`), "the link"),
-    h("a", { href: url`play/${replay.game}` }, `Play ${name} yourself`),
+    h("a", { href: playLink({ game: replay.game, rung }) }, `Play ${rung ? `rung ${rung}` : name} yourself`),
   );
   const side = h("div", { class: "side" }, attempts, viewer.side, share);
   return [`${replay.agent} plays ${name}`, [h("div", { class: "game" }, title, viewer.stage, side)]];
@@ -73,9 +75,10 @@ class Broadcast {
   }
 
   showAttempts() {
-    const { attempts, attempt } = this.viewer.replay;
-    const options = attempts.map(({ level, status, moves }, index) => {
-      const label = `${index + 1}. ${level ? `${levelName({ level })}: ` : ""}${status}, ${counted(moves, "move")}`;
+    const { attempts, attempt, state } = this.viewer.replay;
+    const options = attempts.map(({ level, rung, status, moves }, index) => {
+      const board = level || rung ? `${levelName({ level, rung })}: ` : "";
+      const label = `${index + 1}. ${board}${statusName({ status, mode: state.mode })}, ${counted(moves, "move")}`;
       return h("option", { selected: index + 1 === attempt }, label);
     });
     fill(this.select, options);

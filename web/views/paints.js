@@ -94,6 +94,7 @@ function paint(name, index) {
     }
     const fill = index < SYMBOLS.length ? ink : "none";
     return svg("path", {
+      class: "symbol",
       d: SYMBOLS[index % SYMBOLS.length],
       fill,
       stroke: fill === ink ? null : ink,

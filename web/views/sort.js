@@ -10,7 +10,9 @@ import { bolto } from "./bolto.js";
 import { BALLS, LIQUID, NUTS } from "./looks.js";
 import { paintsFor } from "./paints.js";
 
-const COLUMN = 82;
+const COLUMN = { roomy: 82, tightest: 70, widest: 100 };
+/** A board with more places for items is crowded: it is packed tighter, and its symbols are larger. */
+const ROOMY_PLACES = 56;
 const HEADROOM = 72;
 const FOOTROOM = 42;
 /** The most stacks that stand in a single row. Where there are more rows anyway, each takes two more. */
@@ -20,6 +22,25 @@ const POUR_MS = 640;
 
 /** @param {SortState} state */
 const stacksOf = (state) => state.bolts ?? state.tubes ?? [];
+
+/** @param {number} count */
+function roomyGrid(count) {
+  const most = innerWidth < 700 ? SINGLE_ROW.narrow : SINGLE_ROW.wide;
+  return { rows: count <= most ? 1 : Math.max(2, Math.ceil(count / (most + 2))), column: COLUMN.roomy };
+}
+
+/** The grid that draws the items largest, in about the room that game.css gives.
+ * @param {number} count @param {number} pitch A row's height. */
+function crowdedGrid(count, pitch) {
+  const [width, height] = [Math.min(innerWidth - 40, 700), Math.max(innerHeight - 345, 340)];
+  /** @param {number} rows */
+  const columnPixels = (rows) => width / Math.ceil(count / rows);
+  /** @param {number} rows */
+  const scale = (rows) => Math.min(columnPixels(rows) / COLUMN.tightest, height / (rows * pitch));
+  const rows = [1, 2, 3, 4].reduce((best, rows) => (scale(rows) > scale(best) ? rows : best));
+  // Width that is left over goes between the stacks.
+  return { rows, column: Math.min(COLUMN.widest, Math.round(columnPixels(rows) / scale(rows))) };
+}
 
 /** @implements {Board<SortState>} */
 class SortBoard {
@@ -69,14 +90,16 @@ class SortBoard {
 
   /** @param {number} count @param {number} height */
   layOut(count, height) {
-    const most = innerWidth < 700 ? SINGLE_ROW.narrow : SINGLE_ROW.wide;
-    const rows = count <= most ? 1 : Math.max(2, Math.ceil(count / (most + 2)));
-    const [columns, pitch] = [Math.ceil(count / rows), HEADROOM + height + FOOTROOM];
+    const isCrowded = (count * height) / this.look.step > ROOMY_PLACES;
+    const pitch = HEADROOM + height + FOOTROOM;
+    const { rows, column } = isCrowded ? crowdedGrid(count, pitch) : roomyGrid(count);
+    const columns = Math.ceil(count / rows);
+    this.element.classList.toggle("crowded", isCrowded);
     this.height = height;
     this.places = Array.from({ length: count }, (_, index) => {
       const row = Math.floor(index / columns);
       const gaps = Math.max(0, (row + 1) * columns - count);
-      const [x, y] = [((index % columns) + 0.5 + gaps / 2) * COLUMN, (row + 1) * pitch - FOOTROOM];
+      const [x, y] = [((index % columns) + 0.5 + gaps / 2) * column, (row + 1) * pitch - FOOTROOM];
       const body = svg("g", { class: "body" });
       const group = svg(
         "g",
@@ -85,13 +108,20 @@ class SortBoard {
           transform: `translate(${x} ${y})`,
           ...(this.act && pressable(() => this.tap(index))),
         },
-        svg("rect", { class: "halo", x: -39, y: -height - 30, width: 78, height: height + 68, rx: 16 }),
+        svg("rect", {
+          class: "halo",
+          x: 2 - column / 2,
+          y: -height - 30,
+          width: column - 4,
+          height: height + 68,
+          rx: 16,
+        }),
         body,
         svg("text", { class: "number", y: 27 }, index + this.look.first),
       );
       return { group, body, x, y };
     });
-    this.element.setAttribute("viewBox", `0 0 ${columns * COLUMN} ${rows * pitch}`);
+    this.element.setAttribute("viewBox", `0 0 ${columns * column} ${rows * pitch}`);
     fill(
       this.element,
       this.places.map(({ group }) => group),

@@ -82,16 +82,26 @@ function water({ path = [], fed = [], dry = [], spills = [] }, flows) {
   return layers;
 }
 
-/** A ring on the pixel that a move clicks. @param {Sp80State} state @param {string} move @param {string} kind */
-function clickRing({ scale, margin }, move, kind) {
-  const [word, ...pixel] = move.split(" ");
-  const [cx, cy] = pixel.map((at) => ((Number(at) + 0.5 - margin) / scale) * CELL);
-  return word === "click" && svg("circle", { class: kind, cx, cy, r: 17 });
+/** A ring on the pixel that a move clicks, or on the letter of the piece that it selects.
+ * @param {Sp80State} state @param {string} move @param {string} kind */
+function selectionRing({ scale, margin, pieces }, move, kind) {
+  const [word, ...target] = move.split(" ");
+  const named = word === "select" && pieces.find((_, index) => letter(index) === target[0]);
+  const [cx, cy] = named
+    ? letterPlace(named)
+    : target.map((at) => ((Number(at) + 0.5 - margin) / scale) * CELL);
+  return (named || word === "click") && svg("circle", { class: kind, cx, cy, r: 17 });
+}
+
+/** @param {Piece} piece */
+function letterPlace({ cells, spout }) {
+  return centre(cells.find((cell) => String(cell) !== String(spout)) ?? cells[0]).split(" ");
 }
 
 /** @param {Piece} piece @param {number} index */
-function pieceShapes({ cells, kind, spout }, index) {
-  const [x, y] = centre(cells.find((cell) => String(cell) !== String(spout)) ?? cells[0]).split(" ");
+function pieceShapes(piece, index) {
+  const { cells, kind, spout } = piece;
+  const [x, y] = letterPlace(piece);
   return [
     blob(cells, "edge"),
     blob(cells, kind),
@@ -160,13 +170,13 @@ function sp80Board(act) {
       const old = outline && before ? before.pieces : state.pieces;
       const changed = [...cellsOnlyIn(old, state.pieces), ...cellsOnlyIn(state.pieces, old)];
       const outlines = changed.map((cell) => mark(cell, "changed", "m-11-11h22v22h-22z"));
-      fill(marks, outlines, outline && event && clickRing(state, event.move, "clicked"));
+      fill(marks, outlines, outline && event && selectionRing(state, event.move, "clicked"));
       suggestOnPad(element, "");
       return animate ? (event?.path ? (event.path.length + 3) * TICK_MS : NUDGE_MS) : 0;
     },
     suggest(move) {
       suggestOnPad(element, move);
-      marks.append(clickRing(shown, move, "arrow") || "");
+      marks.append(selectionRing(shown, move, "arrow") || "");
     },
     press(key) {
       const move = key === " " ? "launch" : DIRECTION_KEYS[key];

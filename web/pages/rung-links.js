@@ -1,0 +1,26 @@
+/** A rung and a seed always deal the same board, so an address with both is a link to that board. */
+
+/** @import { Setup, State } from "../lib/types.js" */
+
+import { url } from "../lib/api.js";
+
+/** Few enough to read aloud. */
+const SEEDS = 1_000_000;
+
+/** @param {number | string} rung @returns {Setup} */
+export function anyBoardOf(rung) {
+  return { rung, seed: Math.floor(Math.random() * SEEDS) };
+}
+
+/** The board that an address asks for, if it names a rung. @param {URLSearchParams} query @returns {Setup | undefined} */
+export function boardIn(query) {
+  const [rung, seed] = [query.get("rung"), query.get("seed")];
+  if (!rung) return undefined;
+  return seed ? { rung, seed } : anyBoardOf(rung);
+}
+
+/** @param {Pick<State, "game" | "rung" | "seed">} state */
+export function playLink({ game, rung, seed }) {
+  if (!rung) return url`play/${game}`;
+  return url`play/${game}?rung=${rung}` + (seed == null ? "" : url`&seed=${seed}`);
+}
