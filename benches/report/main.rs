@@ -6,6 +6,7 @@ mod boole;
 mod bytes;
 mod client;
 mod deal;
+mod history;
 mod latency;
 mod mcp;
 mod memory;
@@ -32,6 +33,7 @@ const SECTIONS: &[Section] = &[
     ("mcp", mcp::run),
     ("openenv", openenv::run),
     ("latency", latency::run),
+    ("history", history::run),
     ("memory", memory::run),
     ("scale", scale::run),
     ("bytes", bytes::run),

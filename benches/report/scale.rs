@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use futures_util::future::try_join_all;
 use serde_json::json;
 
 use crate::client::{CONNECTIONS, Connection};
+use crate::history::forfeit_run;
 use crate::player::solution;
 use crate::process::{Server, on_other_core};
 use crate::{Row, median};
@@ -79,21 +80,11 @@ async fn fill(file: &Path, games: Range<usize>) -> Result<()> {
     try_join_all(Connection::all(&server).await?.into_iter().enumerate().map(play)).await?;
     let run = async |(lane, mut connection): (usize, Connection)| {
         for game in games.clone().step_by(GAMES_PER_RUN).skip(lane).step_by(CONNECTIONS / 4) {
-            connection.set_header("x-agent-name", &format!("agent-{}", game / GAMES_PER_AGENT));
-            forfeit_run(&mut connection).await?;
+            forfeit_run(&mut connection, &format!("agent-{}", game / GAMES_PER_AGENT)).await?;
         }
         anyhow::Ok(())
     };
     try_join_all(Connection::all(&server).await?.into_iter().take(CONNECTIONS / 4).enumerate().map(run))
         .await?;
     server.stop()
-}
-
-async fn forfeit_run(connection: &mut Connection) -> Result<()> {
-    let run = connection.post_json("/runs", &json!({ "suite": "ladder" })).await?;
-    for task in run["tasks"].as_array().context("no tasks")? {
-        let session = task["session"].as_str().context("no session")?;
-        connection.post(&format!("/fix-bolto/s/{session}/move"), r#"{"move":"give_up"}"#).await?;
-    }
-    Ok(())
 }

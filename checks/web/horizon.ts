@@ -38,7 +38,7 @@ async function stacksOf(page: Page) {
 test("the home page gives the prompt, and the baselines on the scale", async (t) => {
   const page = await open(t, "/", PHONE);
   await sees(page, "Run the Parlor horizon benchmark");
-  await page.getByRole("row", { name: /optimal.*at least 18/ }).waitFor();
+  await page.getByRole("row", { name: /optimal.*at least 17/ }).waitFor();
   await assertAccessible(page);
   await page.getByRole("link", { name: "Rung 3", exact: true }).click();
   await page.locator(".picker", { hasText: "Rung 3" }).waitFor();

@@ -108,10 +108,9 @@ mod tests {
             let mean =
                 runs.iter().map(|run| Horizon::of(run.clone()).horizon).sum::<f64>() / runs.len() as f64;
             let horizon = Horizon::of(runs.concat());
-            println!("{agent}: mean {mean:.2}, pooled {horizon}");
             match agent {
                 Baseline::Optimal => assert_eq!(horizon.to_string(), "at least 17"),
-                Baseline::Search(budget) => assert!((mean - f64::from(budget.ilog2())).abs() < 1.0),
+                Baseline::Search(budget) => assert!((mean - f64::from(budget.ilog2())).abs() < 1.0, "{agent}: {mean}"),
                 Baseline::Greedy | Baseline::Random => assert!(mean < 7.0),
             }
             let (score, ci95) = horizon.as_score();

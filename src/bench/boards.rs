@@ -10,6 +10,7 @@ use quick_cache::sync::Cache;
 use crate::sessions::{Error, Pool, Result, SearchPools, limits};
 
 /// A task's board, and what each baseline scores on it.
+#[derive(Clone)]
 pub struct TaskBoard {
     pub dealt: Dealt,
     pub baselines: BTreeMap<Baseline, f64>,

@@ -1,5 +1,6 @@
 //! What anyone may see of finished runs.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -61,6 +62,10 @@ pub struct Row {
     horizon: Option<Horizon>,
     /// The name has a key, and the server gives no hints or solutions
     verified: bool,
+    /// A server's solver was on during at least one of its runs, and could have solved a copy of any task
+    solver_on: bool,
+    /// Its ranked runs that are unfinished, and so not counted yet
+    open_runs: i64,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -90,9 +95,14 @@ impl Rankings {
     pub async fn leaderboard(&self, query: &LeaderboardQuery) -> Result<Leaderboard> {
         let suite = Suite::find(&query.suite)?;
         let standings = self.store.runs().standings(&suite.id(), ROWS_PER_SETTINGS).await?;
+        let open = self.store.runs().open_ranked_runs(&suite.id()).await?;
+        let open: HashMap<_, _> =
+            open.iter().map(|(settings, agent, runs)| ((settings, agent), *runs)).collect();
+        let open_runs = |row: &Standing| open.get(&(&row.settings, &row.agent)).copied().unwrap_or(0);
         let groups = standings.chunk_by(|a, b| a.settings == b.settings);
-        let rows =
-            groups.flat_map(|group| (1..).zip(group)).map(|(rank, standing)| self.row(suite, rank, standing));
+        let rows = groups
+            .flat_map(|group| (1..).zip(group))
+            .map(|(rank, standing)| self.row(suite, rank, standing, open_runs(standing)));
         Ok(Leaderboard {
             suite: suite.id(),
             rows: rows.collect::<Result<_>>()?,
@@ -100,14 +110,14 @@ impl Rankings {
         })
     }
 
-    fn row(&self, suite: &Suite, rank: usize, standing: &Standing) -> Result<Row> {
+    fn row(&self, suite: &Suite, rank: usize, standing: &Standing, open_runs: i64) -> Result<Row> {
         let &Standing { ref agent, runs, verified_runs, score, boards, sum, squares, .. } = standing;
         let (settings, rungs): (Settings, Vec<RungCount>) =
             (read(&standing.settings)?, read(&standing.rungs)?);
         let horizon = suite.is_adaptive().then(|| Horizon::of(rungs));
         let mean = || (score, ci95(Sample { count: boards as f64, sum, squares }, score));
         let (score, ci95) = horizon.as_ref().map_or_else(mean, Horizon::as_score);
-        let verified = verified_runs == runs && self.players.is_verified(agent);
+        let verified = verified_runs == runs && self.players.conditions_of(agent).verified;
         Ok(Row {
             rank,
             agent: agent.clone(),
@@ -118,6 +128,8 @@ impl Rankings {
             ci95,
             horizon,
             verified,
+            solver_on: standing.runs_with_solver > 0,
+            open_runs,
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use parlor_games::{Baseline, Suite, WAVE, lenient};
+use parlor_games::{Baseline, Rung, Suite, WAVE, lenient};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -18,6 +18,13 @@ pub struct Plan {
     /// In an adaptive suite, how many tasks there will be.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub length: Option<usize>,
+    /// How often each board is among the tasks.
+    #[serde(default = "once")]
+    pub repeats: usize,
+}
+
+fn once() -> usize {
+    1
 }
 
 /// Runs of database format 1 lack the fields with a default.
@@ -29,6 +36,8 @@ pub struct Planned {
     pub trap: bool,
     #[serde(default)]
     pub game: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rung: Option<Rung>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effort: Option<f64>,
     /// What each baseline scores on this board.

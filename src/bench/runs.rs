@@ -7,7 +7,7 @@ use parlor_games::{Outcome, Staircase, Suite, WAVE, lenient};
 use super::boards::{Boards, TaskBoard};
 use super::leaderboard::contribution;
 use super::plan::{Plan, Planned, PlannedRun, read, write};
-use super::scorecard::{Scorecard, Settings};
+use super::scorecard::{Protocol, Scorecard, Settings};
 use super::summary::{TaskResult, staircase};
 use super::wire::*;
 use crate::sessions::*;
@@ -27,11 +27,12 @@ impl Runs {
     pub async fn start(&self, request: RunRequest, caller: &Caller) -> Result<RunStarted> {
         let suite = Suite::find(&request.suite)?;
         let (length, settings) = (request.length(suite)?, request.settings(suite)?);
-        self.table.check_room()?;
-        let player = self.players.identify(caller).await?;
+        let repeats = request.repeats(suite, length)?;
+        self.table.check_room(if suite.is_adaptive() { WAVE } else { length * repeats })?;
+        let player = self.players.identify_for_run(caller).await?;
         match self.store.runs().open_runs(&player.name).await? {
+            (_, limits::OPEN_RUNS_PER_NAME..) => return Err(Error::TooManyOpenRuns),
             (limits::OPEN_RUNS.., _) => return Err(Error::Busy("open runs")),
-            (_, limits::OPEN_RUNS_PER_NAME..) => return Err(Error::Busy("open runs under this name")),
             _ => {}
         }
         let (seed, is_seed_secret) = (request.seed.unwrap_or_else(rand::random), request.seed.is_none());
@@ -39,22 +40,24 @@ impl Runs {
             true => self.boards.of_wave(suite, seed, &Staircase::default().next_wave()).await?,
             false => self.boards.of_suite(suite, seed, length).await?,
         };
+        let ranked = suite.ranked && is_seed_secret && length == suite.size() && repeats == 1;
         let mut run = Run {
             key: RunKey::random(),
             secret: SessionId::random().to_string(),
             agent: player.name.to_string(),
             suite: suite.id(),
             settings: write(&settings)?,
-            ranked: suite.ranked && is_seed_secret && length == suite.size(),
-            verified: self.players.is_verified(&player.name),
+            ranked,
+            conditions: self.players.conditions_of(&player.name),
             withdrawn: false,
             created: self.config.clock.now(),
+            deadline: ranked.then(|| self.config.clock.after(self.config.run_deadline)),
             plan: String::new(),
             card: None,
         };
-        let (tasks, sessions) = self.new_tasks(&run, 0..length, boards)?;
+        let (tasks, sessions) = self.new_tasks(&run, 0..length * repeats, vec![boards; repeats].concat())?;
         let (seed, length) = (lenient::spell_whole(seed), suite.is_adaptive().then_some(length));
-        run.plan = write(&Plan { seed, is_seed_secret, tasks, length })?;
+        run.plan = write(&Plan { seed, is_seed_secret, tasks, length, repeats })?;
         self.store.runs().insert_run(&run, &sessions).await?;
 
         let mut run = PlannedRun::of(run)?;
@@ -63,6 +66,7 @@ impl Runs {
             tasks: TaskSession::of(&run.plan),
             run: run.run.secret,
             suite: run.run.suite,
+            deadline: run.run.deadline,
             next_task,
         })
     }
@@ -83,6 +87,8 @@ impl Runs {
                 of: remaining.end,
                 shows_legal_moves: settings.legal_moves,
                 shows_par: settings.solver_moves,
+                takes_one_plan: settings.protocol == Protocol::Plan,
+                deadline: run.deadline,
             };
             let (head, write) = self.sessions.new_task(&run.agent, run.key, &dealt, assignment);
             let planned = Planned {
@@ -91,6 +97,7 @@ impl Runs {
                 board: dealt.fingerprint,
                 trap: dealt.is_trap,
                 game: Some(dealt.game.to_owned()),
+                rung: dealt.deal.rung,
                 effort: dealt.effort,
                 baselines,
             };
@@ -107,6 +114,7 @@ impl Runs {
             return Ok(MoveReport { answer, ending: None });
         };
         let mut run = self.find_run(RunFilter::Key(key)).await?;
+        self.note_conditions(&run.run).await?;
         let next_task = self.next_task(&mut run, Some(assignment.number)).await?;
         if run.lacks_waves() {
             self.deal_ahead(&run).await?;
@@ -116,7 +124,16 @@ impl Runs {
         Ok(MoveReport { answer, ending: Some(Box::new(ending)) })
     }
 
-    /// Reading it keeps an unfinished run alive.
+    /// A run is worth what the laxest process that took part in it can vouch for.
+    async fn note_conditions(&self, run: &Run) -> Result<()> {
+        let (before, now) = (run.conditions, self.players.conditions_of(&run.agent));
+        if (before.verified && !now.verified) || (before.solver_off && !now.solver_off) {
+            self.store.runs().lower_conditions(run.key, now).await?;
+        }
+        Ok(())
+    }
+
+    /// Reading it keeps an unfinished run alive, up to its deadline.
     pub async fn report(&self, secret: &str) -> Result<RunReport> {
         let secret = secret.parse::<SessionId>().map_err(|_| Error::UnknownRun)?.to_string();
         let mut run = self.find_run(RunFilter::Secret(&secret)).await?;
@@ -139,13 +156,15 @@ impl Runs {
     /// the start. It deals a wave that is due, so there is none only if the run has ended.
     async fn next_task(&self, run: &mut PlannedRun, ended: Option<usize>) -> Result<Option<NextTask>> {
         while run.run.card.is_none() {
-            let (tasks, mut has_expired) = (&run.plan.tasks, false);
+            let tasks = &run.plan.tasks;
+            let mut has_expired = run.run.deadline.is_some_and(|deadline| deadline < self.config.clock.now());
             for index in (0..tasks.len()).cycle().skip(ended.unwrap_or(0)).take(tasks.len()) {
                 let session = tasks[index].session;
                 let state =
                     match self.sessions.state(SessionRef { session: &session.to_string(), game: None }).await
                     {
                         Err(Error::UnknownSession) => None,
+                        Err(Error::Damaged) => continue,
                         other => Some(other?.state),
                     };
                 match state.as_ref().and_then(State::assigned).map(|assigned| assigned.task.outcome()) {
@@ -193,7 +212,17 @@ impl Runs {
     async fn results(&self, run: &PlannedRun) -> Result<Vec<TaskResult>> {
         let mut results = Vec::new();
         for planned in &run.plan.tasks {
-            let state = self.replays.overview(planned.replay).await?.state;
+            let state = match self.replays.overview(planned.replay).await {
+                // It counts as a loss, so that the rest of the run can still be played and scored.
+                Err(Error::Damaged) => {
+                    results.push(TaskResult::unplayed(
+                        planned.game.as_deref().unwrap_or_default(),
+                        planned.rung,
+                    ));
+                    continue;
+                }
+                other => other?.state,
+            };
             let assigned = state.assigned().ok_or_else(|| Error::internal("a run holds a plain game"))?;
             results.push(TaskResult::in_run(assigned, planned));
         }
@@ -211,7 +240,7 @@ impl Runs {
                 let rest = staircase(&results).continued(run.length(), |_| false).0.split_off(results.len());
                 results.extend(
                     rest.into_iter()
-                        .map(|(rung, _)| TaskResult::never_dealt(&results[0].game, rung))
+                        .map(|(rung, _)| TaskResult::unplayed(&results[0].game, Some(rung)))
                         .collect::<Vec<_>>(),
                 );
             }
@@ -226,7 +255,10 @@ impl Runs {
     async fn abandon(&self, run: &mut PlannedRun) -> Result<()> {
         loop {
             for task in &run.plan.tasks {
-                self.sessions.expire_task(task.replay).await?;
+                match self.sessions.expire_task(task.replay).await {
+                    Ok(()) | Err(Error::Damaged) => {}
+                    failure => return failure,
+                }
             }
             if !run.lacks_waves() {
                 return Ok(());
@@ -241,29 +273,49 @@ impl Runs {
         self.score(run).await.map(drop)
     }
 
-    /// Counts the runs that have lain idle, with zeros for what they left undone.
-    async fn close_idle_runs(&self) -> Result<()> {
-        for run in self.store.runs().runs(RunFilter::IdleSince(self.config.surely_expired_before())).await? {
-            self.close(&mut self.with_waves(run).await?).await?;
+    /// Counts the runs that have expired, with zeros for what they left undone.
+    async fn close_expired_runs(&self) -> Result<()> {
+        let (idle_since, now) = (self.config.surely_expired_before(), self.config.clock.now());
+        for run in self.store.runs().runs(RunFilter::Expired { idle_since, now }).await? {
+            // A damaged run has been logged, and must not keep the others open.
+            if let Err(Error::Store) = async { self.close(&mut self.with_waves(run).await?).await }.await {
+                return Err(Error::Store);
+            }
         }
         Ok(())
     }
 
-    /// Closes idle runs until it is dropped.
+    /// Records what this server means for the others on its database, and for the runs that they hold.
+    pub async fn announce_server(&self) -> Result<()> {
+        self.players.publish_reserved_names().await?;
+        self.note_solver().await
+    }
+
+    /// A solver that is on can solve a copy of any task, whichever server holds it.
+    async fn note_solver(&self) -> Result<()> {
+        if !self.config.solver.helps_nobody() {
+            self.store.runs().note_solver().await?;
+        }
+        Ok(())
+    }
+
+    /// Closes expired runs until it is dropped.
     pub async fn sweep(self: Arc<Self>) {
         loop {
             tokio::time::sleep(self.config.tick()).await;
             // A failure has been logged, and the next round tries again.
-            let _ = self.close_idle_runs().await;
+            let _ = (self.note_solver().await, self.close_expired_runs().await);
         }
     }
 
-    /// Takes a run off the leaderboard. `id` is its public or its secret one.
+    /// Takes a run off the leaderboard, and ends it if it is unfinished. `id` is its public or its secret one.
     pub async fn withdraw(&self, id: &str) -> Result<Run> {
         // A second round sees that it worked, or else the results with which the run has just finished.
         loop {
-            let run = self.find_run(id.parse().map_or(RunFilter::Secret(id.trim()), RunFilter::Key)).await?;
+            let mut run =
+                self.find_run(id.parse().map_or(RunFilter::Secret(id.trim()), RunFilter::Key)).await?;
             if run.run.withdrawn {
+                self.close(&mut run).await?;
                 return Ok(run.run);
             }
             let results: Vec<TaskResult> = read(run.run.card.as_deref().unwrap_or("[]"))?;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::baselines::BaselineScore;
 use super::plan::{PlannedRun, read};
-use super::summary::{Par50, Summary, TaskResult, staircase};
+use super::summary::{Par50, Repeats, Summary, TaskResult, staircase};
 use crate::sessions::Result;
 use crate::store::Millis;
 
@@ -49,7 +49,7 @@ pub enum Protocol {
     Api,
     /// A runner asks a model again after each reply
     Turns,
-    /// A runner asks a model once per task
+    /// One request with moves per task, after which the task ends
     Plan,
 }
 
@@ -67,6 +67,9 @@ pub struct Scorecard {
     pub seed: Option<serde_json::Value>,
     /// When it began, in milliseconds since 1970
     pub created: Millis,
+    /// When a ranked run expires, however busy it is
+    #[serde(default)]
+    pub deadline: Option<Millis>,
     pub finished: bool,
     /// Whether it counts for the leaderboard
     pub ranked: bool,
@@ -75,6 +78,8 @@ pub struct Scorecard {
     /// In an adaptive suite
     #[serde(flatten)]
     pub horizon: Option<Horizon>,
+    #[serde(flatten)]
+    pub repeats: Option<Repeats>,
     pub by_game: BTreeMap<String, Summary>,
     /// On the boards that a greedy player loses
     pub traps: Option<Summary>,
@@ -109,10 +114,12 @@ impl Scorecard {
             tools: settings.tools,
             seed: (finished || !plan.is_seed_secret).then(|| plan.seed.clone()),
             created: run.created,
+            deadline: run.deadline,
             finished,
             ranked: run.ranked && !run.withdrawn,
             overall,
             horizon,
+            repeats: (plan.repeats > 1).then(|| Repeats::of(plan.repeats, &tasks)),
             by_game,
             traps: traps().next().map(|_| Summary::of(traps())),
             par50: suite.fits_par50.then(|| Par50::of(&tasks)),

@@ -100,8 +100,8 @@ impl TaskResult {
         result
     }
 
-    /// A loss on a rung that an expired run never reached.
-    pub(super) fn never_dealt(game: &str, rung: Rung) -> Self {
+    /// The loss of a task that an expired run never reached, or whose log is damaged.
+    pub(super) fn unplayed(game: &str, rung: Option<Rung>) -> Self {
         Self {
             game: game.to_owned(),
             outcome: Outcome::Expired,
@@ -113,7 +113,7 @@ impl TaskResult {
             trap: false,
             board: String::new(),
             replay: String::new(),
-            rung: Some(rung),
+            rung,
             effort: None,
             seconds: Some(0.0),
             baselines: BTreeMap::new(),
@@ -179,6 +179,28 @@ impl Summary {
             .into_iter()
             .map(|game| (game.clone(), Self::of(tasks.iter().filter(|task| task.game == *game))))
             .collect()
+    }
+}
+
+/// In a run that plays each board several times.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Repeats {
+    /// How often each board is played
+    pub repeats: usize,
+    /// The share of the boards that were won at least once
+    pub won_at_least_once: Option<f64>,
+    pub won_every_time: Option<f64>,
+}
+
+impl Repeats {
+    /// `tasks` hold one round of the boards after another.
+    pub fn of(repeats: usize, tasks: &[TaskResult]) -> Self {
+        let boards = tasks.len() / repeats;
+        let wins_on =
+            |board| tasks[board..].iter().step_by(boards).filter(|task| task.outcome == Outcome::Won).count();
+        let wins = (0..boards).filter(|&board| tasks[board].progress.is_some()).map(wins_on);
+        let share = |least| mean(wins.clone().map(|wins| (wins >= least).into()));
+        Self { repeats, won_at_least_once: share(1), won_every_time: share(repeats) }
     }
 }
 

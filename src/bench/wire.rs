@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::plan::{Plan, Planned};
 use super::scorecard::{Protocol, Scorecard, Settings, Tools};
 use crate::sessions::{Error, MoveAnswer, Result, State, limits};
-use crate::store::SessionId;
+use crate::store::{Millis, SessionId};
 use parlor_games::{Goal, Outcome, RuleSet, Suite, WAVE, lenient};
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -21,6 +21,10 @@ pub struct RunRequest {
     #[serde(default, deserialize_with = "lenient::optional_whole")]
     #[schemars(range(min = 1, max = limits::TASKS_PER_RUN))]
     pub tasks: Option<usize>,
+    /// How often each board is played; with more than 1 the run is not ranked
+    #[serde(default, deserialize_with = "lenient::optional_whole")]
+    #[schemars(range(min = 1, max = limits::TASKS_PER_RUN))]
+    pub repeats: Option<usize>,
     /// Whether states list the legal moves; default true
     pub legal_moves: Option<bool>,
     /// Whether states give the par; default true, but horizon never does
@@ -46,6 +50,17 @@ impl RunRequest {
         }
     }
 
+    pub(super) fn repeats(&self, suite: &Suite, length: usize) -> Result<usize> {
+        let most = limits::TASKS_PER_RUN / length;
+        match self.repeats.unwrap_or(1) {
+            2.. if suite.is_adaptive() => Err(Error::Invalid(
+                "this suite chooses each board by the wins before it; leave out `repeats`".to_owned(),
+            )),
+            repeats if (1..=most).contains(&repeats) => Ok(repeats),
+            _ => Err(Error::Invalid(format!("`repeats` must be from 1 to {most}, with that many `tasks`"))),
+        }
+    }
+
     pub(super) fn settings(&self, suite: &Suite) -> Result<Settings> {
         if suite.is_adaptive() && self.solver_moves == Some(true) {
             let fault = "this suite hides par, which would be a strong hint; leave out `solver_moves`";
@@ -65,6 +80,8 @@ pub struct RunStarted {
     /// Leads to every task's session; keep it to yourself
     pub run: String,
     pub suite: String,
+    /// When a ranked run expires, however busy it is, in milliseconds since 1970
+    pub deadline: Option<Millis>,
     /// In an adaptive suite, the first wave
     pub tasks: Vec<TaskSession>,
     pub next_task: Option<NextTask>,

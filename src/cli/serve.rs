@@ -79,6 +79,9 @@ struct Sessions {
     /// How long a session may lie idle
     #[arg(long, env = "PARLOR_IDLE_TIMEOUT", default_value = "6h", value_name = "TIME", value_parser = duration)]
     idle_timeout: Duration,
+    /// How long a ranked benchmark run may take in all
+    #[arg(long, env = "PARLOR_RUN_DEADLINE", default_value = "48h", value_name = "TIME", value_parser = duration)]
+    run_deadline: Duration,
     /// The most sessions alive at once
     #[arg(long, env = "PARLOR_MAX_SESSIONS", default_value_t = Config::default().max_sessions, value_name = "N")]
     max_sessions: usize,
@@ -99,7 +102,12 @@ impl Sessions {
             !self.idle_timeout.is_zero(),
             "--idle-timeout 0 would end each game at once; try 100years"
         );
-        Ok(Config { idle_timeout: self.idle_timeout, max_sessions: self.max_sessions, ..Config::default() })
+        anyhow::ensure!(
+            !self.run_deadline.is_zero(),
+            "--run-deadline 0 would end each run at once; try 100years"
+        );
+        let &Self { idle_timeout, run_deadline, max_sessions, .. } = self;
+        Ok(Config { idle_timeout, run_deadline, max_sessions, ..Config::default() })
     }
 }
 
@@ -125,6 +133,7 @@ impl Serve {
         };
         let services =
             self.sessions.storage.open(Config { base_url: Some(site.base_url()), ..config }).await?;
+        services.runs.announce_server().await?;
         let rate = self.rate_limit.unwrap_or(if address.ip().is_loopback() { 0 } else { PUBLIC_RATE });
         let parts = ServerParts {
             services: services.clone(),

@@ -106,8 +106,7 @@ impl Host {
         Ok(self.read::<Answer>(Route::State(task)).await?.state)
     }
 
-    /// Makes the moves once. `turn` cannot guard a refused move, so after a failure the state says whether
-    /// they arrived.
+    /// `turn` and `actions` make it safe to send again.
     pub async fn play(
         &self,
         task: &TaskSession,
@@ -115,19 +114,8 @@ impl Host {
         moves: &[String],
         cut_off: bool,
     ) -> Result<Answer> {
-        let body = json!({ "moves": moves, "turn": from.turn, "token_limit": cut_off });
-        let mut was_sent = false;
-        let play = async || {
-            if std::mem::replace(&mut was_sent, true) {
-                let now: Answer = self.ask(Route::State(task)).await?;
-                if now.state.task != from.task {
-                    let refused = moves.get(now.state.turn.saturating_sub(from.turn));
-                    return Ok(Answer { error: refused.map(|mv| format!("{mv} is not legal")), ..now });
-                }
-            }
-            self.ask(Route::Move(task, &body)).await
-        };
-        self.retry.run(play).await
+        let body = json!({ "moves": moves, "turn": from.turn, "actions": from.task.actions, "token_limit": cut_off });
+        self.read(Route::Move(task, &body)).await
     }
 
     async fn read<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T> {

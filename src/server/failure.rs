@@ -42,11 +42,11 @@ impl From<Error> for Failure {
             | Error::UnknownRun
             | Error::UnknownSuite(_)
             | Error::WrongGame { .. } => StatusCode::NOT_FOUND,
-            Error::SessionFull | Error::NotEnded => StatusCode::CONFLICT,
+            Error::SessionFull | Error::NotEnded | Error::TooManyOpenRuns => StatusCode::CONFLICT,
             Error::Unauthorized(_) => StatusCode::UNAUTHORIZED,
             Error::TooManyNames | Error::SolverOff | Error::InTask => StatusCode::FORBIDDEN,
             Error::Busy(_) | Error::Store => StatusCode::SERVICE_UNAVAILABLE,
-            Error::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            Error::Internal | Error::Damaged => StatusCode::INTERNAL_SERVER_ERROR,
         };
         Self::new(status, error.code(), error.to_string())
     }

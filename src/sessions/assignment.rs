@@ -16,6 +16,12 @@ pub struct Assignment {
     pub of: usize,
     pub shows_legal_moves: bool,
     pub shows_par: bool,
+    /// The task ends after its first request with moves.
+    #[serde(default)]
+    pub takes_one_plan: bool,
+    /// Its run's.
+    #[serde(default)]
+    pub deadline: Option<Millis>,
 }
 
 /// A benchmark task as it stands.
@@ -32,6 +38,10 @@ pub struct Assigned {
 impl Assigned {
     pub fn seconds(&self) -> Option<f64> {
         self.took.map(|millis| millis as f64 / 1e3)
+    }
+
+    pub(super) fn is_overdue(&self, now: Millis) -> bool {
+        !self.task.is_over() && self.assignment.deadline.is_some_and(|deadline| deadline < now)
     }
 
     pub fn hides_par(&self) -> bool {

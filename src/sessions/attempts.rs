@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use parlor_games::{Catalog, Control, Event, Review, Reviewer, Status, WireEvent};
+use parlor_games::{Catalog, Control, Event, Outlook, Review, Reviewer, SEARCH_BUDGET, Status, WireEvent};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::log::Entry;
 use super::overview::Overview;
 use super::progress::Progress;
-use super::{Error, Result, State, limits};
+use super::{Error, Result, SolverPolicy, State, limits};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -83,13 +83,14 @@ impl Replay {
         log: &str,
         query: &ReplayQuery,
         fallback: Fallback,
+        policy: SolverPolicy,
         review: impl FnOnce(Ended) -> Result<Option<Arc<Review>>>,
     ) -> Result<Self> {
         let (opening, lines) = Progress::start_of(catalog, log)?;
         let lines: Vec<&str> = lines.collect();
         let spans = spans(opening.clone(), &lines)?;
         let has_ended = |index: usize| {
-            index + 1 < spans.len() || spans[index].summary.status != Status::Playing || !overview.live
+            index + 1 < spans.len() || policy.may_review(spans[index].summary.status) || !overview.live
         };
         let mut played = (0..spans.len()).rev().filter(|&index| spans[index].has_moves);
         let index = match (query.attempt, fallback) {
@@ -157,15 +158,20 @@ fn moves_and_steps(
 }
 
 impl Ended<'_> {
-    /// This searches every position.
-    pub fn review(&self) -> Result<Review> {
-        let (mut progress, lines) = (self.start.clone(), self.lines);
-        let mut reviewer = Reviewer::at(progress.play());
-        for line in lines {
+    /// This searches every position. With less than the whole budget, it has no answer unless each search has one.
+    pub fn review(&self, budget: u64) -> Result<Option<Review>> {
+        let mut progress = self.start.clone();
+        let mut reviewer = Reviewer::within(progress.play(), budget);
+        let has_run_out =
+            |reviewer: &Reviewer| budget < SEARCH_BUDGET && *reviewer.outlook() == Outlook::Unknown;
+        for line in self.lines {
+            if has_run_out(&reviewer) {
+                break;
+            }
             if let Some(event) = progress.follow(line)? {
                 reviewer.step(&event.text, progress.play(), progress.turn);
             }
         }
-        Ok(reviewer.finish(progress.assisted))
+        Ok((!has_run_out(&reviewer)).then(|| reviewer.finish(progress.assisted)))
     }
 }

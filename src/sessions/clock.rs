@@ -25,6 +25,11 @@ impl Clock {
         self.now().saturating_sub(millis(duration))
     }
 
+    /// The moment `duration` from now.
+    pub fn after(&self, duration: Duration) -> Millis {
+        self.now().saturating_add(millis(duration))
+    }
+
     #[cfg(test)]
     pub fn advance(&self, by: Duration) {
         let Self::Manual(now) = self else { panic!("the system clock cannot be moved") };

@@ -6,6 +6,8 @@ use crate::store::Millis;
 /// What an operator may choose about sessions.
 pub struct Config {
     pub idle_timeout: Duration,
+    /// How long a ranked run may take in all.
+    pub run_deadline: Duration,
     /// How long a named game stays as a replay after it expires.
     pub retain: Duration,
     pub max_sessions: usize,
@@ -22,6 +24,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             idle_timeout: Duration::from_hours(6),
+            run_deadline: Duration::from_hours(48),
             retain: Duration::from_hours(30 * 24),
             max_sessions: 1_000_000,
             max_names: 100_000,
@@ -38,7 +41,8 @@ impl Default for Config {
 impl Config {
     /// How far the store's time of last use may lag, and how often the sweepers run.
     pub fn tick(&self) -> Duration {
-        (self.idle_timeout / 10).clamp(Duration::from_millis(10), Duration::from_secs(60))
+        (self.idle_timeout.min(self.run_deadline) / 10)
+            .clamp(Duration::from_millis(10), Duration::from_secs(60))
     }
 
     /// A stored time of last use before this is too old, however far it lags.

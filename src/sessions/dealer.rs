@@ -38,10 +38,15 @@ impl Dealer {
         if let Some(deal) = key.as_ref().and_then(|key| self.cache.get(key)) {
             return Ok(deal);
         }
-        let (pool, catalog) =
-            (self.pool_for(&setup, setup.board.is_some() && context.budget > 0), self.catalog.clone());
-        let deal =
-            pool.run(move || -> Result<Deal> { Ok(catalog.find(game)?.deal(&setup, context)?) }).await??;
+        let (pool, is_custom, catalog) =
+            (self.pool_for(&setup, false), setup.board.is_some(), self.catalog.clone());
+        let deal = move |budget| Ok(catalog.find(game)?.deal(&setup, DealContext { budget, ..context })?);
+        let deal = if is_custom && context.budget > 0 {
+            let is_settled = |deal: &Result<Deal>| !deal.as_ref().is_ok_and(|deal| deal.par.is_none());
+            self.pools.search(&self.pools.slow, context.budget, deal, is_settled).await??
+        } else {
+            pool.run(move || deal(context.budget)).await??
+        };
         if let Some(key) = key.filter(|_| !deal.drawn) {
             self.cache.insert(key, deal.clone());
         }

@@ -17,7 +17,9 @@ pub enum Error {
     BadName,
     #[error(transparent)]
     UnknownGame(#[from] UnknownGame),
-    #[error("there is no such session, or it lay idle for too long and expired; start a new game")]
+    #[error(
+        "there is no such session, or it lay idle for too long or passed its run's deadline, and expired; start a new game"
+    )]
     UnknownSession,
     #[error("there is no such replay; check the link, or the game may have expired and been deleted")]
     UnknownReplay,
@@ -44,12 +46,19 @@ pub enum Error {
     Unauthorized(&'static str),
     #[error("this server runs with --no-solver, so it gives no hints or solutions")]
     SolverOff,
+    #[error(
+        "this name has {} unfinished runs; finish one, wait for one to expire, or have the operator withdraw one",
+        limits::OPEN_RUNS_PER_NAME
+    )]
+    TooManyOpenRuns,
     #[error("the server has too many {0} right now; try again in a moment")]
     Busy(&'static str),
     #[error("the database is not available; try again in a moment, and send a move with its `turn`")]
     Store,
     #[error("the server met a fault of its own, and has logged it")]
     Internal,
+    #[error("the stored moves of this game are damaged, and the server has logged it")]
+    Damaged,
 }
 
 impl Error {
@@ -68,11 +77,12 @@ impl Error {
             Self::WrongGame { .. } => "wrong_game",
             Self::SessionFull => "session_full",
             Self::TooManyNames => "too_many_names",
+            Self::TooManyOpenRuns => "too_many_open_runs",
             Self::Busy(_) => "busy",
             Self::Unauthorized(_) => "unauthorized",
             Self::SolverOff => "solver_off",
             Self::Store => "database_unavailable",
-            Self::Internal => "internal",
+            Self::Internal | Self::Damaged => "internal",
         }
     }
 

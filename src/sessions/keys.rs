@@ -1,6 +1,6 @@
 //! Agent names that are bound to bearer tokens.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
@@ -36,7 +36,7 @@ pub struct Keys {
     /// By the token's hash, so that the time of a look-up says nothing about a token.
     names: HashMap<[u8; 32], String>,
     /// Each name's [`likeness`].
-    reserved: HashSet<String>,
+    reserved: BTreeSet<String>,
 }
 
 impl Keys {
@@ -50,6 +50,11 @@ impl Keys {
 
     pub fn reserves(&self, name: &str) -> bool {
         self.reserved.contains(&likeness(name))
+    }
+
+    /// The [`likeness`] of each name, in order.
+    pub(super) fn reserved(&self) -> Vec<&str> {
+        self.reserved.iter().map(String::as_str).collect()
     }
 
     fn add(&mut self, line: &str) -> Result<(), LineError> {

@@ -66,6 +66,10 @@ pub enum Note {
     Found(Finding),
     TokenLimit,
     Expired,
+    /// A task's one plan has been played, without a win.
+    PlanOver,
+    /// A hash of the moves just refused, by which a resend is told from another try.
+    Sent(u32),
     /// When a task's player was first given its board.
     Shown(Millis),
     /// How long a task took from then.
@@ -74,8 +78,9 @@ pub enum Note {
 
 const NEAREST: &str = "!nearest ";
 const SHOWN: &str = "!shown ";
+const SENT: &str = "!sent ";
 const TOOK: &str = "!took ";
-const NOTES: [(Note, &str); 7] = [
+const NOTES: [(Note, &str); 8] = [
     (Note::Refused, "!refused"),
     (Note::Hinted, "!hinted"),
     (Note::Forked, "!forked"),
@@ -83,6 +88,7 @@ const NOTES: [(Note, &str); 7] = [
     (Note::Found(Finding::DeadEnd), "!dead_end"),
     (Note::TokenLimit, "!token_limit"),
     (Note::Expired, "!expired"),
+    (Note::PlanOver, "!plan_over"),
 ];
 
 impl<'a> Entry<'a> {
@@ -90,9 +96,12 @@ impl<'a> Entry<'a> {
         if let Some(&(note, _)) = NOTES.iter().find(|(_, word)| *word == line) {
             return Ok(Self::Note(note));
         }
-        let nearest = number_after(NEAREST, line).map(|distance| Note::Found(Finding::Nearest(distance)));
-        let shown = || number_after(SHOWN, line).map(Note::Shown);
-        if let Some(note) = nearest.or_else(shown).or_else(|| number_after(TOOK, line).map(Note::Took)) {
+        let with_number = (number_after(NEAREST, line)
+            .map(|distance| Note::Found(Finding::Nearest(distance))))
+        .or_else(|| number_after(SHOWN, line).map(Note::Shown))
+        .or_else(|| number_after(SENT, line).map(Note::Sent))
+        .or_else(|| number_after(TOOK, line).map(Note::Took));
+        if let Some(note) = with_number {
             return Ok(Self::Note(note));
         }
         for control in [Control::Next, Control::Retry] {
@@ -105,7 +114,12 @@ impl<'a> Entry<'a> {
 
     /// Whether it belongs to the move before it.
     pub fn is_remark(&self) -> bool {
-        matches!(self, Self::Note(Note::Found(_) | Note::TokenLimit | Note::Took(_)))
+        matches!(self, Self::Note(Note::Found(_) | Note::TokenLimit | Note::PlanOver | Note::Took(_)))
+    }
+
+    /// Whether it is something that a request did, and would do again from the same position.
+    pub fn is_action(&self) -> bool {
+        matches!(self, Self::Move(_) | Self::Note(Note::Refused | Note::Sent(_)))
     }
 
     pub fn write(&self, log: &mut String) {
@@ -116,6 +130,7 @@ impl<'a> Entry<'a> {
                 log.extend([NEAREST, &distance.to_string()])
             }
             Self::Note(Note::Shown(time)) => log.extend([SHOWN, &time.to_string()]),
+            Self::Note(Note::Sent(hash)) => log.extend([SENT, &hash.to_string()]),
             Self::Note(Note::Took(millis)) => log.extend([TOOK, &millis.to_string()]),
             Self::Note(note) => {
                 log.extend(NOTES.iter().filter(|(known, _)| known == note).map(|(_, word)| *word))
@@ -148,6 +163,7 @@ pub enum Damaged {
 
 impl From<Damaged> for super::Error {
     fn from(damaged: Damaged) -> Self {
-        Self::internal(damaged)
+        tracing::error!(cause = %damaged, "internal fault");
+        Self::Damaged
     }
 }

@@ -28,6 +28,7 @@ mod policy;
 mod pools;
 mod progress;
 mod replays;
+mod resend;
 mod saved_games;
 mod solver;
 mod stats;

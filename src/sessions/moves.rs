@@ -1,15 +1,12 @@
-//! Making moves: all of a list or none, and each at most once.
+//! Making moves: all of a list or none.
 
-use parlor_games::{
-    Catalog, Control, Event, MoveInput, Refusal, RefusalCode, Status, Step, lenient, move_list,
-};
+use parlor_games::{Control, Dice, Event, MoveInput, Refusal, Status, Step, lenient, move_list};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::log::{Entry, Note};
 use super::progress::{Draft, Progress};
-use super::table::Session;
-use super::{Dealer, Error, MoveAnswer, MoveOutcome, Result, Solver, limits};
+use super::{Dealer, Error, MoveOutcome, Result, Solver, limits};
 
 /// One move, or a list that applies whole or not at all.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -23,6 +20,9 @@ pub struct MoveRequest {
     /// The state's turn; makes a resend safe
     #[serde(deserialize_with = "lenient::optional_whole")]
     pub turn: Option<u32>,
+    /// In a benchmark, the task's actions so far; makes a resend of a refused move safe too
+    #[serde(deserialize_with = "lenient::optional_whole")]
+    pub actions: Option<u32>,
     /// Shorter JSON: the board only as text
     #[serde(deserialize_with = "lenient::flag")]
     pub brief: bool,
@@ -61,6 +61,19 @@ impl MovePlanner<'_> {
         inputs: &[MoveInput],
         request: &MoveRequest,
     ) -> Result<(Draft, MoveOutcome)> {
+        let (mut draft, outcome) = self.play(progress, inputs, request).await?;
+        if draft.progress.assigned().is_some_and(|now| now.assignment.takes_one_plan && !now.task.is_over()) {
+            draft.note(Note::PlanOver);
+        }
+        Ok((draft, outcome))
+    }
+
+    async fn play(
+        &self,
+        progress: &Progress,
+        inputs: &[MoveInput],
+        request: &MoveRequest,
+    ) -> Result<(Draft, MoveOutcome)> {
         let (mut draft, mut made) = (Draft::after(progress), Made::default());
         let is_task = progress.task().is_some();
         for (position, input) in (1..).zip(inputs) {
@@ -91,6 +104,9 @@ impl MovePlanner<'_> {
             }
             let mut draft = if is_task { draft } else { Draft::after(progress) };
             draft.record_note(Note::Refused);
+            if is_task && request.actions.is_some() {
+                draft.note(Note::Sent(Dice::new(&serde_json::json!(inputs).to_string(), &[]).roll() as u32));
+            }
             return Ok((draft, MoveOutcome::Refused { refusal, position }));
         }
         Ok((draft, made.outcome()))
@@ -135,52 +151,21 @@ impl MovePlanner<'_> {
     }
 }
 
-/// Answers moves sent for another turn: as the first time if they were made then, else as stale.
-pub(super) fn answer_again(
-    catalog: &Catalog,
-    session: &Session,
-    turn: u32,
-    inputs: &[MoveInput],
-) -> Result<MoveAnswer> {
-    let (mut then, lines) = Progress::start_of(catalog, &session.log)?;
-    let mut made = Made::default();
-    let mut lines = lines.peekable();
-    while let Some(line) = lines.next() {
-        let Some(event) = then.follow(line)?.filter(|_| then.turn > turn) else { continue };
-        let count = (then.turn - turn) as usize;
-        if then.play().read(&inputs[count - 1]).ok().as_ref() != Some(&event.text) {
-            break;
-        }
-        made.push(event, &then);
-        while let Some(remark) = lines.next_if(|line| Entry::read(line).is_ok_and(|entry| entry.is_remark()))
-        {
-            then.follow(remark)?;
-        }
-        if count == inputs.len() || then.task().is_some_and(|task| task.is_over()) {
-            return Ok(MoveAnswer::of(&session.head, made.outcome(), &then));
-        }
-    }
-    let now = session.progress.turn;
-    let reason = format!("the game is at turn {now}, not {turn}; look at this state and send turn {now}");
-    let refusal = Refusal { reason, advice: None, code: RefusalCode::StaleTurn };
-    Ok(MoveAnswer::of(&session.head, MoveOutcome::Refused { refusal, position: None }, &session.progress))
-}
-
 /// The events of a list that are worth telling: the last, and any win that it would hide.
 #[derive(Default)]
-struct Made {
+pub(super) struct Made {
     last: Option<(Event, Status)>,
     earlier_wins: Vec<Event>,
 }
 
 impl Made {
-    fn push(&mut self, event: Event, after: &Progress) {
+    pub fn push(&mut self, event: Event, after: &Progress) {
         if let Some((win, Status::Won)) = self.last.replace((event, after.play().status())) {
             self.earlier_wins.push(win);
         }
     }
 
-    fn outcome(self) -> MoveOutcome {
+    pub fn outcome(self) -> MoveOutcome {
         MoveOutcome::Made {
             event: self.last.expect("a request holds a move").0,
             earlier_wins: self.earlier_wins,

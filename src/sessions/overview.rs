@@ -10,7 +10,7 @@ use super::{Config, State};
 use crate::store::{Millis, ReplayId};
 
 /// A session as it stands.
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 // Clients generated from the OpenAPI document know it by this name.
 #[schemars(rename = "Glance")]
 pub struct Overview {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::names::{likeness, spelling};
 use super::{Config, Error, Result, limits};
-use crate::store::{Keep, Store};
+use crate::store::{Conditions, Keep, Store};
 use parlor_games::words::is_invisible;
 
 const ANONYMOUS: &str = "anonymous";
@@ -39,9 +39,28 @@ impl Players {
         Self { config, store, names: quick_cache::sync::Cache::new(limits::CACHED_NAMES) }
     }
 
-    /// Whether a name's scores can be believed: nobody else plays under it, and this server helped no one.
-    pub fn is_verified(&self, name: &str) -> bool {
-        self.config.solver.helps_nobody() && self.config.keys.reserves(name)
+    /// How far this process can vouch for a name's scores.
+    pub fn conditions_of(&self, name: &str) -> Conditions {
+        let solver_off = self.config.solver.helps_nobody();
+        Conditions { verified: solver_off && self.config.keys.reserves(name), solver_off }
+    }
+
+    /// Tells the other processes on this database which names have keys.
+    pub async fn publish_reserved_names(&self) -> Result<()> {
+        Ok(self.store.runs().reserve_names(&self.config.keys.reserved()).await?)
+    }
+
+    /// As [`Self::identify`], and it refuses a name that a server on the same database has a key for.
+    pub async fn identify_for_run(&self, caller: &Caller) -> Result<Player> {
+        let player = self.identify(caller).await?;
+        if !self.config.keys.reserves(&player.name)
+            && self.store.runs().is_reserved(&likeness(&player.name)).await?
+        {
+            return Err(Error::Unauthorized(
+                "a server on this database has reserved that name, so play on that server",
+            ));
+        }
+        Ok(player)
     }
 
     pub async fn identify(&self, caller: &Caller) -> Result<Player> {

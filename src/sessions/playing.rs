@@ -5,8 +5,9 @@ use std::sync::Arc;
 use parlor_games::{Dealt, PlayOptions, Setup};
 
 use super::log::{Note, Opening};
-use super::moves::{MovePlanner, answer_again};
+use super::moves::MovePlanner;
 use super::progress::{Draft, Progress};
+use super::resend::Earlier;
 use super::table::{Locked, Session};
 use super::*;
 use crate::store::{Head, Keep, Millis, ReplayId, RunKey, SessionId, Write, Written};
@@ -30,7 +31,7 @@ impl Sessions {
 
     pub async fn new_game(&self, game: &str, setup: Setup, caller: &Caller) -> Result<SessionAnswer> {
         let about = self.table.catalog.find(game)?.about();
-        self.table.check_room()?;
+        self.table.check_room(1)?;
         let options = PlayOptions::of(&setup);
         let deal = self.dealer.deal(about.id, setup).await?;
         let player = self.players.identify(caller).await?;
@@ -54,14 +55,14 @@ impl Sessions {
     pub async fn make_move(&self, session: SessionRef<'_>, request: &MoveRequest) -> Result<MoveAnswer> {
         let inputs = request.inputs()?;
         let mut session = self.table.lock(session).await?;
-        if request.turn.is_some_and(|turn| turn != session.progress.turn) {
+        if Earlier::of(request, &session.progress).is_some() {
             self.table.catch_up(&mut session).await?;
         }
         let planner = MovePlanner { dealer: &self.dealer, solver: &self.solver };
         // Each further round means that another process moved, and a session's moves are limited.
         let answer = loop {
-            if let Some(turn) = request.turn.filter(|&turn| turn != session.progress.turn) {
-                break answer_again(&self.table.catalog, &session, turn, inputs)?;
+            if let Some(earlier) = Earlier::of(request, &session.progress) {
+                break earlier.answer(&self.table.catalog, &planner, &session, request).await?;
             }
             let (draft, outcome) = planner.plan(&session.progress, inputs, request).await?;
             let draft = self.timed(&session, draft, session.head.created);
@@ -75,7 +76,7 @@ impl Sessions {
     /// Both sessions count as assisted, since either can scout for the other.
     pub async fn fork(&self, session: SessionRef<'_>) -> Result<SessionAnswer> {
         let mut session = self.lock_for_help(session).await?;
-        self.table.check_room()?;
+        self.table.check_room(1)?;
         self.mark_assisted(&mut session, Note::Forked).await?;
         let copy = Draft { lines: session.log.clone(), ..Draft::after(&session.progress) }.with(Note::Copied);
         let player = Player { name: session.head.agent.clone(), keep: session.head.keep };

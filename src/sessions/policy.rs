@@ -1,6 +1,6 @@
 //! What `--no-solver` withholds. Every part that could give away the solver's knowledge asks here.
 
-use parlor_games::{DealContext, Play};
+use parlor_games::{DealContext, Play, Status};
 
 use super::{Error, Result};
 
@@ -22,6 +22,17 @@ impl SolverPolicy {
         self == Self::Open || !play.deal().custom
     }
 
+    /// Whether an attempt that has stopped like this may be reviewed. A stuck player could undo, and play on
+    /// with what the review said.
+    pub(super) fn may_review(self, status: Status) -> bool {
+        status != Status::Playing && (self == Self::Open || status != Status::Stuck)
+    }
+
+    /// Whether a review may spell out whole wins. A level can be played again, and a task cannot.
+    pub(super) fn may_show_lines(self, is_task: bool) -> bool {
+        self == Self::Open || is_task
+    }
+
     /// It allows a search for the par of a player's own board, or does not.
     pub(super) fn deal_context(self) -> DealContext {
         let context = if self == Self::Open { DealContext::default() } else { DealContext::without_search() };
@@ -29,7 +40,7 @@ impl SolverPolicy {
     }
 
     /// Whether this server can vouch that it helped nobody to a score.
-    pub(super) fn helps_nobody(self) -> bool {
+    pub fn helps_nobody(self) -> bool {
         self == Self::Withheld
     }
 }

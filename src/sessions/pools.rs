@@ -9,7 +9,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use super::{Error, Result, limits};
 
 /// States that a search may spend in the quick pool: a few milliseconds.
-const QUICK_BUDGET: u64 = 20_000;
+const QUICK_BUDGET: u64 = 10_000;
 /// More than the cores, so that the system shares them out and no run waits for another's whole deal.
 const DEALING_THREADS_PER_SEARCH_THREAD: usize = 8;
 
@@ -28,7 +28,7 @@ impl SearchPools {
     pub fn new(threads: usize) -> Self {
         let dealing_threads = DEALING_THREADS_PER_SEARCH_THREAD * threads;
         Self {
-            quick: Pool::new("new levels to deal", threads, limits::WAITING_DEALS, 0),
+            quick: Pool::new("new levels to deal", 2 * threads, limits::WAITING_DEALS, 0),
             slow: Pool::new("searches", threads, limits::WAITING_SEARCHES, 10),
             dealing: Pool::new("runs and high rungs to deal", dealing_threads, limits::WAITING_RUNS, 12),
             ahead: Pool::new("boards to deal ahead", 2 * threads, limits::WAITING_AHEAD, 19),
@@ -43,11 +43,11 @@ impl SearchPools {
         search: impl Fn(u64) -> T + Send + Sync + 'static,
         is_answer: impl FnOnce(&T) -> bool,
     ) -> Result<T> {
-        // Taking the place first keeps a flood of hard searches from filling the quick pool.
-        let (place, search) = (fallback.reserve()?, Arc::new(search));
-        let again = search.clone();
-        let found = self.quick.run(move || search(QUICK_BUDGET.min(budget))).await?;
-        if is_answer(&found) { Ok(found) } else { fallback.run_in(place, move || again(budget)).await }
+        let (place, search) = (fallback.reserve(), Arc::new(search));
+        // Once `fallback` is full a flood of hard searches is likely, and each should cost the quick pool little.
+        let (again, small) = (search.clone(), if place.is_ok() { QUICK_BUDGET } else { QUICK_BUDGET / 10 });
+        let found = self.quick.run(move || search(small.min(budget))).await?;
+        if is_answer(&found) { Ok(found) } else { fallback.run_in(place?, move || again(budget)).await }
     }
 }
 

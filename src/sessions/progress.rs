@@ -132,11 +132,12 @@ impl Progress {
         match (note, &mut self.mode) {
             (Note::Hinted | Note::Forked, _) => self.assisted = true,
             (Note::Copied, _) => (self.assisted, self.copied) = (true, true),
-            (_, Mode::Free(_)) => {}
+            (Note::Sent(_), _) | (_, Mode::Free(_)) => {}
             (Note::Refused, Mode::Scored(scored)) => scored.task.count_refusal(),
             (Note::Found(finding), Mode::Scored(scored)) => scored.task.record(finding),
             (Note::TokenLimit, Mode::Scored(scored)) => scored.task.end(Outcome::TokenLimit),
             (Note::Expired, Mode::Scored(scored)) => scored.task.end(Outcome::Expired),
+            (Note::PlanOver, Mode::Scored(scored)) => scored.task.end(Outcome::GaveUp),
             (Note::Took(millis), Mode::Scored(scored)) => scored.took = Some(millis),
             (Note::Shown(time), Mode::Scored(scored)) => {
                 scored.shown = Some(time);

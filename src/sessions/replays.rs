@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use parlor_games::{Review, Status};
+use parlor_games::{Review, SEARCH_BUDGET, Status};
 use quick_cache::sync::Cache;
 
 use super::attempts::{Ended, Fallback};
@@ -18,6 +18,9 @@ const RECENT: Duration = Duration::from_mins(5);
 const RECENT_GAMES: usize = 12;
 /// Moves made through another process are found by asking the store this often.
 const POLL: Duration = Duration::from_millis(500);
+
+/// Bytes of a log that take several milliseconds to replay.
+const LONG_LOG: usize = 16 * 1024;
 
 /// A session, and where in its log the reviewed attempt ends.
 type ReviewKey = (ReplayId, usize);
@@ -57,7 +60,7 @@ impl Replays {
                     games.push((session.seen, Overview::of(&session, config)))
                 }
                 // One damaged log, which has been logged, should not hide the other games.
-                Ok(_) | Err(Error::UnknownReplay | Error::Internal) => {}
+                Ok(_) | Err(Error::UnknownReplay | Error::Damaged) => {}
                 Err(error) => return Err(error),
             }
         }
@@ -76,20 +79,40 @@ impl Replays {
         if replay.review.is_some() { Ok(replay) } else { Err(Error::SolverOff) }
     }
 
-    /// Replays the whole log and may search, so it lets go of the session and runs in the slow pool.
+    /// Replays the whole log and may search, so it lets go of the session and runs in a pool.
     async fn build(&self, session: Locked, query: ReplayQuery, fallback: Fallback) -> Result<Replay> {
         let (overview, log) = (Overview::of(&session, &self.table.config), session.log.clone());
         drop(session);
-        let (table, reviews, id) = (self.table.clone(), self.reviews.clone(), overview.replay);
-        let build = move || {
+        let (table, reviews, is_long) = (self.table.clone(), self.reviews.clone(), log.len() > LONG_LOG);
+        let build = move |budget| {
+            let policy = table.config.solver;
             let review = |attempt: Ended| {
-                let cached =
-                    || reviews.get_or_insert_with(&(id, attempt.end), || attempt.review().map(Arc::new));
-                table.config.solver.may_reveal(attempt.start.play()).then(cached).transpose()
+                // Running out of a small budget is no result, so it must stay out of the cache.
+                let search = || {
+                    let mut review = attempt.review(budget)?.ok_or(Error::Busy("searches"))?;
+                    if !policy.may_show_lines(attempt.start.task().is_some()) {
+                        review.moves.iter_mut().for_each(|graded| graded.better_line = None);
+                    }
+                    Ok(Arc::new(review))
+                };
+                let key = (overview.replay, attempt.end);
+                let cached = || match budget {
+                    SEARCH_BUDGET => reviews.get_or_insert_with(&key, search),
+                    // A quick thread must not wait for a slow one that is at this review.
+                    _ => reviews
+                        .get(&key)
+                        .map_or_else(|| search().inspect(|new| reviews.insert(key, new.clone())), Ok),
+                };
+                policy.may_reveal(attempt.start.play()).then(cached).transpose()
             };
-            Replay::of(&table.catalog, overview, &log, &query, fallback, review)
+            Replay::of(&table.catalog, overview.clone(), &log, &query, fallback, policy, review)
         };
-        self.pools.slow.run(build).await?
+        if is_long {
+            return self.pools.slow.run(move || build(SEARCH_BUDGET)).await?;
+        }
+        self.pools
+            .search(&self.pools.slow, SEARCH_BUDGET, build, |built| !matches!(built, Err(Error::Busy(_))))
+            .await?
     }
 
     /// The state now, and a watcher for those that follow. Watching keeps no session alive.

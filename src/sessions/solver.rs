@@ -28,6 +28,9 @@ pub struct Hint {
     /// The move comes from a strong player, not from a proof
     estimate: bool,
     pub message: String,
+    /// One of its searches gave up, so a larger budget might say more.
+    #[serde(skip)]
+    ran_out: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -88,7 +91,8 @@ impl Solver {
     pub(super) async fn hint(&self, position: impl Future<Output = Result<Box<dyn Play>>>) -> Result<Hint> {
         self.policy.check_solutions()?;
         let play = position.await?;
-        self.pools.slow.run(move || hint_for(&*play)).await
+        let search = move |budget| hint_for(&*play, budget);
+        self.pools.search(&self.pools.slow, SEARCH_BUDGET, search, |hint| !hint.ran_out).await
     }
 
     /// Plays an episode's moves until one is refused or it ends, and searches after each.
@@ -129,14 +133,14 @@ impl Solver {
     }
 }
 
-fn hint_for(play: &dyn Play) -> Hint {
+fn hint_for(play: &dyn Play, budget: u64) -> Hint {
     let say = |message: &str| Hint { message: message.to_owned(), ..Hint::default() };
     match play.status() {
         Status::Won => return Hint { moves_to_win: Some(0), ..say("This level is won.") },
         Status::Lost => return say("This attempt is over; retry to start again."),
         _ => {}
     }
-    match play.search(SEARCH_BUDGET).outlook {
+    match play.search(budget).outlook {
         Outlook::Win(path) => Hint {
             r#move: play.spell_out(&path[0]),
             moves_to_win: Some(path.len() as u32),
@@ -147,9 +151,11 @@ fn hint_for(play: &dyn Play) -> Hint {
             estimate: true,
             ..say(&format!("Play {}; it promises the most points, by an estimate.", moves[0].0))
         },
-        Outlook::Unknown => Hint { unknown: true, ..say("No best move is known: the search gave up.") },
+        Outlook::Unknown => {
+            Hint { unknown: true, ran_out: true, ..say("No best move is known: the search gave up.") }
+        }
         Outlook::Lost => {
-            let go_back = steps_back_to_a_win(play);
+            let (go_back, ran_out) = steps_back_to_a_win(play, budget);
             let can_undo = |steps| {
                 play.legal_move_texts().iter().any(|mv| mv == "undo")
                     && play.undos_left().is_none_or(|left| left as usize >= steps)
@@ -163,18 +169,21 @@ fn hint_for(play: &dyn Play) -> Hint {
                 }
                 None => "going back finds none either".to_owned(),
             };
-            Hint { go_back, ..say(&format!("This board, as it is, has no win left; {way_on}.")) }
+            Hint { go_back, ran_out, ..say(&format!("This board, as it is, has no win left; {way_on}.")) }
         }
     }
 }
 
-/// Whatever led to a winnable position was winnable too, so the boundary can be found by halving.
-fn steps_back_to_a_win(play: &dyn Play) -> Option<usize> {
+/// Whatever led to a winnable position was winnable too, so the boundary can be found by halving. It also
+/// tells whether a search gave up.
+fn steps_back_to_a_win(play: &dyn Play, budget: u64) -> (Option<usize>, bool) {
     // A share of the budget each, so that all the probes together cost no more than one search.
-    let budget = SEARCH_BUDGET / u64::from(play.moves().max(1).ilog2() + 2);
-    let is_winnable = |earlier: Box<dyn Play>| earlier.search(budget).outlook.distance().is_some();
+    let (budget, mut ran_out) = (budget / u64::from(play.moves().max(1).ilog2() + 2), false);
     let candidates: Vec<usize> = (1..=play.moves() as usize).collect();
-    let lost =
-        candidates.partition_point(|&steps| play.earlier(steps).is_some_and(|earlier| !is_winnable(earlier)));
-    play.earlier(lost + 1).map(|_| lost + 1)
+    let lost = candidates.partition_point(|&steps| {
+        let outlook = play.earlier(steps).map(|earlier| earlier.search(budget).outlook);
+        ran_out |= outlook == Some(Outlook::Unknown);
+        outlook.is_some_and(|outlook| outlook.distance().is_none())
+    });
+    (play.earlier(lost + 1).map(|_| lost + 1), ran_out)
 }

@@ -38,6 +38,7 @@ pub(super) struct Session {
 impl Session {
     pub fn has_expired(&self, config: &Config) -> bool {
         self.head.keep != Keep::Local && self.seen < config.clock.ago(config.idle_timeout)
+            || self.progress.assigned().is_some_and(|task| task.is_overdue(config.clock.now()))
     }
 
     fn seen_to_store(&self, config: &Config) -> Option<Millis> {
@@ -92,11 +93,14 @@ impl SessionTable {
         self.sessions.len()
     }
 
-    pub fn check_room(&self) -> Result<()> {
-        if self.live_sessions() < self.config.max_sessions {
-            Ok(())
-        } else {
-            Err(Error::Busy("live sessions"))
+    /// Whether `count` more sessions fit.
+    pub fn check_room(&self, count: usize) -> Result<()> {
+        match self.config.max_sessions {
+            most if self.live_sessions() + count <= most => Ok(()),
+            most if count > most.max(1) => Err(Error::Invalid(format!(
+                "this server holds at most {most} sessions; ask for fewer `tasks`"
+            ))),
+            _ => Err(Error::Busy("live sessions")),
         }
     }
 
@@ -181,7 +185,7 @@ impl SessionTable {
     async fn revive(&self, key: Key) -> Result<Option<Arc<Mutex<Session>>>> {
         // A full map only costs speed: the store decides races between uncached copies too.
         Ok(self.load(key).await?.map(|session| {
-            match self.check_room().is_ok() && !session.has_expired(&self.config) {
+            match self.check_room(1).is_ok() && !session.has_expired(&self.config) {
                 true => self.insert(session),
                 false => Arc::new(Mutex::new(session)),
             }

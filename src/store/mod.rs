@@ -13,7 +13,7 @@ pub use ids::{ReplayId, RunKey, SessionId};
 pub use location::Location;
 pub use memory::Memory;
 pub use records::*;
-pub use sql::{Contribution, HighScore, Run, RunFilter, Sql, Standing};
+pub use sql::{Conditions, Contribution, HighScore, Run, RunFilter, Sql, Standing};
 
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{0}")]

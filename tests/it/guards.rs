@@ -104,24 +104,3 @@ async fn sessions_and_their_actions_are_limited() {
         .await;
     assert_eq!(server.get(&session).await["state"]["turn"], 20_000);
 }
-
-#[tokio::test]
-async fn a_flood_of_hard_solves_is_refused_while_moves_and_deals_go_on() {
-    let server = Server::with(&["--search-threads", "1"]);
-    let session = server.begin("fix-bolto", json!({})).await;
-    let mut items: Vec<String> = (0..96).map(|item| format!("c{}", item / 8)).collect();
-    for last in 1..items.len() {
-        items.swap(last, last * last * 7919 % 1009 % (last + 1));
-    }
-    let board: Vec<&[String]> = items.chunks(8).chain([&[][..]; 6]).collect();
-    let mut flood = tokio::task::JoinSet::new();
-    for _ in 0..100 {
-        flood.spawn(answer(server.posting("/ball-sort/solve", json!({ "board": board }))));
-    }
-    let (status, first) = flood.join_next().await.unwrap().unwrap();
-    assert_eq!((status, &first["code"]), (503, &json!("busy")), "{first}");
-    assert_eq!(server.send(&session, json!({ "move": "0-3" })).await["ok"], true);
-    server.begin("fix-bolto", json!({ "level": 20 })).await;
-    while flood.try_join_next().is_some() {}
-    assert!(!flood.is_empty(), "the searches were still under way");
-}

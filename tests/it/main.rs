@@ -4,6 +4,7 @@ mod bad_input;
 mod benchmarks;
 mod colorsort;
 mod databases;
+mod earned_scores;
 mod graphql;
 mod guards;
 mod harness;

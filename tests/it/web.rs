@@ -32,7 +32,7 @@ async fn every_page_is_served_under_a_strict_policy() {
 #[tokio::test]
 async fn every_script_and_style_is_embedded() {
     let server = Server::start();
-    for folder in ["lib", "pages", "style", "views"] {
+    for folder in ["charts", "lib", "pages", "style", "views"] {
         for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("web").join(folder).read_dir().unwrap() {
             let file = entry.unwrap().path();
             let name = file.file_name().unwrap().to_str().unwrap();

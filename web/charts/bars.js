@@ -6,7 +6,7 @@ import { h } from "../lib/dom.js";
 import { hasHorizon, horizonText, intervalText, TOP_RUNG } from "../lib/rungs.js";
 import { percent } from "../lib/words.js";
 
-const RUNG_TICKS = [1, 3, 6, 9, 12, 15, 18];
+const RUNG_TICKS = [1, 5, 9, 13, 17];
 
 /** @param {number} share */
 const place = (share) => `${100 * Math.max(0, Math.min(1, share))}%`;

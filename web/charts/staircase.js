@@ -8,7 +8,7 @@ import { outcomeName } from "../lib/words.js";
 import { axes, label, legend, tick } from "./axes.js";
 
 const HEIGHT = 310;
-const RUNG_TICKS = [1, 3, 6, 9, 12, 15, 18].map(tick);
+const RUNG_TICKS = [1, 5, 9, 13, 17].map(tick);
 const LINE_HEIGHT = 12;
 /** A run too long for this scrolls sideways. */
 const LEAST_TASK_WIDTH = 6;

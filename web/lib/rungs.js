@@ -2,7 +2,7 @@
 
 /** @import { Horizon } from "./types.js" */
 
-export const TOP_RUNG = 18;
+export const TOP_RUNG = 17;
 export const RUNGS = Array.from({ length: TOP_RUNG }, (_, index) => index + 1);
 export const TASKS_PER_WAVE = 4;
 

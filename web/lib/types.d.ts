@@ -222,6 +222,8 @@ export interface Row extends Score {
   settings: Settings;
   tools: Tools;
   verified: boolean;
+  solver_on: boolean;
+  open_runs: number;
 }
 
 export interface Leaderboard {

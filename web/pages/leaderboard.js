@@ -11,6 +11,7 @@ import { standings } from "./standings.js";
 const NOTES = [
   "Each agent declares its own tools, and nobody checks. Runs with different tools or settings are ranked apart.",
   "A name is verified if it has a key and the server gives no hints. Baselines are players without a model.",
+  "Where the solver was on, the server would have solved a copy of any task for whoever asked.",
 ];
 const SEARCH_NOTE = "search:N backtracks, and gives up after N positions.";
 

@@ -45,9 +45,16 @@ function ranking(title, entries, suite) {
 
 /** @param {Row} entry @param {string} suite */
 function agentLine(entry, suite) {
-  const { rank, agent, runs, tools, verified } = entry;
+  const { rank, agent, runs, tools, verified, solver_on, open_runs } = entry;
   const link = h("a", { href: url`compare?agent=${agent}&suite=${suite}` }, agent);
-  const about = h("small", {}, `${counted(runs, "run")} · ${TOOLS[tools]}`, verified && " · ✓ verified");
+  const facts = [
+    counted(runs, "run"),
+    open_runs > 0 && `${open_runs} more unfinished`,
+    TOOLS[tools],
+    solver_on && "solver was on",
+    verified && "✓ verified",
+  ];
+  const about = h("small", {}, facts.filter(Boolean).join(" · "));
   return row(rank, h("div", { class: "who" }, link, about), resultBar(entry));
 }
 

@@ -30,7 +30,7 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
         json!({ "type": "string", "enum": Suite::list().suites.into_iter().map(|s| s.name).collect::<Vec<_>>() }),
     );
     let mut run = fields::<RunRequest>();
-    run.shift_remove("protocol");
+    run.retain(|name, _| !["protocol", "repeats"].contains(&name.as_str()));
     run.insert("agent".to_owned(), setup["agent"].clone());
     vec![
         tool("list_games", "List games", "List the puzzle games.", input(None, JsonObject::new())),

@@ -4,6 +4,7 @@ mod arcade;
 mod connect;
 mod log_size;
 mod readiness;
+mod reserved;
 mod runs;
 mod schema;
 mod standings;
@@ -17,7 +18,7 @@ use sqlx::AnyPool;
 use super::*;
 pub use arcade::HighScore;
 use readiness::Readiness;
-pub use runs::{Run, RunFilter};
+pub use runs::{Conditions, Run, RunFilter};
 pub use standings::{Contribution, Standing};
 use writer::Writer;
 

@@ -18,19 +18,32 @@ pub struct Run {
     /// Runs are ranked together only if this is equal.
     pub settings: String,
     pub ranked: bool,
-    pub verified: bool,
+    pub conditions: Conditions,
     pub withdrawn: bool,
     pub created: Millis,
+    /// When it expires, however busy it is.
+    pub deadline: Option<Millis>,
     pub plan: String,
     /// The tasks' results, once all have ended.
     pub card: Option<String>,
 }
 
+/// What held on every server from a run's start to its end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Conditions {
+    /// The name had a key, and the solver was off.
+    pub verified: bool,
+    pub solver_off: bool,
+}
+
 pub enum RunFilter<'a> {
     Secret(&'a str),
     Key(RunKey),
-    /// Unfinished, with no task used since then.
-    IdleSince(Millis),
+    /// Unfinished, and past its deadline or with no task used since `idle_since`.
+    Expired {
+        idle_since: Millis,
+        now: Millis,
+    },
     /// Finished and not withdrawn, the latest first.
     OfAgent {
         agent: &'a str,
@@ -41,7 +54,8 @@ pub enum RunFilter<'a> {
 macro_rules! select_runs {
     ($condition:literal) => {
         sqlx::query(concat!(
-            "SELECT run, secret, agent, suite, settings, ranked, verified, withdrawn, created, plan, card FROM runs WHERE ",
+            "SELECT run, secret, agent, suite, settings, ranked, verified, solver, withdrawn, created,
+            coalesce(deadline, -1) AS deadline, plan, card FROM runs WHERE ",
             $condition
         ))
     };
@@ -50,11 +64,14 @@ macro_rules! select_runs {
 impl Sql {
     /// Stores a run together with the sessions of its first tasks, so that a failure leaves neither.
     pub async fn insert_run(&self, run: &Run, sessions: &[Write]) -> Result<()> {
-        let sql = "INSERT INTO runs (run, secret, agent, suite, settings, ranked, verified, withdrawn, created, plan, card)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, 0, $8, $9, '')";
+        let sql = "INSERT INTO runs 
+            (run, secret, agent, suite, settings, ranked, verified, solver, withdrawn, created, deadline, plan, card)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 0, $9, $10, $11, '')";
         let query = sqlx::query(sql).bind(run.key.0).bind(&run.secret).bind(&run.agent).bind(&run.suite);
-        let query = query.bind(&run.settings).bind(i64::from(run.ranked)).bind(i64::from(run.verified));
-        self.insert_with_sessions(query.bind(run.created).bind(&run.plan), sessions).await
+        let query = query.bind(&run.settings).bind(i64::from(run.ranked));
+        let query =
+            query.bind(i64::from(run.conditions.verified)).bind(i64::from(!run.conditions.solver_off));
+        self.insert_with_sessions(query.bind(run.created).bind(run.deadline).bind(&run.plan), sessions).await
     }
 
     /// Stores a wave together with its sessions, unless another process has stored that wave.
@@ -89,15 +106,19 @@ impl Sql {
         let query = match filter {
             RunFilter::Secret(secret) => select_runs!("secret = $1").bind(secret),
             RunFilter::Key(key) => select_runs!("run = $1").bind(key.0),
-            RunFilter::IdleSince(since) => select_runs!(
-                "card = '' AND NOT EXISTS (SELECT 1 FROM sessions WHERE sessions.run = runs.run AND seen >= $1) LIMIT 100"
+            // In no fixed order, so that runs which cannot be closed never hide the others.
+            RunFilter::Expired { idle_since, now } => select_runs!(
+                "card = '' AND (deadline < $2
+                OR NOT EXISTS (SELECT 1 FROM sessions WHERE sessions.run = runs.run AND seen >= $1))
+                ORDER BY random() LIMIT 100"
             )
-            .bind(since),
-            RunFilter::OfAgent { agent, suite } => {
-                select_runs!("suite = $1 AND agent = $2 AND card <> '' AND withdrawn = 0 ORDER BY created DESC LIMIT 50")
-                    .bind(suite)
-                    .bind(agent)
-            }
+            .bind(idle_since)
+            .bind(now),
+            RunFilter::OfAgent { agent, suite } => select_runs!(
+                "suite = $1 AND agent = $2 AND card <> '' AND withdrawn = 0 ORDER BY created DESC LIMIT 50"
+            )
+            .bind(suite)
+            .bind(agent),
         };
         in_time(query.try_map(read_run).fetch_all(&self.reading)).await
     }
@@ -106,6 +127,28 @@ impl Sql {
     pub async fn open_runs(&self, agent: &str) -> Result<(i64, i64)> {
         let sql = "SELECT count(*), count(CASE WHEN agent = $1 THEN 1 END) FROM runs WHERE card = ''";
         in_time(sqlx::query_as(sql).bind(agent).fetch_one(&self.reading)).await
+    }
+
+    /// How many ranked runs of a suite are unfinished, for each settings and agent.
+    pub async fn open_ranked_runs(&self, suite: &str) -> Result<Vec<(String, String, i64)>> {
+        // The concatenation keeps the planner on the small index of open runs.
+        let sql = "SELECT settings, agent, count(*) FROM runs
+            WHERE card = '' AND suite || '' = $1 AND ranked = 1 AND withdrawn = 0 GROUP BY agent, settings";
+        in_time(sqlx::query_as(sql).bind(suite).fetch_all(&self.reading)).await
+    }
+
+    /// Lowers the conditions of an unfinished run to `now`, where those are worse.
+    pub async fn lower_conditions(&self, run: RunKey, now: Conditions) -> Result<()> {
+        let sql = "UPDATE runs SET verified = verified * $2, solver = 1 - (1 - solver) * $3 WHERE run = $1 AND card = ''";
+        let query =
+            sqlx::query(sql).bind(run.0).bind(i64::from(now.verified)).bind(i64::from(now.solver_off));
+        in_time(query.execute(&self.writing)).await.map(drop)
+    }
+
+    /// Records for every unfinished run that a solver is on.
+    pub async fn note_solver(&self) -> Result<()> {
+        let sql = "UPDATE runs SET verified = 0, solver = 1 WHERE card = '' AND solver = 0";
+        in_time(sqlx::query(sql).execute(&self.writing)).await.map(drop)
     }
 
     /// Stores the results and counts them on the leaderboard, unless another process has stored them.
@@ -149,9 +192,10 @@ fn read_run(row: AnyRow) -> sqlx::Result<Run> {
         suite: row.try_get("suite")?,
         settings: row.try_get("settings")?,
         ranked: flag("ranked")?,
-        verified: flag("verified")?,
+        conditions: Conditions { verified: flag("verified")?, solver_off: !flag("solver")? },
         withdrawn: flag("withdrawn")?,
         created: row.try_get("created")?,
+        deadline: Some(row.try_get("deadline")?).filter(|&deadline| deadline >= 0),
         plan: row.try_get("plan")?,
         card: Some(row.try_get::<String, _>("card")?).filter(|card| !card.is_empty()),
     })

@@ -37,3 +37,14 @@ UPDATE standings SET
         WHERE (runs.suite, runs.settings, runs.agent) = (standings.suite, standings.settings, standings.agent)
         AND ranked = 1 AND withdrawn = 0 AND card <> ''
     );
+
+-- When a ranked run expires, however busy it is.
+ALTER TABLE runs ADD COLUMN deadline BIGINT;
+-- Whether a server's solver was on at any time during the run. Of earlier runs, only the verified ones rule it out.
+ALTER TABLE runs ADD COLUMN solver BIGINT NOT NULL DEFAULT 1;
+UPDATE runs SET solver = 0 WHERE verified = 1;
+ALTER TABLE standings ADD COLUMN solver BIGINT NOT NULL DEFAULT 0;
+UPDATE standings SET solver = runs - verified;
+
+-- The names that the server has keys for, so that other processes on this database leave them alone.
+CREATE TABLE reserved_names (likeness TEXT PRIMARY KEY) {CLUSTERED};

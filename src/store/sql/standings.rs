@@ -16,6 +16,7 @@ pub struct Standing {
     pub settings: String,
     pub runs: i64,
     pub verified_runs: i64,
+    pub runs_with_solver: i64,
     /// What the rows are ordered by.
     pub score: f64,
     /// The sum of all task scores, and their number.
@@ -41,7 +42,7 @@ type Rescore = Box<dyn Fn(&mut Standing, i64) + Send + Sync>;
 
 macro_rules! columns {
     () => {
-        "agent, settings, runs, verified, score, points, tasks, boards, total, squares, rungs"
+        "agent, settings, runs, verified, solver, score, points, tasks, boards, total, squares, rungs"
     };
 }
 
@@ -79,8 +80,12 @@ impl Contribution {
             columns!()
         );
         let mut row = read_standing(for_row_of(run, lock).fetch_one(&mut *db).await?)?;
+        // They may have changed since `run` was read.
+        let conditions = sqlx::query_as("SELECT verified, solver FROM runs WHERE run = $1").bind(run.key.0);
+        let (verified, solver): (i64, i64) = conditions.fetch_one(&mut *db).await?;
         row.runs += sign;
-        row.verified_runs += sign * i64::from(run.verified);
+        row.verified_runs += sign * verified;
+        row.runs_with_solver += sign * solver;
         let mut by_board = BTreeMap::<u64, (f64, i64)>::new();
         for &(board, score) in &self.scores {
             let (points, tasks) = by_board.entry(board).or_default();
@@ -98,10 +103,11 @@ impl Contribution {
         }
         (self.rescore)(&mut row, sign);
         let sql = "UPDATE standings SET runs = $4, verified = $5, score = $6, points = $7, tasks = $8,
-            boards = $9, total = $10, squares = $11, rungs = $12 WHERE suite = $1 AND settings = $2 AND agent = $3";
+            boards = $9, total = $10, squares = $11, rungs = $12, solver = $13
+            WHERE suite = $1 AND settings = $2 AND agent = $3";
         let query = for_row_of(run, sql).bind(row.runs).bind(row.verified_runs).bind(row.score);
         let query = query.bind(row.points).bind(row.tasks).bind(row.boards).bind(row.sum).bind(row.squares);
-        query.bind(row.rungs).execute(db).await.map(drop)
+        query.bind(row.rungs).bind(row.runs_with_solver).execute(db).await.map(drop)
     }
 }
 
@@ -128,6 +134,7 @@ fn read_standing(row: AnyRow) -> sqlx::Result<Standing> {
         settings: row.try_get("settings")?,
         runs: row.try_get("runs")?,
         verified_runs: row.try_get("verified")?,
+        runs_with_solver: row.try_get("solver")?,
         score: row.try_get("score")?,
         points: row.try_get("points")?,
         tasks: row.try_get("tasks")?,

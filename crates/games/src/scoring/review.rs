@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use crate::{Outlook, Play, SEARCH_BUDGET};
 
-/// States for a whole review. Moves past it are graded `unknown`.
-const BUDGET: u64 = 20 * SEARCH_BUDGET;
+/// A whole review may spend the budget of this many searches. Moves past that are graded `unknown`.
+const SEARCHES: u64 = 20;
 /// An estimate spends time without spending states, so every search is charged at least this.
 const LEAST_CHARGE: u64 = 1_000;
 /// Each line is as long as a win, so a long game would otherwise have a huge review.
@@ -59,6 +59,7 @@ pub enum Grade {
 /// Is shown each position of an attempt in turn.
 pub struct Reviewer {
     budget: u64,
+    per_search: u64,
     outlook: Outlook<String>,
     moves: u32,
     estimate: bool,
@@ -68,8 +69,14 @@ pub struct Reviewer {
 
 impl Reviewer {
     pub fn at(start: &dyn Play) -> Self {
+        Self::within(start, SEARCH_BUDGET)
+    }
+
+    /// Each search may look at `per_search` states.
+    pub fn within(start: &dyn Play, per_search: u64) -> Self {
         let mut reviewer = Self {
-            budget: BUDGET,
+            budget: SEARCHES * per_search,
+            per_search,
             outlook: Outlook::Unknown,
             moves: 0,
             estimate: false,
@@ -82,7 +89,7 @@ impl Reviewer {
 
     /// Moves on to `play`, and returns the outlook that it leaves behind.
     fn look(&mut self, play: &dyn Play) -> Outlook<String> {
-        let outlook = match self.budget.min(SEARCH_BUDGET) {
+        let outlook = match self.budget.min(self.per_search) {
             0 => Outlook::Unknown,
             budget => {
                 let search = play.search(budget);
