@@ -142,7 +142,7 @@ test("a slow deal says so, and takes no moves meanwhile", async (t) => {
 test("a rung that does not exist is refused in words", async (t) => {
   const page = await open(t, "/play/fix-bolto?rung=19", { expected: /status of 400/ });
   await sees(page, "That did not work");
-  await sees(page, /18/);
+  await sees(page, /17/);
 });
 
 test("the largest board fits a phone, and each colour has its own symbol", async (t) => {

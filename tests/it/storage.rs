@@ -6,6 +6,7 @@ use futures_util::future::{join, join_all};
 use reqwest::Method;
 use serde_json::{Value, json};
 
+use crate::benchmarks::{finish, start};
 use crate::databases::{Database, PASSWORD, on_both_databases};
 use crate::harness::*;
 use crate::mcp::Agent;
@@ -285,6 +286,15 @@ async fn a_database_of_format_1_opens_whole() {
             );
         }
     }
+
+    // A migrated row goes on from its old sums.
+    let row = async || server.get("/leaderboard?suite=boole").await["rows"][0].take();
+    let (old, card) = (row().await, server.get("/agents?name=fixture&suite=boole").await["runs"][0].take());
+    let mut new = start(&server, "fixture", json!({ "suite": "boole" })).await;
+    finish(&server, new["next_task"].take(), 0).await;
+    assert!((row().await["score"].as_f64().unwrap() - old["score"].as_f64().unwrap() / 2.0).abs() < 1e-12);
+    output(parlor().args(["withdraw", card["id"].as_str().unwrap(), "--database", &database.location()]), "");
+    assert!(row().await["runs"] == 1 && row().await["score"].as_f64() < Some(1e-12));
 }
 
 #[tokio::test]
