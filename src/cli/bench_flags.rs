@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use crate::bench::{Protocol, Tools};
 use crate::runner::{Model, Player, TOKEN_LIMIT_FIELD};
 use crate::sessions::{limits, tidy_name};
-use parlor_games::{Baseline, Suite, lenient};
+use parlor_games::{Baseline, PROMPT_VERSION, PromptVersion, Suite, lenient};
 
 #[derive(Args)]
 #[command(next_help_heading = "A new run")]
@@ -51,6 +51,9 @@ pub struct NewRun {
     /// Do not give the fewest moves that win
     #[arg(long)]
     hide_par: bool,
+    /// The wording of the prompt: 1 or 2
+    #[arg(long, value_name = "N", default_value_t = PROMPT_VERSION)]
+    pub prompt_version: PromptVersion,
     /// Print the calls and tokens to expect, and play nothing
     #[arg(long)]
     pub dry_run: bool,

@@ -12,6 +12,7 @@ use super::host::Host;
 use super::prompt;
 use super::retry::RetryPolicy;
 use crate::bench::Protocol;
+use parlor_games::PromptVersion;
 
 /// Each pair is the least and the most.
 #[derive(Default, Serialize)]
@@ -24,13 +25,18 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub async fn of(request: &Value, protocol: Protocol, retry: RetryPolicy) -> Result<Self> {
+    pub async fn of(
+        request: &Value,
+        protocol: Protocol,
+        version: PromptVersion,
+        retry: RetryPolicy,
+    ) -> Result<Self> {
         let host = Host::open(None, Some("memory"), retry).await?;
         let tasks = host.start("", request).await?.tasks;
         let mut forecast = Self::default();
         for task in &tasks {
             let (rules, state) = (host.rules(&task.game).await?, host.state(task).await?);
-            let tokens = tokens_in(&prompt::write(&rules, protocol, &state, &[], None));
+            let tokens = tokens_in(&prompt::write(version, &rules, protocol, &state, &[], None)?);
             let calls = match protocol {
                 Protocol::Api => [0, 0],
                 Protocol::Plan => [1, 1],

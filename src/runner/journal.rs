@@ -13,7 +13,7 @@ use super::chat::{Completion, Model, tokens_in};
 use super::wire::TaskSession;
 use crate::bench::Scorecard;
 use crate::store::RunKey;
-use parlor_games::Baseline;
+use parlor_games::{Baseline, PromptVersion};
 
 pub const VERSION: u32 = 1;
 
@@ -29,8 +29,10 @@ pub enum Line<Replay = Value> {
 #[derive(Serialize, Deserialize)]
 pub struct Start {
     pub version: u32,
-    /// The runner's own version, which decides the prompts.
+    /// The runner's own version.
     pub parlor: String,
+    #[serde(default = "PromptVersion::unrecorded")]
+    pub prompt_version: PromptVersion,
     pub date: String,
     pub id: RunKey,
     /// The run's secret.

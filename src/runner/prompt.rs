@@ -1,40 +1,36 @@
-//! What a model is told. Each prompt stands alone, and scores rest on its wording.
+//! Filling a prompt from a state on the wire.
+
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
 
 use super::wire::{Rules, State};
 use crate::bench::Protocol;
-use parlor_games::short_text;
-use parlor_games::words::counted;
+use parlor_games::{Catalog, Prompt, PromptVersion, short_text};
 
 pub const NO_MOVE: &str = "it held no move";
 
+/// The game's wording is the runner's own, so that a version means the same on every server.
+static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
+
 pub fn write(
+    version: PromptVersion,
     rules: &Rules,
     protocol: Protocol,
     state: &State,
     moves_made: &[String],
     refusal: Option<&str>,
-) -> String {
-    let legal =
-        state.legal_moves.as_ref().map(|moves| moves.iter().filter_map(short_text).collect::<Vec<_>>());
-    let facts = [
-        state.solver_moves.map(|par| format!("The fewest moves that win from the start: {par}.")),
-        (!moves_made.is_empty()).then(|| format!("Your moves so far: {}.", moves_made.join(", "))),
-        refusal.map(|error| format!("Your last reply was refused: {error}.")),
-        Some(format!("This task ends after {}.", counted(state.task.actions_left, "more action"))),
-        legal.map(|moves| format!("Legal now: {}.", moves.join(", "))),
-    ];
-    let request = match protocol {
-        Protocol::Plan => "You get one reply, so give all your moves. The task ends after them.",
-        _ => "Give one move or several. They are made in order, and then you see the board again.",
+) -> Result<String> {
+    let prompt = Prompt {
+        game: CATALOG.find(&rules.name).context("the server has a newer game; update Parlor")?.about(),
+        task_rules: &state.task.rules,
+        board: state.text.clone(),
+        par: state.solver_moves,
+        legal_moves: state.legal_moves.as_ref().map(|moves| moves.iter().filter_map(short_text).collect()),
+        moves_made: moves_made.to_vec(),
+        refusal,
+        actions_left: state.task.actions_left,
+        is_only_reply: protocol == Protocol::Plan,
     };
-    format!(
-        "You are playing {}.\n\n{}\n\nThis is a scored task, and its rules come first. {}\n\n\
-         The board now:\n{}\n\n{}\n\n\
-         {request} End your reply with a line that starts with \"MOVES:\" and lists them, separated by commas.",
-        rules.name,
-        rules.rules,
-        state.task.rules,
-        state.text.trim_end(),
-        facts.into_iter().flatten().collect::<Vec<_>>().join("\n"),
-    )
+    Ok(prompt.write(version))
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use indicatif::HumanCount;
+use parlor_games::PromptVersion;
 use parlor_games::words::excerpt;
 use serde_json::Value;
 
@@ -30,6 +31,7 @@ impl Runner {
         player: Player,
         name: &str,
         request: &Value,
+        prompt_version: PromptVersion,
         token_budget: Option<u64>,
         retry: RetryPolicy,
     ) -> Result<Self> {
@@ -42,6 +44,7 @@ impl Runner {
         let start = Start {
             version: journal::VERSION,
             parlor: env!("CARGO_PKG_VERSION").to_owned(),
+            prompt_version,
             date: journal::now(),
             id,
             run: started.run,

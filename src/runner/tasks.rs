@@ -141,7 +141,8 @@ impl<'a> TaskPlayer<'a> {
                 self.advance(session, &mut state, &give_up(), false).await?;
                 continue;
             }
-            let prompt = prompt::write(&rules, protocol, &state, &moves_made, refusal.as_deref());
+            let version = self.journal.earlier.start.prompt_version;
+            let prompt = prompt::write(version, &rules, protocol, &state, &moves_made, refusal.as_deref())?;
             let Some(completion) = self.complete(chat, &state, prompt).await? else { break };
             if completion.is_cut_off() {
                 self.host.retry.warn(format_args!(

@@ -30,7 +30,6 @@ pub struct TaskSession {
 #[derive(Deserialize)]
 pub struct Rules {
     pub name: String,
-    pub rules: String,
     pub move_format: Vec<MoveForm>,
 }
 

@@ -142,6 +142,10 @@ pub struct About {
     /// The fewest words that one can play from.
     pub brief: &'static str,
     pub rules: &'static str,
+    /// The rules of a single attempt, for a model's prompt: nothing about undo, levels or the API.
+    pub task_rules: &'static str,
+    /// Whether it has [`Game::points`].
+    pub is_for_points: bool,
     /// Every board move, as its short text and its JSON. The first is legal in the game that `example` starts.
     pub moves: &'static [(&'static str, &'static str)],
     /// A body for `new`.

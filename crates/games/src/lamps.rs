@@ -76,6 +76,8 @@ impl Game for Lamps {
         brief: "Put out every lamp. The move `press 2` flips lamp 2 and its neighbours.",
         rules: "Lamps stand in a row, numbered from 1. A press flips a lamp and its neighbours; the ends \
                 do not join. Put them all out in the fewest presses. Undo is free.",
+        task_rules: "Put out every lamp. \"press 2\" flips lamp 2, counted from 1, and its neighbours.",
+        is_for_points: false,
         moves: &[("press 2", r#"{"type":"press","lamp":2}"#)],
         example: r#"{"level":1}"#,
         options: &["level", "seed"],

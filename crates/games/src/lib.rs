@@ -63,5 +63,6 @@ pub use scoring::scenario::{Scenario, ScenarioError};
 pub use scoring::staircase::{Place, Staircase, WAVE};
 pub use scoring::suites::{Dealt, Suite, SuiteList, UnknownSuite};
 pub use scoring::task::{Finding, Goal, Outcome, Task};
+pub use text::prompt::{PROMPT_VERSION, Prompt, PromptVersion, UnknownPromptVersion};
 pub use text::reply::{ReplyReader, short_text};
 pub use text::{lenient, words};

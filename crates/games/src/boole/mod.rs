@@ -71,6 +71,8 @@ impl Game for Boole {
             flips its bits. Each result scores its value, a high new record scores triple, and 0 vanishes. \
             NOT on the ceiling (all ones) scores three times the ceiling.",
         rules: include_str!("rules.md"),
+        task_rules: include_str!("task.md"),
+        is_for_points: true,
         moves: &[
             ("left", r#"{"type":"move","direction":"left"}"#),
             ("right", r#"{"type":"move","direction":"right"}"#),

@@ -71,6 +71,8 @@ impl Game for Sp80 {
             pieces where they are, and selects the one nearest the top left (upside down: the bottom right). \
             There is no undo.\n\
             The rules are those of sp80, an ARC-AGI-3 game by the ARC Prize Foundation.",
+        task_rules: include_str!("task.md"),
+        is_for_points: false,
         moves: &[
             ("left", r#"{"type":"move","direction":"left"}"#),
             ("click 42 26", r#"{"type":"click","x":42,"y":26}"#),

@@ -1,5 +1,6 @@
 //! Reading what people and models write, and wording what they are told.
 
 pub mod lenient;
+pub mod prompt;
 pub mod reply;
 pub mod words;

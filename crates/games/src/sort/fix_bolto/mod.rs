@@ -88,6 +88,8 @@ impl Game for FixBolto {
             puts as many as fit on bolt 3, which must be empty or show that colour. Outside \
             benchmarks you have a few undos, and \"extra_bolt\" buys an empty bolt for 20 coins.",
         rules: include_str!("rules.md"),
+        task_rules: include_str!("task.md"),
+        is_for_points: false,
         moves: &[("0-3", r#"{"type":"move","from":0,"to":3}"#), ("extra_bolt", r#"{"type":"extra_bolt"}"#)],
         example: r#"{"level":1}"#,
         options: Variant::OPTIONS_WITH_RUNG,

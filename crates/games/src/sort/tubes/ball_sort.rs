@@ -17,6 +17,8 @@ impl Filling for Balls {
             carries the top ball of tube 1 to tube 4, which must be empty, or show that colour and have room. \
             \"1-4x2\" carries two of one colour, and counts as two moves.",
         rules: include_str!("ball_sort.md"),
+        task_rules: include_str!("ball_sort_task.md"),
+        is_for_points: false,
         moves: &[
             ("1-4", r#"{"type":"move","from":1,"to":4}"#),
             ("1-4x2", r#"{"type":"move","from":1,"to":4,"count":2}"#),

@@ -25,6 +25,8 @@ impl Filling for Liquid {
             \"1-4\" pours the top colour of tube 1, as much of it as fits, into tube 4, which must be empty \
             or show that colour.",
         rules: include_str!("color_sort.md"),
+        task_rules: include_str!("color_sort_task.md"),
+        is_for_points: false,
         moves: &[("1-4", r#"{"type":"move","from":1,"to":4}"#)],
         example: r#"{"level":1}"#,
         options: Variant::OPTIONS_WITH_RUNG,
