@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use parlor_games::words::{clipped, plural};
-use parlor_games::{Catalog, DealContext, LevelFile, Marks, MoveInput, Play, Scenario, move_list};
+use parlor_games::{Catalog, LevelFile, Marks, Submission};
 
 /// The longest line, and about as much as is read at once.
 const MAX_LINE: usize = 1024 * 1024;
@@ -20,11 +20,14 @@ const ROUND: usize = 4_096;
 
 #[derive(Args)]
 pub struct Grade {
-    /// Lines of JSON, each with `moves` and a `board`, `level` or `seed` [default: standard input]
+    /// Lines of JSON, each with `moves` or a `reply`, and a `board`, `level` or `seed`; or the rows of an export [default: standard input]
     file: Option<PathBuf>,
     /// For lines that name no `game`
     #[arg(long, default_value = LevelFile::DEFAULT_GAME)]
     game: String,
+    /// Leave out the grade of each move, which is faster
+    #[arg(long)]
+    no_review: bool,
 }
 
 #[derive(Serialize)]
@@ -81,27 +84,10 @@ impl Grade {
         Answer { line: number, id, marks: marks.ok(), error }
     }
 
-    fn mark(&self, catalog: &Catalog, mut fields: Map<String, Value>) -> Result<Marks> {
-        fields.retain(|_, value| !value.is_null());
-        let game = fields.get("game").map_or(Some(&*self.game), Value::as_str);
-        let game = catalog.find(game.context("`game` must be a game's id")?)?;
-        let moves = move_list(fields.remove("moves").unwrap_or_default()).context("`moves`")?;
-        let moves = moves.context(r#"there are no `moves`; give a list like ["1-4","2-4"], or text"#)?;
-        // Whatever else a line holds is its owner's business.
-        fields.retain(|name, _| {
-            name == "length" || catalog.games().any(|game| game.about().options.contains(&&**name))
-        });
-        // A data set's row has the board as well as the rung that it came from.
-        if fields.contains_key("board") {
-            fields.remove("rung");
-        }
-        ensure!(
-            ["board", "level", "seed"].iter().any(|name| fields.contains_key(*name)),
-            "there is no `board`, `level` or `seed` to say what was played"
-        );
-        let task = Scenario::read(fields)?.begin(game, DealContext::default())?;
-        let moves: Vec<_> = moves.into_iter().flat_map(|input| separate(task.play(), input)).collect();
-        Ok(Marks::of(task, &moves))
+    fn mark(&self, catalog: &Catalog, fields: Map<String, Value>) -> Result<Marks> {
+        let is_reviewed = fields.get("review").and_then(Value::as_bool).unwrap_or(!self.no_review);
+        let Submission { task, answer } = Submission::read(catalog, &self.game, fields)?;
+        Ok(if is_reviewed { Marks::reviewed(task, &answer) } else { Marks::of(task, &answer) })
     }
 }
 
@@ -116,13 +102,6 @@ fn parse(line: &[u8]) -> Result<Map<String, Value>> {
         let cause = error.to_string().replace("line 1 column", "column");
         anyhow!("it is not a JSON object ({cause}); write each object on one line")
     })
-}
-
-/// A move may hold spaces, so they part moves only where every word is one.
-fn separate(play: &dyn Play, input: MoveInput) -> Vec<MoveInput> {
-    let words: Vec<MoveInput> =
-        input.0.as_str().unwrap_or_default().split_whitespace().map(Into::into).collect();
-    if words.len() > 1 && words.iter().all(|word| play.read(word).is_ok()) { words } else { vec![input] }
 }
 
 const BOM: &[u8] = "\u{feff}".as_bytes();

@@ -7,6 +7,7 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 
 use crate::harness::*;
+use crate::runner_mock::{Desk, Mock, Step, column, says, solution};
 
 /// Won in three moves by `WIN`.
 pub const SMALL: &str = "red blue\nblue red\n-";
@@ -174,4 +175,114 @@ fn a_line_is_answered_before_the_next_is_sent() {
         assert_eq!(json_lines(&answers.next().unwrap().unwrap())[0]["line"], level);
     }
     assert!(grader.wait().unwrap().success());
+}
+
+const FIGURES: [&str; 6] = ["outcome", "score", "actions", "refused", "progress", "solver_moves"];
+
+fn figures(rows: &[Value]) -> Vec<Value> {
+    rows.iter().map(|row| json!(FIGURES.map(|name| &row[name]))).collect()
+}
+
+#[test]
+fn a_reply_stops_at_its_first_illegal_move() {
+    let cases = [
+        (json!("<think>1-2?</think>MOVES: 1→3, 2→1, 2→3, 1→2"), json!(["won", 1.0, 3, 0, 1])),
+        (json!("MOVES: 1-3, 1-1, 2-1, 2-3"), json!(["gave_up", 0.0, 2, 1, 2])),
+        (json!("Do not play 1-3."), json!(["gave_up", 0.0, 1, 1, 0])),
+        (json!(null), json!(["gave_up", 0.0, 1, 1, 0])),
+    ];
+    let lines: Vec<_> = cases.iter().map(|(reply, _)| json!({ "board": SMALL, "reply": reply })).collect();
+    for ((reply, expected), marks) in cases.iter().zip(grade(&lines)) {
+        let figures = ["outcome", "score", "actions", "refused", "unplayed"].map(|name| &marks[name]);
+        assert_eq!(&json!(figures), expected, "{reply}");
+    }
+    assert_eq!(grade(&[json!({ "board": SMALL, "moves": WIN, "reply": "kept out" })])[0]["score"], 1.0);
+}
+
+#[test]
+fn leaving_the_review_out_changes_no_other_mark() {
+    let mut lines = solutions("--colors 4 --empty 1 --count 20");
+    let tries: Vec<_> = (0..20).map(|at| format!("{}-{}", at % 5 + 1, 5 - at / 4)).collect();
+    for (at, line) in lines.iter_mut().enumerate() {
+        let path = line["path"].as_array().unwrap();
+        line["moves"] = path.iter().take(at).cloned().chain(tries.iter().map(|mv| json!(mv))).collect();
+    }
+    let input: String = lines.iter().map(|line| format!("{line}\n")).collect();
+    let (mut reviewed, plain) =
+        (grade(&lines), json_lines(&output(parlor().args(["grade", "--no-review"]), input)));
+    for marks in &mut reviewed {
+        marks.as_object_mut().unwrap().shift_remove("review").unwrap();
+    }
+    assert_eq!(reviewed, plain);
+    assert!(["won", "lost"].iter().all(|outcome| plain.iter().any(|marks| marks["outcome"] == *outcome)));
+    assert!(grade(&[json!({ "level": 1, "moves": [], "review": false })])[0].get("review").is_none());
+}
+
+#[test]
+fn an_exported_task_earns_what_it_earned_in_its_run() {
+    let desk = Desk::new();
+    for run in [
+        "smoke --agent optimal",
+        "smoke@2 --agent random",
+        "boole@2 --tasks 1 --agent greedy",
+        "horizon --tasks 4 --agent search:64",
+    ] {
+        let mut rows = desk.export(&desk.json(&format!("bench --seed 1 --suite {run}")), "");
+        rows.iter_mut().for_each(|row| row["review"] = false.into());
+        assert_eq!(figures(&grade(&rows)), figures(&rows), "{run}");
+    }
+}
+
+#[tokio::test]
+async fn refusals_and_cut_off_replies_count_in_an_exported_task() {
+    let (desk, win) = (Desk::new(), solution().join(", "));
+    let (_, model) = Mock::start([says("Hm."), says(&win)]).await;
+    let mut rows = desk.export(&desk.json(&format!("bench --suite ladder --seed 1 --tasks 1 {model}")), "");
+    let slides = (0..12).map(|turn| says(["left, down", "right, up"][turn % 2]));
+    let (_, model) = Mock::start(slides.chain([Step::CutOff])).await;
+    rows.extend(desk.export(&desk.json(&format!("bench --suite boole --seed 1 --tasks 1 {model}")), ""));
+    let marks = grade(&rows);
+    assert_eq!(column(&marks, "outcome"), json!(["won", "token_limit"]));
+    assert!(marks[0]["refused"] == 1 && marks[1]["points"] != 0, "{marks:?}");
+    assert_eq!(figures(&marks), figures(&rows));
+
+    rows[1]["seed"] = 2.into();
+    std::fs::write(desk.path("row"), rows[1].to_string()).unwrap();
+    let refused = desk.command("grade row").output().unwrap();
+    assert_mentions(&String::from_utf8(refused.stdout).unwrap().into(), "do not deal this `board`");
+}
+
+#[tokio::test]
+async fn a_reply_earns_what_it_earns_as_a_plan() {
+    let desk = Desk::new();
+    let replies = [
+        "No idea.",
+        "MOVES: 1-4, 3-1, 3-4, 2-3, 1-2, 1-3",
+        "1-4, 1-1, 2-5",
+        "left, down x9, up",
+        "left x8, launch",
+    ];
+    let (_, model) = Mock::start(replies.map(says)).await;
+    let mut rows =
+        desk.export(&desk.json(&format!("bench --suite smoke --seed 1 --protocol plan {model}")), "");
+    rows.iter_mut().zip(replies).for_each(|(row, reply)| row["reply"] = reply.into());
+    assert_eq!(figures(&grade(&rows)), figures(&rows));
+    assert_eq!([&rows[1]["score"], &rows[4]["score"]], [1.0, 1.0]);
+}
+
+#[tokio::test]
+async fn a_run_keeps_its_prompt_and_a_journal_without_a_version_has_the_first() {
+    let is_first = |prompt: &Value| prompt.as_str().unwrap().contains("its rules come first");
+    for (flag, is_erased, expected) in
+        [("", false, [false, false]), ("--prompt-version 1", false, [true, true]), ("", true, [false, true])]
+    {
+        let (desk, (mock, model)) = (Desk::new(), Mock::start([]).await);
+        desk.refuses(&format!("bench --suite ladder --tasks 2 --token-budget 1 {model} {flag}"), "pending");
+        if is_erased {
+            let journal = std::fs::read_to_string(desk.only_journal()).unwrap();
+            std::fs::write(desk.only_journal(), journal.replacen(r#""prompt_version":2,"#, "", 1)).unwrap();
+        }
+        desk.json("bench --resume --token-budget 1000");
+        assert_eq!(mock.prompts().iter().map(is_first).collect::<Vec<_>>(), expected, "{flag}");
+    }
 }

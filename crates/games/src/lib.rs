@@ -7,7 +7,7 @@
 //! | `dealing` | Asking for a board: setups, rungs, level files, recipes and seeded chance |
 //! | `play` | Undo, retry, next and the JSON state, around any game. Callers work with [`Play`] |
 //! | `scoring` | One scored attempt ([`Task`]), and the reviews, baselines, suites, horizons and episodes built on it |
-//! | `text` | Reading numbers and replies as they are really written, and wording messages |
+//! | `text` | Reading numbers and replies as they are really written, and wording prompts and messages |
 
 mod boole;
 #[cfg(test)]
@@ -55,12 +55,14 @@ pub use play::snapshot::{Framing, Snapshot, TaskState};
 pub use play::{Applied, Event, Fields, Play, PlayOptions, Step, WireEvent};
 pub use scoring::baseline::Baseline;
 pub use scoring::episode::{Episode, EpisodeRequest, EpisodeState, Observation, Transition};
+pub use scoring::exported::ExportError;
 pub use scoring::horizon::{Bound, Fit, Horizon, RungCount};
-pub use scoring::marks::Marks;
+pub use scoring::marks::{Answer, Marks};
 pub use scoring::review::{Grade, Review, Reviewer};
 pub use scoring::rule_set::RuleSet;
 pub use scoring::scenario::{Scenario, ScenarioError};
 pub use scoring::staircase::{Place, Staircase, WAVE};
+pub use scoring::submission::{Submission, SubmissionError};
 pub use scoring::suites::{Dealt, Suite, SuiteList, UnknownSuite};
 pub use scoring::task::{Finding, Goal, Outcome, Task};
 pub use text::prompt::{PROMPT_VERSION, Prompt, PromptVersion, UnknownPromptVersion};

@@ -1,49 +1,140 @@
-//! Scoring and reviewing a finished list of moves.
+//! Scoring and reviewing a finished answer.
 
 use serde::Serialize;
 
-use crate::{MoveInput, Outcome, Review, Reviewer, Task};
+use crate::{MoveInput, Outcome, ReplyReader, Review, Reviewer, SEARCH_BUDGET, Task};
 
-/// What a list of moves earns.
-#[derive(Serialize)]
+/// What a player did with a task.
+#[derive(Debug, Clone)]
+pub enum Answer {
+    /// Each is played as if it were sent alone, so play goes on past a refused one.
+    Moves(Vec<MoveInput>),
+    /// A model's one reply. Play stops at a refused move, and a reply without moves counts as one.
+    Reply(String),
+    /// What a run keeps of a task: the moves that were made, and only a count of the refused ones.
+    Record { moves: Vec<MoveInput>, refused: u32, outcome: Outcome },
+}
+
+/// What an answer earns.
+#[derive(Debug, Clone, Serialize)]
 pub struct Marks {
-    game: &'static str,
-    outcome: Outcome,
+    pub game: &'static str,
+    pub outcome: Outcome,
     /// Null for a win on a board without a proven par.
-    score: Option<f64>,
-    progress: Option<f64>,
-    solver_moves: Option<u32>,
+    pub score: Option<f64>,
+    pub progress: Option<f64>,
+    pub solver_moves: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    points: Option<u64>,
-    actions: u32,
-    refused: u32,
+    pub points: Option<u64>,
+    pub actions: u32,
+    pub refused: u32,
     /// Moves that came after the end.
-    unplayed: usize,
-    review: Review,
+    pub unplayed: usize,
+    /// The moves that were found in a reply.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub read: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub review: Option<Review>,
 }
 
 impl Marks {
-    /// Plays each move as if it were sent alone. Running out of moves is giving up.
-    pub fn of(mut task: Task, moves: &[MoveInput]) -> Self {
-        let (mut reviewer, mut moves, mut turn) = (Reviewer::at(task.play()), moves.iter(), 0);
-        loop {
+    /// Without a review, which spares most searches.
+    pub fn of(task: Task, answer: &Answer) -> Self {
+        let script = Script::of(&task, answer);
+        // No position on the way to a win was lost, so a win needs no search at all.
+        let mut unsearched = task.clone();
+        let unplayed = script.play(&mut unsearched, |_, _| {});
+        if unsearched.outcome() == Outcome::Won {
+            return script.marks(&unsearched, unplayed, None);
+        }
+        let mut task = task;
+        let search = |task: &mut Task| {
+            if task.needs_search() {
+                task.learn(task.search(SEARCH_BUDGET));
+            }
+        };
+        // A par is the start's distance, and proves that it can be won.
+        if task.play().par().is_none() {
+            search(&mut task);
+        }
+        let unplayed = script.play(&mut task, |task, _| search(task));
+        script.marks(&task, unplayed, None)
+    }
+
+    pub fn reviewed(mut task: Task, answer: &Answer) -> Self {
+        let (script, mut reviewer, mut turn) = (Script::of(&task, answer), Reviewer::at(task.play()), 0);
+        let share_outlook = |task: &mut Task, reviewer: &Reviewer| {
             if task.needs_search() {
                 task.learn(reviewer.outlook().clone());
             }
-            if task.is_over() {
-                break;
+        };
+        share_outlook(&mut task, &reviewer);
+        let unplayed = script.play(&mut task, |task, mv| {
+            turn += 1;
+            reviewer.step(mv, task.play(), turn);
+            share_outlook(task, &reviewer);
+        });
+        script.marks(&task, unplayed, Some(reviewer.finish(false)))
+    }
+}
+
+/// An answer, ready to be played.
+struct Script {
+    moves: Vec<MoveInput>,
+    /// Only a reply has them.
+    read: Option<Vec<String>>,
+    /// Refusals beside those of `moves`. They are charged before the last move, which may end the task.
+    refused: u32,
+    /// How the task ends if the moves leave it open.
+    ending: Outcome,
+}
+
+impl Script {
+    fn of(task: &Task, answer: &Answer) -> Self {
+        let ending = Outcome::GaveUp;
+        match answer {
+            Answer::Moves(moves) => Self { moves: moves.clone(), read: None, refused: 0, ending },
+            Answer::Reply(reply) => {
+                let read = ReplyReader::of(task.play().about()).read(reply);
+                let moves = read.iter().map(|mv| mv.as_str().into()).collect();
+                Self { moves, refused: read.is_empty().into(), read: Some(read), ending }
             }
-            match moves.next().map(|input| task.apply(input)) {
-                Some(Ok(applied)) => {
-                    turn += 1;
-                    reviewer.step(&applied.event.text, task.play(), turn);
+            &Answer::Record { ref moves, refused, outcome } => {
+                // These are the endings that no move shows.
+                let is_told = matches!(outcome, Outcome::Pending | Outcome::TokenLimit | Outcome::Expired);
+                Self {
+                    moves: moves.clone(),
+                    read: None,
+                    refused,
+                    ending: if is_told { outcome } else { ending },
                 }
-                Some(Err(_)) => {}
-                None => task.end(Outcome::GaveUp),
             }
         }
+    }
+
+    /// Calls `after_move` with each move that is made, and returns how many were left unplayed.
+    fn play(&self, task: &mut Task, mut after_move: impl FnMut(&mut Task, &str)) -> usize {
+        let mut moves = self.moves.iter();
+        while !task.is_over() {
+            if moves.len() == self.moves.len().min(1) {
+                (0..self.refused.min(task.actions_left())).for_each(|_| task.count_refusal());
+            }
+            let Some(input) = (!task.is_over()).then(|| moves.next()).flatten() else { break };
+            match task.apply(input) {
+                Ok(applied) => after_move(task, &applied.event.text),
+                Err(_) if self.read.is_some() => break,
+                Err(_) => {}
+            }
+        }
+        if self.ending != Outcome::Pending {
+            task.end(self.ending);
+        }
+        moves.len()
+    }
+
+    fn marks(self, task: &Task, unplayed: usize, review: Option<Review>) -> Marks {
         let play = task.play();
-        Self {
+        Marks {
             game: play.about().id,
             outcome: task.outcome(),
             score: (task.outcome() != Outcome::Won || play.par().is_some()).then(|| task.score()),
@@ -52,8 +143,9 @@ impl Marks {
             points: play.points(),
             actions: task.actions(),
             refused: task.refused(),
-            unplayed: moves.len(),
-            review: reviewer.finish(false),
+            unplayed,
+            read: self.read,
+            review,
         }
     }
 }

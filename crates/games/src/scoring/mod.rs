@@ -2,11 +2,13 @@
 
 pub mod baseline;
 pub mod episode;
+pub mod exported;
 pub mod horizon;
 pub mod marks;
 pub mod review;
 pub mod rule_set;
 pub mod scenario;
 pub mod staircase;
+pub mod submission;
 pub mod suites;
 pub mod task;
