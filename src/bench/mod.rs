@@ -9,6 +9,7 @@ mod runs;
 mod scorecard;
 mod statistics;
 mod summary;
+mod usage;
 mod wire;
 
 pub use boards::Boards;
@@ -17,4 +18,5 @@ pub use leaderboard::{AgentQuery, AgentRecord, Leaderboard, LeaderboardQuery, Ra
 pub use runs::Runs;
 pub use scorecard::{Protocol, Scorecard, Tools};
 pub use summary::{Summary, TaskResult};
+pub use usage::{ModelUsage, RunUsage, Usage};
 pub use wire::{MoveReport, NextTask, RunReport, RunRequest, RunStarted};

@@ -84,6 +84,9 @@ pub struct Scorecard {
     /// What players without a model score on these boards. A horizon is that of their own runs, over many seeds
     pub baselines: Vec<BaselineScore>,
     pub tasks: Vec<TaskResult>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub usage: Option<super::RunUsage>,
 }
 
 impl Scorecard {
@@ -118,6 +121,7 @@ impl Scorecard {
             par50: suite.fits_par50.then(|| Par50::of(&tasks)),
             baselines: BaselineScore::on_boards_of(suite, &tasks),
             tasks,
+            usage: None,
         })
     }
 
@@ -135,6 +139,7 @@ impl Scorecard {
             overall: Summary { score: baseline.score, ci95: baseline.ci95, ..Summary::of(tasks.iter()) },
             horizon: baseline.horizon.clone(),
             tasks,
+            usage: None,
             ..self.clone()
         })
     }

@@ -63,6 +63,9 @@ pub struct TaskResult {
     /// What each baseline scores on this board
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub baselines: BTreeMap<Baseline, f64>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub usage: Option<super::Usage>,
 }
 
 impl TaskResult {
@@ -82,6 +85,7 @@ impl TaskResult {
             effort: None,
             seconds: None,
             baselines: BTreeMap::new(),
+            usage: None,
         }
     }
 
@@ -117,6 +121,7 @@ impl TaskResult {
             effort: None,
             seconds: Some(0.0),
             baselines: BTreeMap::new(),
+            usage: None,
         }
     }
 

@@ -11,7 +11,7 @@ use super::bench_flags::NewRun;
 use super::duration::duration;
 use super::{progress, signals, table};
 use crate::bench::Scorecard;
-use crate::runner::{Forecast, Resumed, RetryPolicy, Runner};
+use crate::runner::{Forecast, NeedsNewRun, Price, Resumed, RetryPolicy, Runner, Sitting};
 
 #[derive(Args)]
 pub struct Bench {
@@ -24,15 +24,21 @@ pub struct Bench {
     /// Make no more calls once the run has used this many tokens
     #[arg(long, value_name = "N")]
     token_budget: Option<u64>,
+    /// What a million prompt tokens and a million completion tokens cost, such as 1.25,10
+    #[arg(long, value_name = "IN,OUT")]
+    price: Option<Price>,
     /// Tasks to play at once
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=400))]
     concurrency: u16,
-    /// The longest wait for one answer
+    /// The longest silence to wait through. A reply that keeps coming may take any time
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration)]
     timeout: Duration,
     /// Further tries of a request that failed
     #[arg(long, value_name = "N", default_value_t = 8)]
     retries: u32,
+    /// Ask for each reply in one piece
+    #[arg(long)]
+    no_stream: bool,
     /// Print the scorecard as JSON
     #[arg(long)]
     json: bool,
@@ -51,25 +57,34 @@ impl Bench {
             return self.print(&forecast, forecast.to_string());
         }
         let archive = self.archive.open();
+        let sitting = Sitting {
+            concurrency: self.concurrency.into(),
+            streams: !self.no_stream,
+            token_budget: self.token_budget,
+            price: self.price,
+        };
         let runner = match &self.resume {
             None => {
                 let (player, name) = (self.new_run.player(self.base_url.clone())?, self.new_run.name()?);
-                Runner::begin(&archive, player, &name, &self.new_run.request(), self.token_budget, retry)
-                    .await?
+                Runner::begin(&archive, player, &name, &self.new_run.request(), sitting, retry).await?
             }
-            Some(id) => match Runner::resume(&archive, id.as_deref(), self.base_url.as_deref(), retry).await?
-            {
-                Resumed::Unfinished(runner) => *runner,
-                Resumed::Finished(card) => return self.print_card(&card),
-            },
+            Some(id) => {
+                match Runner::resume(&archive, id.as_deref(), self.base_url.as_deref(), sitting, retry)
+                    .await?
+                {
+                    Resumed::Unfinished(runner) => *runner,
+                    Resumed::Finished(card) => return self.print_card(&card),
+                }
+            }
         };
         let (id, stop) = (runner.id(), signals::stop_token()?);
-        let played = stop.run_until_cancelled(runner.play(self.concurrency.into(), self.token_budget)).await;
+        let played = stop.run_until_cancelled(runner.play()).await;
         runner.close().await;
         let played = played.unwrap_or_else(|| Err(anyhow!("interrupted")));
-        self.print_card(
-            &played.map_err(|cause| anyhow!("{cause:#}; go on with `parlor bench --resume {id}`"))?,
-        )
+        self.print_card(&played.map_err(|cause| match cause.is::<NeedsNewRun>() {
+            true => cause,
+            false => anyhow!("{cause:#}; go on with `parlor bench --resume {id}`"),
+        })?)
     }
 
     fn print_card(&self, card: &Scorecard) -> Result<()> {

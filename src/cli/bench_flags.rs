@@ -39,7 +39,7 @@ pub struct NewRun {
     /// The limit on each reply. One that is cut off scores 0
     #[arg(long, value_name = "N")]
     max_tokens: Option<u32>,
-    /// Fields to add to each request, such as '{"reasoning_effort":"low"}'
+    /// Fields to add to each request, such as '{"temperature":0}'
     #[arg(long, value_name = "JSON", value_parser = extra_body)]
     extra_body: Option<Map<String, Value>>,
     /// Whether a program helps to find the moves [default: none for a model, code for an agent]
@@ -110,6 +110,7 @@ fn extra_body(text: &str) -> Result<Map<String, Value>> {
     let body: Map<_, _> =
         serde_json::from_str(text).map_err(|cause| anyhow!("write a JSON object ({cause})"))?;
     match ["model", "messages", "stream"].into_iter().find(|&field| body.contains_key(field)) {
+        Some("stream") => Err(anyhow!("the runner decides `stream`; --no-stream turns it off")),
         Some(field) => Err(anyhow!("the runner decides `{field}`; leave it out")),
         None => Ok(body),
     }

@@ -41,6 +41,18 @@ enum Unit {
     Call,
 }
 
+/// Every task's row has these, since the first row decides a CSV's columns and may be a baseline's.
+const USAGE_COLUMNS: [&str; 7] = [
+    "tokens",
+    "prompt_tokens",
+    "completion_tokens",
+    "reasoning_tokens",
+    "tokens_estimated",
+    "cost",
+    "unreadable",
+];
+const SETTING_COLUMNS: [&str; 3] = ["max_tokens", "extra_body", "prompt_version"];
+
 type Row = Map<String, Value>;
 
 impl Export {
@@ -87,9 +99,14 @@ fn write_task(record: &Record, number: usize, unit: Unit, output: &mut Output) -
             });
             // `json!` would copy them.
             play["calls"] = calls.collect::<Result<_>>()?;
-            write(vec![run, json!(task), play])
+            let usage = picked(&json!(task.usage), &USAGE_COLUMNS);
+            write(vec![run, json!(task), usage, picked(&json!(card.usage), &SETTING_COLUMNS), play])
         }
     }
+}
+
+fn picked(from: &Value, names: &[&str]) -> Value {
+    names.iter().map(|&name| (name, from[name].clone())).collect()
 }
 
 fn joined(key: Value, parts: Vec<Value>) -> Row {

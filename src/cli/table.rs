@@ -1,6 +1,8 @@
 //! Results as text.
 
-use crate::bench::{Scorecard, Summary, TaskResult};
+use indicatif::HumanCount;
+
+use crate::bench::{ModelUsage, RunUsage, Scorecard, Summary, TaskResult, Usage};
 use parlor_games::Horizon;
 use parlor_games::words::{clipped, wire_name};
 
@@ -27,7 +29,7 @@ pub fn scorecard(card: &Scorecard) -> String {
 fn tasks(card: &Scorecard) -> Vec<Vec<String>> {
     let row = |(number, task): (usize, &TaskResult)| {
         let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "-".to_owned());
-        vec![
+        let mut cells = vec![
             number.to_string(),
             task.rung.map_or_else(|| task.game.clone(), |rung| rung.to_string()),
             wire_name(task.outcome),
@@ -35,12 +37,19 @@ fn tasks(card: &Scorecard) -> Vec<Vec<String>> {
             task.actions.to_string(),
             or_dash(task.solver_moves.map(|par| par.to_string())),
             or_dash(task.seconds.map(|seconds| format!("{seconds:.1}"))),
-            task.replay.clone(),
-        ]
+        ];
+        cells.extend(task.usage.map(|usage| usage.tokens.to_string()));
+        cells.extend(task.usage.and_then(|usage| usage.cost).map(money));
+        cells.push(task.replay.clone());
+        cells
     };
     let board = if card.horizon.is_some() { "Rung" } else { "Game" };
-    let heads = ["Task", board, "Outcome", "Score", "Actions", "Par", "Seconds", "Replay"].map(str::to_owned);
-    std::iter::once(heads.into()).chain((1..).zip(&card.tasks).map(row)).collect()
+    let mut heads = vec!["Task", board, "Outcome", "Score", "Actions", "Par", "Seconds"];
+    let usage = card.tasks.first().and_then(|task| task.usage);
+    heads.extend(usage.map(|_| "Tokens"));
+    heads.extend(usage.and_then(|usage| usage.cost).map(|_| "Cost"));
+    let heads = heads.into_iter().chain(["Replay"]).map(str::to_owned).collect();
+    std::iter::once(heads).chain((1..).zip(&card.tasks).map(row)).collect()
 }
 
 fn scores(card: &Scorecard) -> Vec<Vec<String>> {
@@ -81,8 +90,41 @@ fn notes(card: &Scorecard) -> Vec<String> {
             card.baselines.iter().filter_map(|b| Some(format!("; {}: {}", b.agent, b.par50.as_ref()?)));
         notes.push(format!("par50: {par50}{}.", others.collect::<String>()));
     }
+    if let Some(RunUsage { seconds, model: Some(model) }) = &card.usage {
+        notes.extend(usage_notes(*seconds, model));
+    }
     let seed = card.seed.as_ref().map_or("secret".to_owned(), |seed| seed.to_string().replace('"', ""));
     let (ranked, tools) = (if card.ranked { "ranked" } else { "not ranked" }, wire_name(card.tools));
     notes.push(format!("Run {} of {}, seed {seed}, {ranked}. Tools: {tools}.", card.id, card.suite));
     notes
+}
+
+fn usage_notes(seconds: f64, model: &ModelUsage) -> Vec<String> {
+    let Usage { tokens, prompt_tokens, completion_tokens, .. } = model.total;
+    let [all, read, written] = [tokens, prompt_tokens, completion_tokens].map(HumanCount);
+    let about = if model.total.tokens_estimated { "about " } else { "" };
+    let thought =
+        model.total.reasoning_tokens.map(|count| format!(", of which {} reasoning", HumanCount(count)));
+    let thought = thought.unwrap_or_default();
+    let spent = [
+        Some(format!("Tokens: {about}{all} ({read} prompt, {written} completion{thought}).")),
+        model.total.cost.map(|cost| format!("Cost: {}.", money(cost))),
+        Some(format!("Seconds: {seconds:.1}.")),
+        model.total.unreadable.map(|count| format!("Unreadable replies: {count}.")),
+    ];
+    let settings = [
+        Some(format!(
+            "Token limit: {}.",
+            model.max_tokens.map_or("the endpoint's".to_owned(), |limit| limit.to_string())
+        )),
+        model.prompt_version.map(|version| format!("Prompt version: {version}.")),
+        model.extra_body.as_ref().map(|body| format!("Extra body: {}", serde_json::json!(body))),
+    ];
+    let line = |parts: &[Option<String>]| parts.iter().flatten().cloned().collect::<Vec<_>>().join(" ");
+    vec![line(&spent), line(&settings)]
+}
+
+/// A task often costs less than a cent.
+fn money(amount: f64) -> String {
+    format!("{amount:.4}")
 }

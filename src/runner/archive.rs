@@ -58,6 +58,16 @@ impl Archive {
         self.journals.clone().or_else(default).context("there is no home directory; give --journals")
     }
 
+    /// Makes the folder, and shows that it can hold a journal.
+    pub(super) fn prepare_folder(&self) -> Result<()> {
+        let folder = self.folder()?;
+        let trial = folder.join(format!(".trial-{:016x}", rand::random::<u64>()));
+        let written = std::fs::create_dir_all(&folder).and_then(|()| std::fs::write(&trial, "trial"));
+        written
+            .and(std::fs::remove_file(&trial))
+            .with_context(|| format!("cannot write in {}; give another --journals", folder.display()))
+    }
+
     pub(super) fn path_of(&self, id: RunKey) -> Result<PathBuf> {
         Ok(self.folder()?.join(format!("{id}.jsonl")))
     }
@@ -154,12 +164,15 @@ impl Archive {
 
     async fn complete(&self, mut journal: Outline, with_replays: bool) -> Result<Record> {
         let start = &journal.start;
-        let record = match journal.end.take() {
+        let mut record = match journal.end.take() {
             Some(card) => Record { card, fetched_replays: Vec::new(), journal: None },
             None => self.fetch(&start.run, Some(start), with_replays).await.with_context(|| {
                 format!("run {} is unfinished, so give the --server or --database that holds it", start.id)
             })?,
         };
+        if record.card.usage.is_none() {
+            journal.tally.write_on(&mut record.card, start);
+        }
         Ok(Record { journal: Some(journal), ..record })
     }
 

@@ -9,7 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::chat::{Completion, Model, tokens_in};
+use super::chat::Model;
+use super::completion::Completion;
+use super::cost::Price;
 use super::wire::TaskSession;
 use crate::bench::Scorecard;
 use crate::store::RunKey;
@@ -40,6 +42,7 @@ pub struct Start {
     pub database: Option<String>,
     pub player: Player,
     pub token_budget: Option<u64>,
+    pub price: Option<Price>,
     pub tasks: Vec<TaskSession>,
 }
 
@@ -61,6 +64,8 @@ pub struct Call {
     pub prompt: String,
     #[serde(flatten)]
     pub completion: Completion,
+    /// Whether the reply was whole and held no move. Older journals do not say.
+    pub unreadable: Option<bool>,
 }
 
 /// What the next prompt says about the last reply.
@@ -77,15 +82,6 @@ pub struct End<Replay = Value> {
     pub date: String,
     pub scorecard: Scorecard,
     pub replays: Vec<Replay>,
-}
-
-impl Call {
-    pub fn tokens(&self) -> u64 {
-        let Completion { prompt_tokens, completion_tokens, reply, reasoning, .. } = &self.completion;
-        let written = || tokens_in(reply) + reasoning.as_deref().map_or(0, tokens_in);
-        let read = prompt_tokens.unwrap_or_else(|| tokens_in(&self.prompt));
-        read.saturating_add(completion_tokens.unwrap_or_else(written))
-    }
 }
 
 pub fn now() -> String {

@@ -2,19 +2,26 @@
 
 mod archive;
 mod chat;
+mod completion;
+mod cost;
+mod endpoint;
 mod forecast;
 mod host;
 mod journal;
 mod outline;
+mod patience;
 mod prompt;
+mod rejection;
 mod retry;
 mod run;
+mod surrogates;
 mod tasks;
 mod wire;
 
 pub use archive::{Archive, Record};
 pub use chat::{Model, TOKEN_LIMIT_FIELD};
+pub use cost::Price;
 pub use forecast::Forecast;
 pub use journal::Player;
 pub use retry::RetryPolicy;
-pub use run::{Resumed, Runner};
+pub use run::{NeedsNewRun, Resumed, Runner, Sitting};

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::cost::Tally;
 use super::journal::{Call, Line, Lines, Start};
 use crate::bench::Scorecard;
 
@@ -15,6 +16,7 @@ pub struct Outline {
     file: File,
     pub start: Start,
     pub end: Option<Scorecard>,
+    pub tally: Tally,
     /// Each with its task's number.
     calls: Vec<(usize, Span)>,
     replays: Vec<Span>,
@@ -36,6 +38,7 @@ impl Outline {
     fn of(file: File) -> Result<Self> {
         let (start, lines) = Lines::after_start(&file)?;
         let (mut calls, mut replays, mut end) = (Vec::new(), Vec::new(), None);
+        let mut tally = Tally::default();
         lines.visit(|at, line| {
             let span = |part: &[u8]| Span {
                 at: at + (part.as_ptr().addr() - line.as_ptr().addr()) as u64,
@@ -43,7 +46,10 @@ impl Outline {
             };
             match Line::<&RawValue>::parse(line)? {
                 Line::Start(_) | Line::Refusal(_) => {}
-                Line::Call(call) => calls.push((call.task, span(line))),
+                Line::Call(call) => {
+                    tally.add(&call);
+                    calls.push((call.task, span(line)));
+                }
                 Line::End(last) => {
                     replays = last.replays.iter().map(|replay| span(replay.get().as_bytes())).collect();
                     end = Some(last.scorecard);
@@ -51,7 +57,7 @@ impl Outline {
             }
             Ok(())
         })?;
-        Ok(Self { file, start, end, calls, replays })
+        Ok(Self { file, start, end, tally, calls, replays })
     }
 
     /// Tasks count from 1.

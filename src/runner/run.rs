@@ -1,21 +1,40 @@
 //! A run from its start, or from its journal, to its scorecard.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use indicatif::HumanCount;
+use parlor_games::Suite;
 use parlor_games::words::excerpt;
 use serde_json::Value;
 
+use super::cost::{Price, Tally};
 use super::host::Host;
 use super::journal::{self, End, Journal, Line, Player, Start};
-use super::tasks::{Agent, TaskPlayer, Usage};
+use super::tasks::{Agent, TaskPlayer};
 use super::{Archive, RetryPolicy};
 use crate::bench::Scorecard;
 use crate::store::RunKey;
+
+/// From one unreadable reply in this many, a score says more about form than about planning.
+const MANY_UNREADABLE: u64 = 5;
+
+/// What may differ each time that a run is taken up. A budget or a price replaces the one that it began with.
+#[derive(Clone, Copy)]
+pub struct Sitting {
+    pub concurrency: usize,
+    pub streams: bool,
+    pub token_budget: Option<u64>,
+    pub price: Option<Price>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}, because the endpoint refuses settings that a run cannot change; correct them in a new run")]
+pub struct NeedsNewRun(String);
 
 pub struct Runner {
     host: Host,
     journal: Journal,
     agent: Agent,
+    sitting: Sitting,
 }
 
 pub enum Resumed {
@@ -30,12 +49,16 @@ impl Runner {
         player: Player,
         name: &str,
         request: &Value,
-        token_budget: Option<u64>,
+        sitting: Sitting,
         retry: RetryPolicy,
     ) -> Result<Self> {
-        let agent = Agent::new(player.clone(), retry.clone())?;
-        let folder = archive.folder()?;
-        std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        let agent = Agent::new(player.clone(), sitting.streams, retry.clone())?;
+        archive.prepare_folder()?;
+        if let Agent::Model(chat) = &agent
+            && would_be_ranked(request)
+        {
+            chat.greet().await.context("no run was started")?;
+        }
         let host = archive.host(None, retry).await?;
         let started = host.start(name, request).await?;
         let id = host.scorecard(&started.run).await?.id.parse().ok().context("the run's id is not valid")?;
@@ -48,10 +71,11 @@ impl Runner {
             server: archive.server.clone(),
             database: archive.database_file(),
             player,
-            token_budget,
+            token_budget: sitting.token_budget,
+            price: sitting.price,
             tasks: started.tasks,
         };
-        Ok(Self { host, journal: Journal::create(archive.path_of(id)?, start)?, agent })
+        Ok(Self { host, journal: Journal::create(archive.path_of(id)?, start)?, agent, sitting })
     }
 
     /// Without an `id`, the latest unfinished run. `base_url` is for a model that has moved.
@@ -59,6 +83,7 @@ impl Runner {
         archive: &Archive,
         id: Option<&str>,
         base_url: Option<&str>,
+        sitting: Sitting,
         retry: RetryPolicy,
     ) -> Result<Resumed> {
         let (path, wanted) = match id {
@@ -68,16 +93,23 @@ impl Runner {
         let folder = archive.folder()?;
         let journal =
             Journal::open(path.with_context(|| format!("there is no {wanted} in {}", folder.display()))?)?;
-        if let Some(end) = journal.earlier.end {
-            return Ok(Resumed::Finished(Box::new(end.scorecard)));
+        if let Some(end) = &journal.earlier.end {
+            let mut card = end.scorecard.clone();
+            if card.usage.is_none() {
+                Tally::of(&journal.earlier.calls).write_on(&mut card, &journal.earlier.start);
+            }
+            if let Some(price) = sitting.price {
+                price.apply(&mut card);
+            }
+            return Ok(Resumed::Finished(Box::new(card)));
         }
         let mut player = journal.earlier.start.player.clone();
         if let (Player::Model(model), Some(base_url)) = (&mut player, base_url) {
             base_url.clone_into(&mut model.base_url);
         }
-        let agent = Agent::new(player, retry.clone())?;
+        let agent = Agent::new(player, sitting.streams, retry.clone())?;
         let host = archive.host(Some(&journal.earlier.start), retry).await?;
-        Ok(Resumed::Unfinished(Box::new(Self { host, journal, agent })))
+        Ok(Resumed::Unfinished(Box::new(Self { host, journal, agent, sitting })))
     }
 
     pub fn id(&self) -> RunKey {
@@ -89,27 +121,25 @@ impl Runner {
         self.host.close().await;
     }
 
-    /// Fails unless the run ends. A `token_budget` replaces the one that the run began with.
-    pub async fn play(&self, concurrency: usize, token_budget: Option<u64>) -> Result<Scorecard> {
-        let Self { host, journal, agent } = self;
+    /// Fails unless the run ends.
+    pub async fn play(&self) -> Result<Scorecard> {
+        let Self { host, journal, agent, sitting } = self;
         let start = &journal.earlier.start;
         host.retry
             .bar
             .suspend(|| eprintln!("Run {}, with its journal at {}", start.id, journal.path.display()));
         let mut report = host.report(&start.run).await.context("check --server or --database")?;
-        let player = TaskPlayer::new(host, journal, agent, token_budget.or(start.token_budget));
+        let player = TaskPlayer::new(host, journal, agent, sitting.token_budget.or(start.token_budget));
         // An adaptive run grows by a wave each time that all its tasks have ended.
         let mut dealt = 0;
         while report.card.tasks.len() > dealt {
             dealt = report.card.tasks.len();
             let sessions = if report.sessions.is_empty() { &start.tasks } else { &report.sessions };
-            player.play(&report.card, sessions, concurrency).await;
+            player.play(&report.card, sessions, sitting.concurrency).await;
             report = host.report(&start.run).await?;
         }
-        if let Usage { calls: calls @ 1.., tokens } = player.usage.get() {
-            host.retry.bar.suspend(|| eprintln!("Calls: {calls}. Tokens: {}.", HumanCount(tokens)));
-        }
-        let card = report.card;
+        self.sum_up(&player.tally.borrow());
+        let mut card = report.card;
         if !card.finished {
             let pending = card.overall.outcomes.get(&parlor_games::Outcome::Pending).unwrap_or(&0);
             let advice = if player.is_over_budget() { ", and need a higher --token-budget N" } else { "" };
@@ -119,11 +149,42 @@ impl Runner {
                     card.id
                 ));
             }
-            bail!("{pending} of {} tasks are pending{advice}", card.tasks.len());
+            let cause = format!("{pending} of {} tasks are pending{advice}", card.tasks.len());
+            return Err(if player.needs_other_settings() {
+                NeedsNewRun(cause).into()
+            } else {
+                anyhow!(cause)
+            });
+        }
+        player.tally.borrow().write_on(&mut card, start);
+        if let Some(price) = sitting.price {
+            price.apply(&mut card);
         }
         host.retry.bar.set_message("grading");
         let end = End { replays: host.replays(&card).await?, date: journal::now(), scorecard: card.clone() };
         journal.add(&Line::End(Box::new(end)))?;
         Ok(card)
     }
+
+    fn sum_up(&self, Tally { calls, total, .. }: &Tally) {
+        let retry = &self.host.retry;
+        if *calls > 0 {
+            retry.bar.suspend(|| eprintln!("Calls: {calls}. Tokens: {}.", HumanCount(total.tokens)));
+        }
+        if let Some(unreadable @ 1..) = total.unreadable
+            && unreadable * MANY_UNREADABLE >= *calls
+        {
+            retry.warn(format_args!(
+                "{unreadable} of {calls} replies were unreadable: they held no move; read them with `parlor export {} --per call`",
+                self.id()
+            ));
+        }
+    }
+}
+
+/// Only then does a mistake in the set-up do harm that is worth a call to prevent.
+fn would_be_ranked(request: &Value) -> bool {
+    let is_whole = |size: usize| request["tasks"].is_null() || request["tasks"] == size;
+    let suite = Suite::find(request["suite"].as_str().unwrap_or_default());
+    request["seed"].is_null() && suite.is_ok_and(|suite| suite.ranked && is_whole(suite.size()))
 }

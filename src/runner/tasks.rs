@@ -1,17 +1,20 @@
 //! Playing a run's pending tasks.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use futures_util::{StreamExt, stream};
 use serde_json::json;
 
-use super::chat::{Chat, Completion};
+use super::chat::Chat;
+use super::completion::Completion;
+use super::cost::Tally;
 use super::host::Host;
 use super::journal::{self, Call, Journal, Line, Player, Refusal};
 use super::prompt;
-use super::retry::RetryPolicy;
+use super::rejection::Reason;
+use super::retry::{RequestError, RetryPolicy};
 use super::wire::{State, TaskSession};
 use crate::bench::{Protocol, Scorecard};
 use parlor_games::{Baseline, Catalog, Control, Outcome, ReplyReader};
@@ -27,24 +30,11 @@ pub enum Agent {
 }
 
 impl Agent {
-    pub fn new(player: Player, retry: RetryPolicy) -> Result<Self> {
+    pub fn new(player: Player, streams: bool, retry: RetryPolicy) -> Result<Self> {
         Ok(match player {
             Player::Baseline(baseline) => Self::Baseline(baseline, Arc::default()),
-            Player::Model(model) => Self::Model(Box::new(Chat::new(model, retry)?)),
+            Player::Model(model) => Self::Model(Box::new(Chat::new(model, streams, retry)?)),
         })
-    }
-}
-
-/// Calls and tokens, over every sitting of a run.
-#[derive(Clone, Copy, Default)]
-pub struct Usage {
-    pub calls: u64,
-    pub tokens: u64,
-}
-
-impl Usage {
-    fn with(self, call: &Call) -> Self {
-        Self { calls: self.calls + 1, tokens: self.tokens.saturating_add(call.tokens()) }
     }
 }
 
@@ -53,17 +43,29 @@ pub struct TaskPlayer<'a> {
     journal: &'a Journal,
     agent: &'a Agent,
     token_budget: Option<u64>,
-    pub usage: Cell<Usage>,
+    pub tally: RefCell<Tally>,
+    /// For each task that failed, why the other side refused, if it did.
+    failures: RefCell<Vec<Option<Reason>>>,
 }
 
 impl<'a> TaskPlayer<'a> {
     pub fn new(host: &'a Host, journal: &'a Journal, agent: &'a Agent, token_budget: Option<u64>) -> Self {
-        let usage = journal.earlier.calls.iter().fold(Usage::default(), Usage::with);
-        Self { host, journal, agent, token_budget, usage: usage.into() }
+        let tally = Tally::of(&journal.earlier.calls);
+        Self { host, journal, agent, token_budget, tally: tally.into(), failures: RefCell::default() }
     }
 
     pub fn is_over_budget(&self) -> bool {
-        self.token_budget.is_some_and(|budget| self.usage.get().tokens >= budget)
+        self.token_budget.is_some_and(|budget| self.tally.borrow().total.tokens >= budget)
+    }
+
+    /// Whether tasks failed, and all for what a resumed run would send again.
+    pub fn needs_other_settings(&self) -> bool {
+        let failures = self.failures.borrow();
+        !failures.is_empty() && failures.iter().all(|reason| reason.is_some_and(Reason::is_in_settings))
+    }
+
+    fn is_quota_spent(&self) -> bool {
+        self.failures.borrow().contains(&Some(Reason::Quota))
     }
 
     /// A task that fails stays pending.
@@ -76,7 +78,7 @@ impl<'a> TaskPlayer<'a> {
         let tasks = stream::iter(pending).for_each_concurrent(
             concurrency,
             |(number, (session, result))| async move {
-                if failures.get() >= FAILURES_IN_A_ROW {
+                if failures.get() >= FAILURES_IN_A_ROW || self.is_quota_spent() {
                     return;
                 }
                 let played = match self.agent {
@@ -95,6 +97,10 @@ impl<'a> TaskPlayer<'a> {
                     }
                     Err(error) => {
                         failures.update(|count| count + 1);
+                        self.failures.borrow_mut().push(match error.downcast_ref() {
+                            Some(RequestError::Refused(_, reason)) => Some(*reason),
+                            _ => None,
+                        });
                         retry.warn(format_args!("task {number} stays pending: {error:#}"));
                     }
                 }
@@ -142,7 +148,7 @@ impl<'a> TaskPlayer<'a> {
                 continue;
             }
             let prompt = prompt::write(&rules, protocol, &state, &moves_made, refusal.as_deref());
-            let Some(completion) = self.complete(chat, &state, prompt).await? else { break };
+            let Some(completion) = self.complete(chat, &reader, &state, prompt).await? else { break };
             if completion.is_cut_off() {
                 self.host.retry.warn(format_args!(
                     "task {task} scores 0: the reply was cut off by --max-tokens or by the model's context"
@@ -150,7 +156,12 @@ impl<'a> TaskPlayer<'a> {
                 self.advance(session, &mut state, &give_up(), true).await?;
                 continue;
             }
-            let (moves, turn) = (reader.read(&completion.reply), state.turn);
+            let (moves, turn) = (reader.read(completion.answer()), state.turn);
+            if moves.is_empty() && completion.is_all_reasoning() {
+                self.host.retry.warn(format_args!(
+                    "task {task} got only reasoning, and no line of moves ends it; check how the endpoint splits off reasoning"
+                ));
+            }
             refusal = if moves.is_empty() {
                 self.advance(session, &mut state, &[UNREADABLE.to_owned()], false).await?;
                 Some(prompt::NO_MOVE.to_owned())
@@ -166,7 +177,13 @@ impl<'a> TaskPlayer<'a> {
     }
 
     /// The reply that the journal has for this position, or else a new one if the budget allows.
-    async fn complete(&self, chat: &Chat, state: &State, prompt: String) -> Result<Option<Completion>> {
+    async fn complete(
+        &self,
+        chat: &Chat,
+        reader: &ReplyReader,
+        state: &State,
+        prompt: String,
+    ) -> Result<Option<Completion>> {
         let (task, actions) = (state.task.number, state.task.actions);
         let paid =
             self.journal.earlier.calls.iter().find(|call| (call.task, call.actions) == (task, actions));
@@ -174,9 +191,11 @@ impl<'a> TaskPlayer<'a> {
             return Ok(paid.map(|call| call.completion.clone()));
         }
         let completion = chat.complete(&prompt).await?;
-        let call = Call { task, actions, date: journal::now(), prompt, completion: completion.clone() };
-        self.usage.update(|usage| usage.with(&call));
-        self.host.retry.bar.set_message(format!("{} tokens", self.usage.get().tokens));
+        let unreadable = Some(!completion.is_cut_off() && reader.read(completion.answer()).is_empty());
+        let call =
+            Call { task, actions, date: journal::now(), prompt, completion: completion.clone(), unreadable };
+        self.tally.borrow_mut().add(&call);
+        self.host.retry.bar.set_message(format!("{} tokens", self.tally.borrow().total.tokens));
         self.journal.add(&Line::Call(call))?;
         Ok(Some(completion))
     }

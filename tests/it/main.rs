@@ -22,6 +22,7 @@ mod replays;
 mod rest;
 mod runner;
 mod runner_mock;
+mod runner_providers;
 mod runner_results;
 mod solving;
 mod storage;

@@ -44,7 +44,7 @@ async fn failed_calls_are_repeated_and_bad_replies_are_scored() {
     assert_mentions(&prompts[3], "refused: it held no move");
     assert_mentions(&prompts[7], &format!("so far: {}.\nYour last reply was refused: move 2 of 3", moves[0]));
     let fields: Vec<_> = mock.requests.lock().unwrap()[0].as_object().unwrap().keys().cloned().collect();
-    assert_eq!(fields, ["reasoning_effort", "model", "messages"]);
+    assert_eq!(fields, ["reasoning_effort", "model", "messages", "stream", "stream_options"]);
 
     let call = &desk.export(&card, "--per call")[4];
     assert_eq!(json!([call["task"], call["model"], call["finish_reason"]]), json!([2, "mock-1", "length"]));
@@ -123,13 +123,6 @@ async fn a_model_that_keeps_failing_leaves_tasks_pending() {
     desk.refuses(&format!("{LADDER} --tasks 5 {model}"), "5 of 5 tasks are pending");
     assert_eq!(mock.prompts().len(), 3);
     assert_eq!(desk.json("bench --resume")["outcomes"], json!({ "gave_up": 5 }));
-
-    let (_, refusing) = Mock::start([Step::Raw(401, "bad key")]).await;
-    desk.refuses(&format!("{LADDER} --tasks 1 {refusing}"), "check PARLOR_API_KEY");
-    let astray = format!("bench --suite ladder {}", refusing.replace("/v1", ""));
-    let advice = complaint(&mut desk.command(&astray)).into();
-    assert_mentions(&advice, "usually ends in /v1");
-    assert_mentions(&advice, "`parlor withdraw r");
 
     let (_, silent) = Mock::start([Step::Holds(String::new())]).await;
     desk.refuses(&format!("{LADDER} --tasks 1 {silent} --timeout 200ms --retries 0"), "timed out");

@@ -1,0 +1,142 @@
+//! A model's reply, put together from one answer or from the chunks of a stream.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::chat::tokens_in;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Completion {
+    pub reply: String,
+    /// From an endpoint that sends it apart from the reply.
+    pub reasoning: Option<String>,
+    /// As the endpoint names it.
+    model: Option<String>,
+    prompt_tokens: Option<u64>,
+    /// Reasoning included.
+    completion_tokens: Option<u64>,
+    pub finish_reason: Option<String>,
+    pub reasoning_tokens: Option<u64>,
+    /// Of the try that succeeded.
+    pub seconds: Option<f64>,
+    #[serde(skip)]
+    has_message: bool,
+    #[serde(skip)]
+    was_free: bool,
+}
+
+impl Completion {
+    /// For an endpoint that withholds a reply which reached the limit.
+    pub fn withheld_at(limit: Option<u64>) -> Self {
+        Self { completion_tokens: limit, finish_reason: Some("length".to_owned()), ..Self::default() }
+    }
+
+    /// Takes in a whole answer, or the next chunk of one.
+    pub fn absorb(&mut self, answer: &Value) {
+        let text = |value: &Value| value.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
+        let choice = &answer["choices"][0];
+        if let Some(message) = [&choice["delta"], &choice["message"]].into_iter().find(|it| it.is_object()) {
+            self.has_message = true;
+            match &message["content"] {
+                Value::Array(parts) => {
+                    self.reply.extend(parts.iter().filter_map(|part| part["text"].as_str()))
+                }
+                content => self.reply.extend(content.as_str()),
+            }
+            if let Some(thought) = text(&message["reasoning_content"]).or_else(|| text(&message["reasoning"]))
+            {
+                self.reasoning.get_or_insert_default().push_str(&thought);
+            }
+        }
+        self.model = text(&answer["model"]).or(self.model.take());
+        self.finish_reason = text(&choice["finish_reason"]).or(self.finish_reason.take());
+        let usages = [&answer["usage"], &choice["usage"], &answer["x_groq"]["usage"]];
+        if let Some(usage) = usages.into_iter().find(|usage| usage.is_object()) {
+            self.absorb_usage(usage);
+        }
+    }
+
+    /// Each report is of the whole call so far.
+    fn absorb_usage(&mut self, usage: &Value) {
+        let count = |name: &str| usage[name].as_u64().filter(|&count| count > 0);
+        let (read, shown) = (count("prompt_tokens"), count("completion_tokens"));
+        // Some count the tokens of reasoning only in the total.
+        let written =
+            count("total_tokens").zip(read).and_then(|(all, read)| all.checked_sub(read)).max(shown);
+        let hidden = written.zip(shown).map(|(written, shown)| written - shown).filter(|&count| count > 0);
+        let stated = usage["completion_tokens_details"]["reasoning_tokens"].as_u64();
+        self.prompt_tokens = read.or(self.prompt_tokens);
+        self.completion_tokens = written.or(self.completion_tokens);
+        self.reasoning_tokens = stated.or(count("reasoning_tokens")).max(hidden).or(self.reasoning_tokens);
+        self.was_free = usage["total_tokens"] == 0;
+    }
+
+    /// Providers report their own failures inside a success, and those must not count against the model.
+    pub fn failure(&self) -> Option<String> {
+        match self.finish_reason.as_deref().map(str::to_lowercase).as_deref() {
+            Some(reason) if FILTERED.iter().any(|word| reason.starts_with(word)) => {
+                Some("the provider's content filter stopped the reply".to_owned())
+            }
+            Some(reason @ ("error" | "abort" | "network_error" | "insufficient_system_resource")) => {
+                Some(format!("the provider ended the reply with \"{reason}\""))
+            }
+            _ if self.is_cut_off() => None,
+            _ if !self.has_message
+                || (self.length() == 0 && (self.was_free || self.finish_reason.is_none())) =>
+            {
+                Some("the model sent no completion".to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_cut_off(&self) -> bool {
+        let reason = self.finish_reason.as_deref().unwrap_or_default().to_lowercase();
+        matches!(&*reason, "length" | "max_tokens" | "model_length" | "model_context_window_exceeded")
+    }
+
+    /// Whether the endpoint filed all that the model wrote as reasoning.
+    pub fn is_all_reasoning(&self) -> bool {
+        self.reply.trim().is_empty() && self.reasoning.is_some()
+    }
+
+    /// The text to read moves from. Reasoning is full of drafts, so only the line that ends it can be an answer.
+    pub fn answer(&self) -> &str {
+        match &self.reasoning {
+            Some(reasoning) if self.is_all_reasoning() => closing_moves(reasoning).unwrap_or_default(),
+            _ => &self.reply,
+        }
+    }
+
+    pub fn ends_with_moves(&self) -> bool {
+        closing_moves(self.answer()).is_some()
+    }
+
+    pub fn length(&self) -> usize {
+        self.reply.len() + self.reasoning.as_ref().map_or(0, String::len)
+    }
+
+    pub fn is_counted(&self) -> bool {
+        self.prompt_tokens.is_some() && self.completion_tokens.is_some()
+    }
+
+    /// Those read and those written, estimated where the endpoint did not count them.
+    pub fn tokens(&self, prompt: &str) -> (u64, u64) {
+        let written = || tokens_in(&self.reply) + self.reasoning.as_deref().map_or(0, tokens_in);
+        (
+            self.prompt_tokens.unwrap_or_else(|| tokens_in(prompt)),
+            self.completion_tokens.unwrap_or_else(written),
+        )
+    }
+}
+
+/// How providers name a stop by their filters.
+const FILTERED: [&str; 6] =
+    ["content_filter", "safety", "recitation", "prohibited_content", "refusal", "sensitive"];
+
+/// The last line, if it starts with the label that the prompt asks for.
+fn closing_moves(text: &str) -> Option<&str> {
+    let line = text.trim_end().lines().next_back()?;
+    let (label, _) = line.split_once(':')?;
+    label.trim_matches(|c: char| !c.is_alphanumeric()).eq_ignore_ascii_case("moves").then_some(line)
+}
