@@ -9,6 +9,7 @@ mod runs;
 mod scorecard;
 mod statistics;
 mod summary;
+mod usage;
 mod wire;
 
 pub use boards::Boards;
@@ -16,5 +17,6 @@ pub use compare::{Difference, compare};
 pub use leaderboard::{AgentQuery, AgentRecord, Leaderboard, LeaderboardQuery, Rankings};
 pub use runs::Runs;
 pub use scorecard::{Protocol, Scorecard, Tools};
-pub use summary::{Summary, TaskResult};
+pub use summary::{Repeats, Summary, TaskResult};
+pub use usage::{ModelUsage, RunUsage, Usage};
 pub use wire::{MoveReport, NextTask, RunReport, RunRequest, RunStarted};

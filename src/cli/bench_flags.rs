@@ -24,6 +24,9 @@ pub struct NewRun {
     /// Fewer or more tasks than the suite has
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=limits::TASKS_PER_RUN as u64))]
     tasks: Option<u64>,
+    /// Play each board this many times, and give the shares won at least once and every time
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=limits::TASKS_PER_RUN as u64))]
+    repeats: Option<u64>,
     /// A player that needs no model: random, greedy, optimal, or search:N, which may visit N positions
     #[arg(long, conflicts_with_all = MODEL_FLAGS)]
     agent: Option<Baseline>,
@@ -39,7 +42,7 @@ pub struct NewRun {
     /// The limit on each reply. One that is cut off scores 0
     #[arg(long, value_name = "N")]
     max_tokens: Option<u32>,
-    /// Fields to add to each request, such as '{"reasoning_effort":"low"}'
+    /// Fields to add to each request, such as '{"temperature":0}'
     #[arg(long, value_name = "JSON", value_parser = extra_body)]
     extra_body: Option<Map<String, Value>>,
     /// Whether a program helps to find the moves [default: none for a model, code for an agent]
@@ -72,6 +75,7 @@ impl NewRun {
             "suite": self.suite,
             "seed": self.seed.map(lenient::spell_whole),
             "tasks": self.tasks,
+            "repeats": self.repeats,
             "legal_moves": !self.hide_legal_moves,
             "solver_moves": self.hide_par.then_some(false),
             "protocol": self.protocol(),
@@ -113,6 +117,7 @@ fn extra_body(text: &str) -> Result<Map<String, Value>> {
     let body: Map<_, _> =
         serde_json::from_str(text).map_err(|cause| anyhow!("write a JSON object ({cause})"))?;
     match ["model", "messages", "stream"].into_iter().find(|&field| body.contains_key(field)) {
+        Some("stream") => Err(anyhow!("the runner decides `stream`; --no-stream turns it off")),
         Some(field) => Err(anyhow!("the runner decides `{field}`; leave it out")),
         None => Ok(body),
     }

@@ -7,7 +7,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::retry::{Endpoint, RequestError, RetryPolicy};
+use super::endpoint::Endpoint;
+use super::retry::{RequestError, RetryPolicy};
 use super::wire::{Answer, Report, Rules, Started, State, TaskSession};
 use crate::bench::Scorecard;
 use crate::services::Services;
