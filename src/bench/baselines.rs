@@ -110,7 +110,9 @@ mod tests {
             let horizon = Horizon::of(runs.concat());
             match agent {
                 Baseline::Optimal => assert_eq!(horizon.to_string(), "at least 17"),
-                Baseline::Search(budget) => assert!((mean - f64::from(budget.ilog2())).abs() < 1.0, "{agent}: {mean}"),
+                Baseline::Search(budget) => {
+                    assert!((mean - f64::from(budget.ilog2())).abs() < 1.0, "{agent}: {mean}")
+                }
                 Baseline::Greedy | Baseline::Random => assert!(mean < 7.0),
             }
             let (score, ci95) = horizon.as_score();

@@ -12,7 +12,7 @@ mod summary;
 mod wire;
 
 pub use boards::Boards;
-pub use compare::{Difference, compare};
+pub use compare::{Difference, Metric, compare};
 pub use leaderboard::{AgentQuery, AgentRecord, Leaderboard, LeaderboardQuery, Rankings};
 pub use runs::Runs;
 pub use scorecard::{Protocol, Scorecard, Tools};

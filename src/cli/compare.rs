@@ -3,13 +3,14 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::archive::ArchiveFlags;
 use super::table::columns;
-use crate::bench::{Difference, Scorecard, compare};
+use crate::bench::{Difference, Metric, Scorecard, compare};
 use parlor_games::Baseline;
 use parlor_games::words::{clipped, wire_name};
 
@@ -18,6 +19,12 @@ pub struct Compare {
     /// Run ids, journals, or scorecards saved from `parlor bench --json`; or a baseline, such as greedy
     #[arg(required = true, num_args = 2..=50, value_name = "RUN")]
     runs: Vec<String>,
+    /// What to compare. Progress is how near each task came to a win, for models that seldom win
+    #[arg(long, default_value = "score", value_parser = metric())]
+    metric: Metric,
+    /// Exit with status 1 if the last run is worse than the first, beyond the interval
+    #[arg(long)]
+    fail_if_worse: bool,
     /// Print the differences as JSON
     #[arg(long)]
     json: bool,
@@ -25,21 +32,37 @@ pub struct Compare {
     archive: ArchiveFlags,
 }
 
+fn metric() -> impl TypedValueParser<Value = Metric> {
+    PossibleValuesParser::new(["score", "progress"])
+        .map(|name| if name == "score" { Metric::Score } else { Metric::Progress })
+}
+
 impl Compare {
     pub async fn run(self) -> Result<()> {
         let cards = self.cards().await?;
-        let differences = compare(&cards).map_err(|fault| anyhow!(clipped(&fault.to_string(), 400)))?;
+        let differences =
+            compare(&cards, self.metric).map_err(|fault| anyhow!(clipped(&fault.to_string(), 400)))?;
+        let fall = differences.iter().find(|pair| (pair.a, pair.b) == (0, cards.len() - 1));
+        let fall = fall.filter(|pair| pair.significant && pair.difference > 0.0);
         let text = if self.json {
             let run = |Scorecard { id, agent, tools, overall, horizon, .. }: &Scorecard| {
                 let horizon = horizon.as_ref().map(|fit| fit.horizon);
-                json!({ "id": id, "agent": agent, "score": overall.score, "horizon": horizon, "tools": tools })
+                json!({ "id": id, "agent": agent, "score": overall.score, "horizon": horizon, "tools": tools, "progress": overall.progress })
             };
             let runs: Vec<_> = cards.iter().map(run).collect();
-            json!({ "suite": cards[0].suite, "runs": runs, "differences": differences }).to_string() + "\n"
+            let (suite, metric, worse) = (&cards[0].suite, self.metric, fall.is_some());
+            json!({ "suite": suite, "runs": runs, "differences": differences, "metric": metric, "worse": worse }).to_string() + "\n"
         } else {
-            table(&cards, &differences)
+            table(&cards, &differences, self.metric)
         };
-        Ok(std::io::stdout().write_all(text.as_bytes())?)
+        // A closed pipe counts as success, so the verdict goes first.
+        let written = std::io::stdout().write_all(text.as_bytes());
+        if let Some(Difference { difference, ci95: [low, high], .. }) = fall.filter(|_| self.fail_if_worse) {
+            bail!(
+                "the last run is worse than the first, by {difference:.3} (95% interval {low:.3} to {high:.3})"
+            );
+        }
+        Ok(written?)
     }
 
     /// A baseline's name stands for its play on the boards of the first run.
@@ -53,6 +76,10 @@ impl Compare {
         for (place, player) in
             self.runs.iter().enumerate().filter_map(|(place, run)| Some((place, baseline(run)?)))
         {
+            ensure!(
+                self.metric == Metric::Score,
+                "a run holds no progress of {player}; play it with `parlor bench --agent {player}` and the same --seed"
+            );
             let card = first.of_baseline(player).with_context(|| {
                 format!("this run has no scores of {player}; play it with `parlor bench --agent {player}` and the same --seed")
             })?;
@@ -62,13 +89,13 @@ impl Compare {
     }
 }
 
-fn table(cards: &[Scorecard], differences: &[Difference]) -> String {
+fn table(cards: &[Scorecard], differences: &[Difference], metric: Metric) -> String {
     let name = |place: usize| {
         let Scorecard { agent, id, .. } = &cards[place];
         let is_shared = cards.iter().filter(|card| card.agent == *agent).count() > 1;
         if is_shared { format!("{agent} ({id})") } else { agent.clone() }
     };
-    let row = |&Difference { a, b, difference, ci95: [low, high], significant }: &Difference| {
+    let row = |&Difference { a, b, difference, ci95: [low, high], significant, .. }: &Difference| {
         let better =
             if significant { name(if difference > 0.0 { a } else { b }) } else { "unclear".to_owned() };
         vec![name(a), name(b), format!("{difference:+.3}"), format!("{low:+.3} to {high:+.3}"), better]
@@ -80,6 +107,14 @@ fn table(cards: &[Scorecard], differences: &[Difference]) -> String {
         count => format!(" The intervals are widened for {count} comparisons."),
     };
     let measure = match cards[0].horizon {
+        _ if metric == Metric::Progress => {
+            let mut counts: Vec<_> =
+                differences.iter().flat_map(|pair| pair.boards).map(|n| n.to_string()).collect();
+            if counts.iter().all(|count| *count == counts[0]) {
+                counts.truncate(1);
+            }
+            format!("The differences are in progress. Paired boards: {}.", counts.join(", "))
+        }
         Some(_) => "The differences are between horizons, in rungs.".to_owned(),
         None => format!("Paired tasks: {}.", cards[0].tasks.len()),
     };
