@@ -40,6 +40,11 @@ pub const COMPARE: &str = examples![
     "parlor bench --suite core --agent random --seed 1 --json > random.json",
     "parlor compare greedy.json random.json",
     "parlor compare RUN greedy                     # a run against a baseline on the same boards",
+    "parlor compare before.json after.json --metric progress --fail-if-worse",
+];
+pub const REPORT: &str = examples![
+    "parlor report RUN --out report.html",
+    "parlor report small.jsonl large.jsonl --out report.html"
 ];
 pub const EXPORT: &str =
     examples!["parlor export RUN > tasks.jsonl", "parlor export RUN --per move --format csv"];

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use serde_json::{Map, Value, json};
 
 use super::archive::ArchiveFlags;
-use super::inert;
+use super::{dataset_row, inert};
 use crate::runner::Record;
 
 #[derive(Args)]
@@ -29,6 +29,8 @@ pub struct Export {
 enum Format {
     Jsonl,
     Csv,
+    /// JSONL with one type in each column, for Hugging Face datasets
+    Datasets,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -115,6 +117,9 @@ impl Output {
     fn write(&mut self, row: Row) -> Result<()> {
         if let Format::Jsonl = self.format {
             return Ok(writeln!(self.out, "{}", inert::json(Value::Object(row)))?);
+        }
+        if let Format::Datasets = self.format {
+            return Ok(writeln!(self.out, "{}", inert::json(dataset_row::typed(row)))?);
         }
         // Through memory, because the CSV writer's errors would hide a closed pipe.
         let mut csv = csv::Writer::from_writer(Vec::new());

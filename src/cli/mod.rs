@@ -6,6 +6,7 @@ mod bench_flags;
 mod colorsort;
 mod compare;
 mod completions;
+mod dataset_row;
 mod duration;
 mod examples;
 mod export;
@@ -15,6 +16,7 @@ mod inert;
 mod logging;
 mod play;
 mod progress;
+mod report;
 mod serve;
 mod signals;
 mod solve;
@@ -58,6 +60,9 @@ enum Command {
     /// Compare benchmark runs on the same boards
     #[command(after_help = examples::COMPARE)]
     Compare(compare::Compare),
+    /// Write benchmark runs as one HTML page that works offline
+    #[command(after_help = examples::REPORT)]
+    Report(report::Report),
     /// Write benchmark runs as JSONL or CSV
     #[command(after_help = examples::EXPORT)]
     Export(export::Export),
@@ -82,6 +87,7 @@ pub fn parlor() -> ExitCode {
         Command::Generate(generate) => generate.run(),
         Command::Bench(bench) => block_on(bench.run()),
         Command::Compare(compare) => block_on(compare.run()),
+        Command::Report(report) => block_on(report.run()),
         Command::Export(export) => block_on(export.run()),
         Command::Grade(grade) => grade.run(),
         Command::Withdraw(withdraw) => block_on(withdraw.run()),

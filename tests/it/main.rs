@@ -20,6 +20,7 @@ mod operators;
 #[cfg(unix)]
 mod postgres_tls;
 mod replays;
+mod report;
 mod rest;
 mod runner;
 mod runner_mock;

@@ -7,6 +7,7 @@ import { h, svg } from "../lib/dom.js";
 const MARGIN = { left: 36, right: 14, top: 14, bottom: 24 };
 /** Keeps the first and the last point off the plot's edges. */
 const INSET = 8;
+const LINE_HEIGHT = 12;
 
 /** Axes with a few ticks, and the functions that place values on them.
  * @param {[number, number]} size
@@ -53,4 +54,18 @@ export function legend(entries) {
     { class: "legend" },
     entries.map(([kind, text]) => h("li", { class: kind }, text)),
   );
+}
+
+/** A line across the plot at each baseline's horizon. Each name moves down until it clears the one above.
+ * @param {{agent: string, horizon: number}[]} baselines @param {(rung: number) => number} y
+ * @param {{left: number, right: number}} plot */
+export function levelRulers(baselines, y, { left, right }) {
+  let middle = -Infinity;
+  return baselines
+    .toSorted((a, b) => b.horizon - a.horizon)
+    .map(({ agent, horizon }) => {
+      middle = Math.max(y(horizon), middle + LINE_HEIGHT);
+      const line = svg("path", { d: `M${left} ${y(horizon)}H${right}L${right + 5} ${middle}` });
+      return svg("g", { class: "ruler" }, line, label(agent, right + 7, middle + 4, "start"));
+    });
 }

@@ -5,11 +5,10 @@
 import { h, svg } from "../lib/dom.js";
 import { intervalText, TASKS_PER_WAVE, TOP_RUNG } from "../lib/rungs.js";
 import { outcomeName } from "../lib/words.js";
-import { axes, label, legend, tick } from "./axes.js";
+import { axes, label, legend, levelRulers, tick } from "./axes.js";
 
 const HEIGHT = 310;
 const RUNG_TICKS = [1, 5, 9, 13, 17].map(tick);
-const LINE_HEIGHT = 12;
 /** A run too long for this scrolls sideways. */
 const LEAST_TASK_WIDTH = 6;
 
@@ -40,14 +39,7 @@ export function staircaseChart(run, baselines, room, linkTo) {
     svg("path", { class: "interval", d: `M${plot.left} ${low}H${plot.right}V${high}H${plot.left}z` }),
     svg("path", { class: "crossing", d: `M${plot.left} ${y(run.horizon)}H${plot.right}` }),
   ];
-  const rulers = spread(baselines, y).map(({ agent, at, middle }) =>
-    svg(
-      "g",
-      { class: "ruler" },
-      svg("path", { d: `M${plot.left} ${at}H${plot.right}L${plot.right + 5} ${middle}` }),
-      label(agent, plot.right + 7, middle + 4, "start"),
-    ),
-  );
+  const rulers = levelRulers(baselines, y, plot);
 
   const size = Math.max(3.2, Math.min(6, pitch / 2.4));
   const stairs = tasks.map(
@@ -98,16 +90,4 @@ function mark(kind, cx, cy, r) {
   const arm = 0.8 * r;
   const d = `M${cx - arm} ${cy - arm}L${cx + arm} ${cy + arm}M${cx + arm} ${cy - arm}L${cx - arm} ${cy + arm}`;
   return svg("path", { class: kind, d });
-}
-
-/** Moves each name down until it clears the one above.
- * @param {(Horizon & {agent: string})[]} baselines @param {(rung: number) => number} y */
-function spread(baselines, y) {
-  let middle = -Infinity;
-  return baselines
-    .toSorted((a, b) => b.horizon - a.horizon)
-    .map(({ agent, horizon }) => {
-      middle = Math.max(y(horizon), middle + LINE_HEIGHT);
-      return { agent, at: y(horizon), middle };
-    });
 }

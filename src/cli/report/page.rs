@@ -1,0 +1,58 @@
+//! The report as one HTML file.
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use super::results::{self, escaped};
+use super::{Reported, scripts};
+use parlor_games::words::clipped;
+
+const ENTRY: &str = "report/main.js";
+const STYLES: [&str; 6] = [
+    "style/base.css",
+    "style/boards.css",
+    "style/site.css",
+    "style/compare.css",
+    "style/charts.css",
+    "report/report.css",
+];
+
+pub fn html(runs: &[Reported]) -> String {
+    let names: Vec<_> = runs.iter().map(|run| &*run.name).collect();
+    let names = escaped(&clipped(&names.join(", "), 200));
+    let (results, style) = (results::html(runs), STYLES.map(scripts::file).concat());
+    let (imports, logo) =
+        (scripts::import_map(ENTRY), scripts::data_url("image/svg+xml", &scripts::file("logo.svg")));
+    // Only a `<` can end the element that holds it.
+    let data = json!(runs).to_string().replace('<', "\\u003c");
+    // Imports inherit a nonce, so the policy need not allow every `data:` script. No text can hold its own digest.
+    let nonce =
+        BASE64_URL_SAFE_NO_PAD.encode(Sha256::new_with_prefix(&data).chain_update(&results).finalize());
+    let version = env!("CARGO_PKG_VERSION");
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Parlor report: {names}</title>
+<link rel="icon" href="{logo}">
+<style nonce="{nonce}">{style}</style>
+</head>
+<body>
+<main class="column report">
+<header class="title"><h1>Parlor report</h1><p>{names}</p></header>
+{results}
+<noscript>The charts and the boards need JavaScript.</noscript>
+</main>
+<footer>Written by Parlor {version}. Each agent declares its own tools, and nobody checks.</footer>
+<script type="application/json" id="runs">{data}</script>
+<script type="importmap" nonce="{nonce}">{imports}</script>
+<script type="module" nonce="{nonce}">import "{ENTRY}";</script>
+</body>
+</html>
+"#
+    )
+}
