@@ -21,6 +21,7 @@
 #[macro_use]
 mod stderr;
 
+mod assets;
 mod bench;
 #[doc(hidden)]
 pub mod cli;

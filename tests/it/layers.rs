@@ -6,19 +6,31 @@ use std::path::{Path, PathBuf};
 use syn::visit::{self, Visit};
 
 /// Each module of `src`, and the others that it may use.
-const LAYERS: [(&str, &[&str]); 12] = [
+const LAYERS: [(&str, &[&str]); 13] = [
     (
         "cli",
-        &["tui", "server", "runner", "services", "bench", "sessions", "store", "http_client", "text_file"],
+        &[
+            "tui",
+            "server",
+            "runner",
+            "services",
+            "bench",
+            "sessions",
+            "store",
+            "assets",
+            "http_client",
+            "text_file",
+        ],
     ),
     ("tui", &["services", "sessions", "store"]),
-    ("server", &["services", "bench", "sessions", "store"]),
+    ("server", &["assets", "services", "bench", "sessions", "store"]),
     ("runner", &["services", "bench", "sessions", "store", "http_client", "text_file"]),
     ("services", &["bench", "sessions", "store"]),
     ("bench", &["sessions", "store"]),
     ("sessions", &["store"]),
     ("store", &[]),
     ("puzzle", &[]),
+    ("assets", &[]),
     ("http_client", &[]),
     ("text_file", &[]),
     ("stderr", &[]),

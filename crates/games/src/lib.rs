@@ -55,7 +55,7 @@ pub use play::snapshot::{Framing, Snapshot, TaskState};
 pub use play::{Applied, Event, Fields, Play, PlayOptions, Step, WireEvent};
 pub use scoring::baseline::Baseline;
 pub use scoring::episode::{Episode, EpisodeRequest, EpisodeState, Observation, Transition};
-pub use scoring::exported::ExportError;
+pub use scoring::exported::{ExportError, ExportedTask};
 pub use scoring::horizon::{Bound, Fit, Horizon, RungCount};
 pub use scoring::marks::{Answer, Marks};
 pub use scoring::review::{Grade, Review, Reviewer};

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rmcp::model::{JsonObject, MetaObject, Resource, ResourceContents};
 use serde_json::json;
 
-use crate::server::web::assets;
+use crate::assets;
 
 pub const EXTENSION: &str = "io.modelcontextprotocol/ui";
 pub const URI: &str = "ui://parlor/board.html";

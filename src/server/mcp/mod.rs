@@ -24,7 +24,7 @@ use crate::sessions::Rules;
 use parlor_games::words::excerpt;
 
 const INSTRUCTIONS: &str = "Puzzles with a proven par. Call new_game, plan from the board that it returns, and \
-    send the plan to make_move as one list of short moves. Aim for solver_moves, the fewest moves possible. \
+    send the plan to make_move as one list of short moves. Where it is given, aim for solver_moves, the fewest moves possible. \
     \"Sort level 5\" means fix-bolto unless another game is named. To run a benchmark, call \
     start_benchmark and play each task it gives until the scorecard comes.";
 

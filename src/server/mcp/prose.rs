@@ -1,6 +1,7 @@
 //! Answers as compact text. Tokens are the user's money, so nothing is said twice.
 
 use std::fmt::Write;
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 
@@ -8,6 +9,9 @@ use crate::bench::{MoveReport, NextTask, RunReport, RunStarted, Scorecard, Summa
 use crate::sessions::{GameList, MoveAnswer, MoveOutcome, Replay, Rules, SessionAnswer, State};
 use parlor_games::words::{counted, wire_name};
 use parlor_games::{Grade, Horizon, Outcome, Review, TaskState};
+
+/// The last millisecond that RFC 3339 can write.
+const LAST_DATE: i64 = 253_402_300_799_999;
 
 pub trait Prose {
     fn prose(&self) -> String;
@@ -103,7 +107,14 @@ impl Prose for RunStarted {
         let first = self.next_task.as_ref().map(Prose::prose).unwrap_or_default();
         let length =
             self.next_task.as_ref().and_then(|task| task.state.task_state()).map_or(0, |task| task.of);
-        format!("run: {}\n{} has {}.\n\n{first}", self.run, self.suite, counted(length, "task"))
+        let deadline = self.deadline.map(|millis| {
+            let time = humantime::format_rfc3339_seconds(
+                UNIX_EPOCH + Duration::from_millis(millis.min(LAST_DATE) as u64),
+            );
+            format!(" It is ranked, and whatever is unplayed at {time} counts as lost.")
+        });
+        let (tasks, deadline) = (counted(length, "task"), deadline.unwrap_or_default());
+        format!("run: {}\n{} has {tasks}.{deadline}\n\n{first}", self.run, self.suite)
     }
 }
 
@@ -126,7 +137,8 @@ impl Prose for Scorecard {
         };
         let standing = if self.finished { "finished" } else { "unfinished" };
         let ranking = if self.ranked { "ranked" } else { "not ranked" };
-        let (tasks, tools) = (counted(self.tasks.len(), "task"), wire_name(self.tools));
+        let so_far = if self.horizon.is_some() && !self.finished { " dealt so far" } else { "" };
+        let (tasks, tools) = (counted(self.tasks.len(), "task") + so_far, wire_name(self.tools));
         let mut lines = vec![
             format!("Scorecard of {} on {} ({standing}): {result}", self.agent, self.suite),
             format!("{tasks}, {ranking}, tools {tools}, public id {}", self.id),

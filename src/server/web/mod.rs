@@ -1,7 +1,5 @@
 //! The pages for people, and GraphQL's playground. They are static, and get all that they show from the public API.
 
-pub(super) mod assets;
-
 use std::sync::LazyLock;
 
 use axum::Router;
@@ -12,9 +10,9 @@ use axum::routing::get;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use sha2::{Digest, Sha256};
 
-use self::assets::Assets;
 use super::body::Path;
 use super::{App, failure};
+use crate::assets::{self, Assets};
 
 /// The shell finds the site's root by a relative link, so that a proxy may serve it under a prefix.
 static NESTED_SHELL: LazyLock<String> =

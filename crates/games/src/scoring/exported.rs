@@ -30,7 +30,7 @@ pub enum ExportError {
 }
 
 #[derive(Deserialize)]
-pub(super) struct ExportedTask {
+pub struct ExportedTask {
     suite: String,
     #[serde(default, deserialize_with = "lenient::optional_wide")]
     seed: Option<u128>,
@@ -42,6 +42,9 @@ pub(super) struct ExportedTask {
     #[serde(deserialize_with = "lenient::whole")]
     refused: u32,
     outcome: Outcome,
+    /// How often the run played each board.
+    #[serde(default, deserialize_with = "lenient::optional_whole")]
+    repeats: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -102,14 +105,15 @@ impl ExportedTask {
         if suite.is_adaptive() || *of > MAX_TASKS || !(1..=*of).contains(number) {
             return Err(ExportError::OtherBoard);
         }
-        let run = (suite.id(), seed, *of);
+        let boards = of.div_ceil(self.repeats.unwrap_or(1).max(1));
+        let run = (suite.id(), seed, boards);
         // Waiting for another thread's deal could block a pool that the deal itself needs.
-        let tasks = RUNS.get(&run).unwrap_or_else(|| suite.deal(catalog, seed, *of).into());
+        let tasks = RUNS.get(&run).unwrap_or_else(|| suite.deal(catalog, seed, boards).into());
         RUNS.insert(run, tasks.clone());
-        Ok(tasks[number - 1].clone())
+        Ok(tasks[(number - 1) % boards].clone())
     }
 
-    pub fn record(&self, moves: Vec<MoveInput>) -> Answer {
+    pub(super) fn record(&self, moves: Vec<MoveInput>) -> Answer {
         Answer::Record { moves, refused: self.refused, outcome: self.outcome }
     }
 }

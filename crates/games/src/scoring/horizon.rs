@@ -169,6 +169,8 @@ impl Horizon {
         let fit = Fit::of(&by_rung);
         let [low, median, high] =
             [0.025, 0.5, 0.975].map(|level| (fit.quantile(level) * 100.0).round() / 100.0);
+        // With no results the middle of the scale would pass for a score.
+        let (low, median, high) = if by_rung.is_empty() { (1.0, 1.0, TOP) } else { (low, median, high) };
         let point = |rung| CurvePoint { rung, chance: (fit.chance(rung) * 1e3).round() / 1e3 };
         Self {
             horizon: median.clamp(1.0, TOP),

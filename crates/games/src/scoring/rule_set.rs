@@ -32,14 +32,24 @@ macro_rules! one_attempt {
     };
 }
 
-/// The briefs that have been reworded since version 1 of the suites, as that version tells them.
-const V1_BRIEFS: [(&str, &str); 1] = [(
-    "sp80",
-    "Place the pieces, then \"launch\": water must enter every cup's mouth and strike no wall. \
+/// The briefs that a rule set tells in place of the game's own.
+const BRIEFS: [(RuleSet, &str, &str); 2] = [
+    (
+        RuleSet::Horizon,
+        "fix-bolto",
+        "Sort the nuts until each bolt is empty or full of one colour. The move \"0-3\" takes the top nut of \
+     bolt 0, with the nuts of that colour right under it, and puts as many as fit on bolt 3, which must be \
+     empty or show that colour.",
+    ),
+    (
+        RuleSet::V1,
+        "sp80",
+        "Place the pieces, then \"launch\": water must enter every cup's mouth and strike no wall. \
      Water runs straight; at a bar it splits and carries on from the cell past each end; in a \
      corner's notch it turns. \"up\", \"down\", \"left\" and \"right\" slide the selected piece, and \
      \"click X Y\" selects one. Every action counts, the last of the budget loses, and you have 4 launches.",
-)];
+    ),
+];
 
 impl RuleSet {
     pub const V1_TEXT: &'static str = "One attempt: no undo, retry, next, extra bolt, hint or fork. A win scores \
@@ -69,8 +79,8 @@ impl RuleSet {
 
     /// The game's rules in brief.
     pub fn brief(self, game: &About) -> &'static str {
-        let earlier = V1_BRIEFS.iter().find(|(id, _)| self == Self::V1 && *id == game.id);
-        earlier.map_or(game.brief, |(_, brief)| brief)
+        let own = BRIEFS.iter().find(|&&(rule_set, id, _)| (rule_set, id) == (self, game.id));
+        own.map_or(game.brief, |(.., brief)| brief)
     }
 
     pub(super) fn cap(self, goal: Goal, start: &dyn Play) -> u32 {

@@ -301,7 +301,11 @@ mod tests {
             assert!((effort.unwrap() - f64::from(number)).abs() <= 0.5);
             assert!(rung.has_few_boards() || Split::of(fingerprint) == Split::Test);
             let words = Dice::new(
-                &[suite.rule_set.text(goal), catalog.find(HORIZON_GAME).unwrap().about().brief].concat(),
+                &[
+                    suite.rule_set.text(goal),
+                    suite.rule_set.brief(catalog.find(HORIZON_GAME).unwrap().about()),
+                ]
+                .concat(),
                 &[],
             )
             .roll();
