@@ -43,8 +43,14 @@ enum Unit {
     Call,
 }
 
-/// Every task's row has these, since the first row decides a CSV's columns and may be a baseline's.
-const USAGE_COLUMNS: [&str; 7] = [
+// The first row decides a CSV's columns, so every row has them all. A new one goes last, since programs count them.
+const RESULT_COLUMNS: [&str; 9] =
+    ["outcome", "score", "actions", "refused", "solver_moves", "progress", "trap", "board", "replay"];
+const LATER_RESULT_COLUMNS: [&str; 11] = [
+    "rung",
+    "effort",
+    "seconds",
+    "baselines",
     "tokens",
     "prompt_tokens",
     "completion_tokens",
@@ -53,6 +59,7 @@ const USAGE_COLUMNS: [&str; 7] = [
     "cost",
     "unreadable",
 ];
+const MOVE_COLUMNS: [&str; 6] = ["move", "grade", "moves_to_win", "better", "turn", "better_line"];
 const SETTING_COLUMNS: [&str; 3] = ["max_tokens", "extra_body", "prompt_version"];
 
 type Row = Map<String, Value>;
@@ -86,7 +93,7 @@ fn write_task(record: &Record, number: usize, unit: Unit, output: &mut Output) -
                 .as_array()
                 .into_iter()
                 .flatten()
-                .try_for_each(|mv| write(vec![mv.clone()]))
+                .try_for_each(|mv| write(vec![picked(mv, &MOVE_COLUMNS)]))
         }
         Unit::Task => {
             let replay = record.replay(number)?;
@@ -102,8 +109,14 @@ fn write_task(record: &Record, number: usize, unit: Unit, output: &mut Output) -
             // `json!` would copy them.
             play["calls"] = calls.collect::<Result<_>>()?;
             play["repeats"] = card.repeats.as_ref().map_or(1, |played| played.repeats).into();
-            let usage = picked(&json!(task.usage), &USAGE_COLUMNS);
-            write(vec![run, json!(task), usage, picked(&json!(card.usage), &SETTING_COLUMNS), play])
+            let (result, settings) = (json!(task), picked(&json!(card.usage), &SETTING_COLUMNS));
+            write(vec![
+                run,
+                picked(&result, &RESULT_COLUMNS),
+                play,
+                picked(&result, &LATER_RESULT_COLUMNS),
+                settings,
+            ])
         }
     }
 }

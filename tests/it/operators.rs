@@ -170,6 +170,7 @@ fn no_command_minds_that_nobody_reads() {
 
 #[tokio::test]
 async fn exported_json_is_exact_and_commands_no_terminal() {
+    const CALLS_COLUMN: usize = 23;
     const REPLY: &str = "\u{9b}2J\u{202e}\u{7f}\u{61c} é\nMOVES: give_up";
     let (desk, (_, model)) = (Desk::new(), Mock::start([says(REPLY)]).await);
     let card = desk.json(&format!("{ONE_TASK} {model}"));
@@ -177,7 +178,7 @@ async fn exported_json_is_exact_and_commands_no_terminal() {
         .map(|format| desk.text(&format!("export {} --format {format}", card["id"].as_str().unwrap())));
     assert!(!format!("{jsonl}{table}").contains(['\u{9b}', '\u{202e}', '\u{7f}', '\u{61c}']));
     let row = csv::Reader::from_reader(table.as_bytes()).into_records().next().unwrap().unwrap();
-    let calls: Value = serde_json::from_str(row.iter().next_back().unwrap()).unwrap();
+    let calls: Value = serde_json::from_str(&row[CALLS_COLUMN]).unwrap();
     assert_eq!([&calls[0]["reply"], &json_lines(&jsonl)[0]["calls"][0]["reply"]], [REPLY, REPLY]);
 }
 

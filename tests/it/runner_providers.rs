@@ -315,9 +315,12 @@ async fn a_result_says_what_it_cost() {
 
     let id = card["id"].as_str().unwrap();
     let table = desk.text(&format!("bench --resume {id} --price 0,1000")).into();
-    for part in
-        ["Tokens  Cost", "200     0.0200", "Cost: 0.0300.", r#"Token limit: 50. Extra body: {"top_k":3}"#]
-    {
+    for part in [
+        "Tokens  Cost",
+        "200     0.0200",
+        "Cost: 0.0300.",
+        r#"Token limit: 50. Prompt version: 2. Extra body: {"top_k":3}"#,
+    ] {
         assert_mentions(&table, part);
     }
     let baseline = desk.json("bench --suite ladder --seed 1 --tasks 1 --agent random");
