@@ -143,7 +143,12 @@ impl Scorecard {
             id: player.to_string(),
             agent: player.to_string(),
             tools: Tools::Code,
-            overall: Summary { score: baseline.score, ci95: baseline.ci95, ..Summary::of(tasks.iter()) },
+            overall: Summary {
+                score: baseline.score,
+                ci95: baseline.ci95,
+                progress: None,
+                ..Summary::of(tasks.iter())
+            },
             horizon: baseline.horizon.clone(),
             tasks,
             usage: None,

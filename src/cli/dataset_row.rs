@@ -9,17 +9,8 @@ const FRACTIONS: [&str; 5] = ["progress", "accuracy", "effort", "seconds", "cost
 const TEXT: [&str; 6] = ["date", "seed", "better", "reasoning", "model", "finish_reason"];
 /// Null, or a list or an object.
 const NESTED: [&str; 7] = ["player", "baselines", "extra_body", "start", "moves", "grades", "better_line"];
-/// A column that only some rows have, and one that marks their kind of row.
-const SPARSE: [(&str, &str); 4] =
-    [("rung", "outcome"), ("effort", "outcome"), ("baselines", "outcome"), ("better_line", "grade")];
 
-pub fn typed(mut row: Map<String, Value>) -> Value {
-    for (column, mark) in SPARSE {
-        if row.contains_key(mark) {
-            let value = row.shift_remove(column).unwrap_or_default();
-            row.insert(column.to_owned(), value);
-        }
-    }
+pub fn typed(row: Map<String, Value>) -> Value {
     row.into_iter().map(|(column, value)| (column.clone(), cell(&column, value))).collect()
 }
 

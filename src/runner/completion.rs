@@ -1,5 +1,6 @@
 //! A model's reply, put together from one answer or from the chunks of a stream.
 
+use parlor_games::words::clipped;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -23,6 +24,9 @@ pub struct Completion {
     has_message: bool,
     #[serde(skip)]
     was_free: bool,
+    /// What the provider sent in place of a reply that it would not give.
+    #[serde(skip)]
+    refusal: String,
 }
 
 impl Completion {
@@ -37,6 +41,7 @@ impl Completion {
         let choice = &answer["choices"][0];
         if let Some(message) = [&choice["delta"], &choice["message"]].into_iter().find(|it| it.is_object()) {
             self.has_message = true;
+            self.refusal.extend(message["refusal"].as_str());
             match &message["content"] {
                 Value::Array(parts) => {
                     self.reply.extend(parts.iter().filter_map(|part| part["text"].as_str()))
@@ -74,6 +79,9 @@ impl Completion {
     /// Providers report their own failures inside a success, and those must not count against the model.
     pub fn failure(&self) -> Option<String> {
         match self.finish_reason.as_deref().map(str::to_lowercase).as_deref() {
+            _ if !self.refusal.is_empty() => {
+                Some(format!("the provider refused to reply: \"{}\"", clipped(&self.refusal, 300)))
+            }
             Some(reason) if FILTERED.iter().any(|word| reason.starts_with(word)) => {
                 Some("the provider's content filter stopped the reply".to_owned())
             }

@@ -128,6 +128,9 @@ impl Endpoint {
         let cause = format!("{} answered {status}: \"{}\"", self.noun, clipped(&rejection.said, 300));
         let reason = match rejection.verdict() {
             Verdict::Busy => return RequestError::Busy(cause, rejection.wait),
+            Verdict::Broken if status.is_success() && text.trim_start().starts_with('<') => {
+                return RequestError::Broken(format!("{cause}; that is a web page, so check the URL"), None);
+            }
             Verdict::Broken => return RequestError::Broken(cause, rejection.wait),
             Verdict::Refused(reason) => reason,
         };

@@ -82,7 +82,9 @@ async fn a_result_is_shown_with_what_the_model_was_allowed() {
     let limits = r#"--max-tokens 777 --extra-body {"effort":"low"}"#;
     let card = desk.json(&format!("bench --suite ladder --seed 1 --tasks 1 {model} {limits}"));
     let (page, _) = report(&desk, card["id"].as_str().unwrap());
-    for words in ["tools: none", "token limit: 777", "extra body: {&quot;effort&quot;:&quot;low&quot;}"] {
+    for words in
+        ["tools: none · protocol: ", "token limit: 777", "extra body: {&quot;effort&quot;:&quot;low&quot;}"]
+    {
         assert!(page.contains(words), "{words}");
     }
     assert!(!page.contains("127.0.0.1"));

@@ -151,6 +151,7 @@ async fn a_reply_that_the_provider_spoiled_is_asked_for_again() {
             json!({ "message": { "content": "MOVES: 9-9" }, "finish_reason": "content_filter" }),
             "content filter",
         ),
+        (json!({ "message": { "content": null, "refusal": "I cannot help." } }), "I cannot help."),
         (json!({ "message": { "content": "First, 9-9" }, "finish_reason": null }), "may be incomplete"),
         (json!({ "events": half }), "the stream ended"),
         (json!({ "events": "data: [DONE]\n\n" }), "no completion"),

@@ -128,6 +128,10 @@ fn conditions(Reported { card, request, .. }: &Reported) -> String {
     let parts = [
         (!card.finished).then(|| "unfinished".to_owned()),
         Some(format!("tools: {}", wire_name(card.tools))),
+        Some(format!("protocol: {}", wire_name(card.settings.protocol))),
+        (!card.settings.legal_moves).then(|| "legal moves hidden".to_owned()),
+        (!card.settings.solver_moves && card.horizon.is_none()).then(|| "par hidden".to_owned()),
+        card.repeats.as_ref().map(|played| format!("each board {} times", played.repeats)),
         limit.or(is_model.then(|| "the endpoint's".to_owned())).map(|limit| format!("token limit: {limit}")),
         field("prompt_version").map(|version| format!("prompt version: {version}")),
         extra.map(|extra| format!("extra body: {}", clipped(&extra.to_string(), 400))),

@@ -26,6 +26,7 @@ patterns! {
     NUMBER = "[0-9]+";
     TIMES = &format!(r"^(?:{TIMES_AFTER}\b|(?<bracketed> *[(\[](?:{TIMES_AFTER}| *[0-9]{{1,4}}) *[)\]])| +[0-9]{{1,4}} *(?:,|$))");
     REMARK = r#"^["'`*]* *(?:\([^()]*\)|\[[a-z][^\[\]]*\])"#;
+    STRUCK = r#"^["'`*]*[ :(\[-]*(?:[❌✗✘🚫]|(?:illegal|invalid|wrong|impossible|not (?:allowed|legal|possible|valid))\b)"#;
     FULL_STOP = r"^[^a-z0-9]*[.!] [^a-z0-9]*$";
     WORD = r#"^["'`*]* *[a-z]"#;
     REJECTION = r#"^["'`*]* *(?:(?:is|are|was|looks|seems) (?:an? |also |too )?(?:not|bad|wrong|worse|illegal|invalid|impossible|blocked|slow|slower|trap|mistake|tempting|dead)|would|could|might|fails?|loses?|cannot|[a-z]+n't|does not)\b"#;
@@ -82,6 +83,9 @@ impl ListReader {
                 last_sentence = moves.len();
             }
             rest = &rest[mv.end()..];
+            if STRUCK.is_match(rest) {
+                return List { moves, rest };
+            }
             let after = TIMES.captures(rest);
             let is_bracketed = after.as_ref().is_some_and(|after| after.name("bracketed").is_some());
             let after = after.map(|after| after.get_match().as_str());

@@ -32,11 +32,13 @@ patterns! {
     LABEL = r#"(?m)\b(?:moves|answer|solution|plan|sequence)(?:["'*` ]*(?:\([^()\n]*\) *)?[:=]| +(?:is|are)\b:?| *$)"#;
     // "Six moves:" and "why these moves:" lead to remarks as often as to an answer.
     OWNED = r"(?:^|[^a-z0-9 ]) *$|\b(?:my|final|correct|corrected|revised|updated|actual|new|better) +$";
+    // These are labels only where a move follows at once.
+    CORRECTION = r"\b(?:correction|(?:it|that|this) should (?:be|read)|no,? wait|wait,? no|i meant?)\b";
     FORBIDDEN = r"(?:n't|\bnot|\bnever) (?:use|play|answer|try|make)\b[a-z ]*$";
     WITHDRAWN = r"^[^a-z0-9\n]*(?:(?:none|nothing|n/a|no moves?)\b|\[ *\])";
 }
 
-/// How far before a label the words that qualify it may start.
+/// How far from a label the words that qualify it may lie.
 const QUALIFIER_BYTES: usize = 40;
 
 fn compile(pattern: &str) -> Regex {
@@ -68,6 +70,7 @@ impl ReplyReader {
     pub fn read(&self, reply: &str) -> Vec<String> {
         let said = turn::said(&plain::characters(reply));
         let text = plain::without_markup(&json::objects_as_texts(&said, |text| self.lists.is_move(text)));
+        let text = plain::joined_columns(&text);
         let lower = text.to_ascii_lowercase();
         let moves = self.labelled(&text, &lower).unwrap_or_else(|| passage::unlabelled(&self.lists, &lower));
         moves
@@ -79,7 +82,12 @@ impl ReplyReader {
 
     /// What follows the last label that has moves, or that says there are none.
     fn labelled(&self, text: &str, lower: &str) -> Option<Vec<Repeated>> {
-        let labels: Vec<_> = LABEL.find_iter(lower).filter(|label| is_answer(text, lower, label)).collect();
+        let corrections = CORRECTION.find_iter(lower).filter(|words| {
+            self.lists.is_move(&lower[words.end()..lower.floor_char_boundary(words.end() + QUALIFIER_BYTES)])
+        });
+        let labels = LABEL.find_iter(lower).filter(|label| is_answer(text, lower, label));
+        let mut labels: Vec<_> = labels.chain(corrections).collect();
+        labels.sort_by_key(regex::Match::start);
         let mut end = lower.len();
         labels.into_iter().rev().find_map(|label| {
             let part = &lower[label.end()..std::mem::replace(&mut end, label.start())];

@@ -7,8 +7,10 @@ patterns! {
         r"n't\b|\b(?:not|never|cannot|avoid|instead of|rather than|or|either|if|could|might|maybe|perhaps|suppose",
         r"|consider|bad|wrong|illegal|invalid|losing|traps?|mistakes?|alternatives?|alternatively|another|otherwise",
         r"|options?|choices|candidates?|example|draft|so far|legal now",
+        r"|(?:previous|earlier|old) (?:answer|plan|solution|sequence)",
         r"|(?:legal|valid|possible|available|allowed|other|previous|earlier) (?:[a-z]+ )?(?:moves|pours|actions))\b",
     );
+    ASIDE = r"\b(?:why|check|checking|verif[a-z]+|explanation|notes?)\b";
     ITEM = r"^[ #|*→-]*(?:(?:step|move|pour) *#?(?<step>[0-9]{1,4}) *(?:[.):]|$)|step *(?<dashed>[0-9]{1,4}) +- |\(?(?<number>[0-9]{1,4}) *[.):|])|^ *[-*+•] ";
     // A remark that is set off from the moves does not make their line a sentence.
     RUNS_ON = r"^[^a-z(#:/|→-]*[a-z]";
@@ -67,7 +69,7 @@ pub fn unlabelled(reader: &ListReader, text: &str) -> Vec<Repeated> {
     // After a list of choices, only what follows it can be the answer.
     let conclusion =
         text.trim_end().lines().next_back().filter(|line| !ITEM.is_match(line) && !reader.is_move(line));
-    match offered.max_by_key(|block| block.is_fenced) {
+    match offered.max_by_key(|block| (block.is_fenced, !block.is_aside)) {
         Some(block) => block.moves,
         None => in_prose(reader, conclusion.unwrap_or_default()),
     }
@@ -119,6 +121,8 @@ struct Block {
     is_fenced: bool,
     /// It was introduced as something other than the answer.
     is_doubted: bool,
+    /// It was introduced as a check or an explanation, so it is the answer only if there is no other.
+    is_aside: bool,
 }
 
 /// What stands between the last list and the line being read.
@@ -137,11 +141,19 @@ struct Blocks<'a> {
     since: Since,
     is_fenced: bool,
     is_doubted: bool,
+    is_aside: bool,
 }
 
 impl<'a> Blocks<'a> {
     fn new(reader: &'a ListReader) -> Self {
-        Self { reader, blocks: Vec::new(), since: Since::Words, is_fenced: false, is_doubted: false }
+        Self {
+            reader,
+            blocks: Vec::new(),
+            since: Since::Words,
+            is_fenced: false,
+            is_doubted: false,
+            is_aside: false,
+        }
     }
 
     fn read(mut self, text: &str) -> Vec<Block> {
@@ -177,6 +189,7 @@ impl<'a> Blocks<'a> {
             lead_in.trim_end_matches([',', ' ']).rsplit(['.', '!', '?', ',', ';']).next().unwrap_or_default();
         let is_heading = text.contains(':') || clause.split_whitespace().nth(2).is_none();
         self.is_doubted = is_heading && is_doubtful(clause);
+        self.is_aside = is_heading && ASIDE.is_match(clause);
         if let Some(list) = Some(self.reader.read(listed)).filter(is_list) {
             self.add(style, list);
         }
@@ -203,8 +216,8 @@ impl<'a> Blocks<'a> {
                 last.style = style;
             }
             _ => {
-                let is_doubted = std::mem::take(&mut self.is_doubted);
-                self.blocks.push(Block { moves, style, is_fenced: self.is_fenced, is_doubted });
+                let [is_doubted, is_aside] = [&mut self.is_doubted, &mut self.is_aside].map(std::mem::take);
+                self.blocks.push(Block { moves, style, is_fenced: self.is_fenced, is_doubted, is_aside });
             }
         }
         self.since = match style {

@@ -68,3 +68,25 @@ pub fn without_markup(text: &str) -> String {
     };
     DASHED_STEP.replace_all(&MARKUP.replace_all(text, plain), "$1. $2").into_owned()
 }
+
+/// Turns each row of a table that has the columns "From" and "To" into an item of a list.
+pub fn joined_columns(text: &str) -> String {
+    let mut columns = None;
+    let line = |line: &str| {
+        let cells: Vec<&str> = line.split('|').map(str::trim).collect();
+        let named = |name: &str| {
+            cells
+                .iter()
+                .position(|cell| cell.split(' ').next().is_some_and(|word| word.eq_ignore_ascii_case(name)))
+        };
+        let (header, is_row) = (named("from").zip(named("to")), cells.len() > 1);
+        columns = header.or(columns).filter(|_| is_row);
+        let pair =
+            columns.filter(|_| header.is_none()).and_then(|(from, to)| cells.get(from).zip(cells.get(to)));
+        match pair.filter(|(from, _)| from.contains(|c: char| c.is_ascii_digit())) {
+            Some((from, to)) => format!("- {from}→{to}\n"),
+            None => format!("{line}\n"),
+        }
+    };
+    text.lines().map(line).collect()
+}

@@ -41,6 +41,28 @@ fn typesetting_is_undone() {
 }
 
 #[test]
+fn corrections_count_and_rejected_moves_and_remarks_do_not() {
+    assert_all_read(
+        "1-3,2-1",
+        &[
+            "MOVES: 1-3, 2-1\n\nMy previous answer: 1-2 was refused.",
+            "MOVES: 1-2\nCorrection: 1-3, 2-1",
+            "MOVES: 2-3, 1-2\nWait, that's wrong. It should be 1-3, 2-1.",
+            "MOVES: 2-3... no wait, 1-3, 2-1",
+            "MOVES: 1-3, 2-1\nIt should be easy from there, as 2-3 is then open.",
+            "- 1-2: illegal, tube 2 is full\n- 1-3: good\n- 2-1: good",
+            "1-2 ❌\n1-3 ✅\n2-1 ✅",
+            "1-3, 2-1, 1-2 (illegal)",
+            "1-3, 2-1\n\nWhy it works:\n- 1-3 frees the red.",
+            "Plan: 1-3, 2-1\n\nCheck:\n- 1-3: ok\nAll good.",
+            "Let me check each step:\n1. 1-3\n2. 2-1",
+            "| Step | From | To |\n|---|---|---|\n| 1 | 1 | 3 |\n| 2 | 2 | 1 |",
+            "MOVES:\n\n| To tube | From tube |\n|---|---|\n| 3 | 1 |\n| tube 1 | tube 2 |",
+        ],
+    );
+}
+
+#[test]
 fn reasoning_and_later_turns_are_dropped() {
     let thoughts = [
         ("<think>", "</think>"),
