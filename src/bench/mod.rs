@@ -9,6 +9,7 @@ mod runs;
 mod scorecard;
 mod statistics;
 mod summary;
+mod upkeep;
 mod usage;
 mod wire;
 
@@ -18,5 +19,6 @@ pub use leaderboard::{AgentQuery, AgentRecord, Leaderboard, LeaderboardQuery, Ra
 pub use runs::Runs;
 pub use scorecard::{Protocol, Scorecard, Tools};
 pub use summary::{Repeats, Summary, TaskResult};
+pub use upkeep::Upkeep;
 pub use usage::{ModelUsage, RunUsage, Usage};
 pub use wire::{MoveReport, NextTask, RunReport, RunRequest, RunStarted};

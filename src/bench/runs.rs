@@ -146,7 +146,7 @@ impl Runs {
         self.with_waves(self.store.runs().runs(filter).await?.pop().ok_or(Error::UnknownRun)?).await
     }
 
-    async fn with_waves(&self, run: Run) -> Result<PlannedRun> {
+    pub(super) async fn with_waves(&self, run: Run) -> Result<PlannedRun> {
         let mut run = PlannedRun::of(run)?;
         run.catch_up(&*self.store).await?;
         Ok(run)
@@ -268,44 +268,9 @@ impl Runs {
         }
     }
 
-    async fn close(&self, run: &mut PlannedRun) -> Result<()> {
+    pub(super) async fn close(&self, run: &mut PlannedRun) -> Result<()> {
         self.abandon(run).await?;
         self.score(run).await.map(drop)
-    }
-
-    /// Counts the runs that have expired, with zeros for what they left undone.
-    async fn close_expired_runs(&self) -> Result<()> {
-        let (idle_since, now) = (self.config.surely_expired_before(), self.config.clock.now());
-        for run in self.store.runs().runs(RunFilter::Expired { idle_since, now }).await? {
-            // A damaged run has been logged, and must not keep the others open.
-            if let Err(Error::Store) = async { self.close(&mut self.with_waves(run).await?).await }.await {
-                return Err(Error::Store);
-            }
-        }
-        Ok(())
-    }
-
-    /// Records what this server means for the others on its database, and for the runs that they hold.
-    pub async fn announce_server(&self) -> Result<()> {
-        self.players.publish_reserved_names().await?;
-        self.note_solver().await
-    }
-
-    /// A solver that is on can solve a copy of any task, whichever server holds it.
-    async fn note_solver(&self) -> Result<()> {
-        if !self.config.solver.helps_nobody() {
-            self.store.runs().note_solver().await?;
-        }
-        Ok(())
-    }
-
-    /// Closes expired runs until it is dropped.
-    pub async fn sweep(self: Arc<Self>) {
-        loop {
-            tokio::time::sleep(self.config.tick()).await;
-            // A failure has been logged, and the next round tries again.
-            let _ = (self.note_solver().await, self.close_expired_runs().await);
-        }
     }
 
     /// Takes a run off the leaderboard, and ends it if it is unfinished. `id` is its public or its secret one.

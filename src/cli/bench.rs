@@ -11,7 +11,7 @@ use super::bench_flags::NewRun;
 use super::duration::duration;
 use super::{progress, signals, table};
 use crate::bench::Scorecard;
-use crate::runner::{Forecast, NeedsNewRun, Price, Resumed, RetryPolicy, Runner, Sitting};
+use crate::runner::{Forecast, NeedsNewRun, Price, Resumed, RetryPolicy, RunOptions, Runner};
 
 #[derive(Args)]
 pub struct Bench {
@@ -59,7 +59,7 @@ impl Bench {
             return self.print(&forecast, forecast.to_string());
         }
         let archive = self.archive.open();
-        let sitting = Sitting {
+        let options = RunOptions {
             concurrency: self.concurrency.into(),
             streams: !self.no_stream,
             token_budget: self.token_budget,
@@ -68,11 +68,11 @@ impl Bench {
         let runner = match &self.resume {
             None => {
                 let (player, name) = (self.new_run.player(self.base_url.clone())?, self.new_run.name()?);
-                Runner::begin(&archive, player, &name, &self.new_run.request(), version, sitting, retry)
+                Runner::begin(&archive, player, &name, &self.new_run.request(), version, options, retry)
                     .await?
             }
             Some(id) => {
-                match Runner::resume(&archive, id.as_deref(), self.base_url.as_deref(), sitting, retry)
+                match Runner::resume(&archive, id.as_deref(), self.base_url.as_deref(), options, retry)
                     .await?
                 {
                     Resumed::Unfinished(runner) => *runner,

@@ -16,6 +16,7 @@ use super::duration::duration;
 use super::logging::{self, LogFormat};
 use super::signals;
 use super::storage::Storage;
+use crate::bench::Upkeep;
 use crate::server::{self, ServerParts, Site, Throttle};
 use crate::sessions::{Config, Keys, SolverPolicy};
 use crate::store::Location;
@@ -133,7 +134,7 @@ impl Serve {
         };
         let services =
             self.sessions.storage.open(Config { base_url: Some(site.base_url()), ..config }).await?;
-        services.runs.announce_server().await?;
+        Upkeep(services.runs.clone()).announce_server().await?;
         let rate = self.rate_limit.unwrap_or(if address.ip().is_loopback() { 0 } else { PUBLIC_RATE });
         let parts = ServerParts {
             services: services.clone(),

@@ -52,7 +52,7 @@ impl Price {
     }
 }
 
-/// The calls of every sitting of a run.
+/// All the calls of a run, those before a resume included.
 pub struct Tally {
     pub calls: u64,
     pub total: Usage,

@@ -11,9 +11,9 @@ use sse_stream::SseStream;
 use tokio_util::bytes::Bytes;
 use url::Url;
 
-use super::patience::Patience;
 use super::rejection::{Reason, Rejection, Verdict};
 use super::retry::RequestError;
+use super::silence::SilenceTimer;
 use super::surrogates::without_lone_surrogates;
 use parlor_games::words::clipped;
 
@@ -29,7 +29,7 @@ pub struct Endpoint {
     secret: Option<String>,
     /// The first variable that the secret is looked for in.
     variable: &'static str,
-    patience: Patience,
+    timer: SilenceTimer,
 }
 
 /// An answer that has begun.
@@ -71,7 +71,7 @@ impl Endpoint {
             client,
             secret,
             variable: variables[0],
-            patience: Patience::new(longest_silence),
+            timer: SilenceTimer::new(longest_silence),
         })
     }
 
@@ -108,13 +108,13 @@ impl Endpoint {
             let opening = response.chunk().await?.unwrap_or_default();
             Ok(Incoming { from: self, response, length: opening.len(), opening })
         };
-        let begun = self.patience.await_opening(begin).await.ok_or_else(|| self.silent())?;
+        let begun = self.timer.await_opening(begin).await.ok_or_else(|| self.silent())?;
         let incoming = begun.map_err(|error| self.unreachable(error))?;
         let (status, headers) = (incoming.response.status(), incoming.response.headers().clone());
         if !status.is_success() {
             return Err(self.rejected(status, &headers, &incoming.text().await?));
         }
-        self.patience.renew();
+        self.timer.renew();
         Ok(incoming)
     }
 
@@ -157,7 +157,7 @@ impl Endpoint {
     }
 
     fn silent(&self) -> RequestError {
-        let (noun, time) = (self.noun, humantime::format_duration(self.patience.longest_silence));
+        let (noun, time) = (self.noun, humantime::format_duration(self.timer.longest_silence));
         RequestError::Broken(format!("{noun} timed out after {time} of silence; --timeout allows more"), None)
     }
 
@@ -221,10 +221,10 @@ impl Incoming<'_> {
             return Ok(Some(std::mem::take(&mut self.opening)));
         }
         let from = self.from;
-        let chunk = from.patience.await_more(self.response.chunk()).await.ok_or_else(|| from.silent())?;
+        let chunk = from.timer.await_more(self.response.chunk()).await.ok_or_else(|| from.silent())?;
         let chunk = chunk.map_err(|error| from.unreachable(error))?;
         if self.response.status().is_success() {
-            from.patience.renew();
+            from.timer.renew();
         }
         self.length += chunk.as_ref().map_or(0, Bytes::len);
         if self.length > limit {

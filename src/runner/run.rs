@@ -19,7 +19,7 @@ const MANY_UNREADABLE: u64 = 5;
 
 /// What may differ each time that a run is taken up. A budget or a price replaces the one that it began with.
 #[derive(Clone, Copy)]
-pub struct Sitting {
+pub struct RunOptions {
     pub concurrency: usize,
     pub streams: bool,
     pub token_budget: Option<u64>,
@@ -34,7 +34,7 @@ pub struct Runner {
     host: Host,
     journal: Journal,
     agent: Agent,
-    sitting: Sitting,
+    options: RunOptions,
 }
 
 pub enum Resumed {
@@ -50,10 +50,10 @@ impl Runner {
         name: &str,
         request: &Value,
         prompt_version: PromptVersion,
-        sitting: Sitting,
+        options: RunOptions,
         retry: RetryPolicy,
     ) -> Result<Self> {
-        let agent = Agent::new(player.clone(), sitting.streams, retry.clone())?;
+        let agent = Agent::new(player.clone(), options.streams, retry.clone())?;
         archive.prepare_folder()?;
         if let Agent::Model(chat) = &agent
             && would_be_ranked(request)
@@ -73,11 +73,11 @@ impl Runner {
             server: archive.server.clone(),
             database: archive.database_file(),
             player,
-            token_budget: sitting.token_budget,
-            price: sitting.price,
+            token_budget: options.token_budget,
+            price: options.price,
             tasks: started.tasks,
         };
-        Ok(Self { host, journal: Journal::create(archive.path_of(id)?, start)?, agent, sitting })
+        Ok(Self { host, journal: Journal::create(archive.path_of(id)?, start)?, agent, options })
     }
 
     /// Without an `id`, the latest unfinished run. `base_url` is for a model that has moved.
@@ -85,7 +85,7 @@ impl Runner {
         archive: &Archive,
         id: Option<&str>,
         base_url: Option<&str>,
-        sitting: Sitting,
+        options: RunOptions,
         retry: RetryPolicy,
     ) -> Result<Resumed> {
         let (path, wanted) = match id {
@@ -100,7 +100,7 @@ impl Runner {
             if card.usage.is_none() {
                 Tally::of(&journal.earlier.calls).write_on(&mut card, &journal.earlier.start);
             }
-            if let Some(price) = sitting.price {
+            if let Some(price) = options.price {
                 price.apply(&mut card);
             }
             return Ok(Resumed::Finished(Box::new(card)));
@@ -109,9 +109,9 @@ impl Runner {
         if let (Player::Model(model), Some(base_url)) = (&mut player, base_url) {
             base_url.clone_into(&mut model.base_url);
         }
-        let agent = Agent::new(player, sitting.streams, retry.clone())?;
+        let agent = Agent::new(player, options.streams, retry.clone())?;
         let host = archive.host(Some(&journal.earlier.start), retry).await?;
-        Ok(Resumed::Unfinished(Box::new(Self { host, journal, agent, sitting })))
+        Ok(Resumed::Unfinished(Box::new(Self { host, journal, agent, options })))
     }
 
     pub fn id(&self) -> RunKey {
@@ -125,19 +125,19 @@ impl Runner {
 
     /// Fails unless the run ends.
     pub async fn play(&self) -> Result<Scorecard> {
-        let Self { host, journal, agent, sitting } = self;
+        let Self { host, journal, agent, options } = self;
         let start = &journal.earlier.start;
         host.retry
             .bar
             .suspend(|| eprintln!("Run {}, with its journal at {}", start.id, journal.path.display()));
         let mut report = host.report(&start.run).await.context("check --server or --database")?;
-        let player = TaskPlayer::new(host, journal, agent, sitting.token_budget.or(start.token_budget));
+        let player = TaskPlayer::new(host, journal, agent, options.token_budget.or(start.token_budget));
         // An adaptive run grows by a wave each time that all its tasks have ended.
         let mut dealt = 0;
         while report.card.tasks.len() > dealt {
             dealt = report.card.tasks.len();
             let sessions = if report.sessions.is_empty() { &start.tasks } else { &report.sessions };
-            player.play(&report.card, sessions, sitting.concurrency).await;
+            player.play(&report.card, sessions, options.concurrency).await;
             report = host.report(&start.run).await?;
         }
         self.sum_up(&player.tally.borrow());
@@ -159,7 +159,7 @@ impl Runner {
             });
         }
         player.tally.borrow().write_on(&mut card, start);
-        if let Some(price) = sitting.price {
+        if let Some(price) = options.price {
             price.apply(&mut card);
         }
         host.retry.bar.set_message("grading");

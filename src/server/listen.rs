@@ -13,6 +13,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::throttle::Client;
 use super::{App, ServerParts, telemetry};
+use crate::bench::Upkeep;
 
 const MAX_CONNECTIONS: usize = 20_000;
 const MAX_HEAD: usize = 64 * 1024;
@@ -27,7 +28,7 @@ pub async fn serve(listener: TcpListener, parts: ServerParts) {
     let app = App(parts.into());
     let _chores = [
         tokio::spawn(app.services.table.clone().sweep(true)),
-        tokio::spawn(app.services.runs.clone().sweep()),
+        tokio::spawn(Upkeep(app.services.runs.clone()).sweep()),
         tokio::spawn(app.throttle.clone().forget_quiet_clients()),
         tokio::spawn(telemetry::keep_up(app.metrics.clone())),
     ]

@@ -170,7 +170,9 @@ fn refined(mut schemas: Value) -> Value {
         seed["type"] = json!(["integer", "string", "null"]);
         seed["pattern"] = json!("^[0-9]+$");
     }
-    for (request, field) in [("Setup", "capacity"), ("Setup", "empty"), ("MoveRequest", "turn")] {
+    for (request, field) in
+        [("Setup", "capacity"), ("Setup", "empty"), ("MoveRequest", "turn"), ("MoveRequest", "actions")]
+    {
         schemas[request]["properties"][field]["maximum"] = json!(u32::MAX);
     }
     schemas["RunRequest"]["properties"]["suite"]["enum"] = suites();

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use tokio::time::{Instant, timeout};
 
-pub struct Patience {
+pub struct SilenceTimer {
     pub longest_silence: Duration,
     /// When the service last sent a part of a good answer, to any request.
     last_heard: Cell<Instant>,
 }
 
-impl Patience {
+impl SilenceTimer {
     pub fn new(longest_silence: Duration) -> Self {
         Self { longest_silence, last_heard: Cell::new(Instant::now()) }
     }
@@ -46,17 +46,17 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_request_waits_while_another_is_answered_and_no_longer() {
-        let (patience, minutes) = (Patience::new(Duration::from_mins(2)), Duration::from_mins);
+        let (timer, minutes) = (SilenceTimer::new(Duration::from_mins(2)), Duration::from_mins);
         let long_answer = async {
             for _ in 0..10 {
-                patience.await_more(sleep(minutes(1))).await.unwrap();
-                patience.renew();
+                timer.await_more(sleep(minutes(1))).await.unwrap();
+                timer.renew();
             }
         };
         let (queued, lost, stalled, ()) = tokio::join!(
-            patience.await_opening(sleep(minutes(11))),
-            patience.await_opening(sleep(minutes(13))),
-            patience.await_more(sleep(minutes(3))),
+            timer.await_opening(sleep(minutes(11))),
+            timer.await_opening(sleep(minutes(13))),
+            timer.await_more(sleep(minutes(3))),
             long_answer,
         );
         assert_eq!([queued, lost, stalled], [Some(()), None, None]);
