@@ -79,7 +79,7 @@ impl TaskResult {
             solver_moves: if let Goal::Win { par } = task.goal() { Some(par) } else { None },
             progress: task.progress(),
             trap: false,
-            board: format!("b{board:016x}"),
+            board: parlor_games::board_id(board),
             replay: String::new(),
             rung: task.play().deal().rung,
             effort: None,

@@ -2,15 +2,13 @@
 
 use std::io::{BufWriter, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
-use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::progress;
 use parlor_games::{
-    AnyGame, Batch, Catalog, DealContext, Difficulty, LevelFile, Listed, Made, PlayOptions, Recipe, Rung,
-    Setup, Split,
+    AnyGame, Batch, Catalog, DealContext, Difficulty, Example, LevelFile, Listed, Recipe, Rung, Setup, Split,
 };
 
 const WRITE_BUFFER: usize = 64 * 1024;
@@ -28,7 +26,7 @@ pub struct Generate {
     /// The same seed gives the same levels
     #[arg(long)]
     seed: Option<u64>,
-    /// Write distinct boards with a shortest solution each, as lines of JSON
+    /// Write distinct boards as lines of JSON, each with its prompt and a shortest solution
     #[arg(long, conflicts_with = "id")]
     solutions: bool,
     /// Only boards for training (train), or only those that benchmarks deal from (test)
@@ -60,23 +58,6 @@ pub struct Generate {
 
 const SHAPE: &str = "Shape (without any, a level file has the game's own levels from --id on)";
 
-/// One line of `--solutions`.
-#[derive(Serialize)]
-struct Solution {
-    game: &'static str,
-    split: Split,
-    text: String,
-    board: Value,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    capacity: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    rung: Option<Rung>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    effort: Option<f64>,
-    par: usize,
-    path: Vec<String>,
-}
-
 impl Generate {
     pub fn run(self) -> Result<()> {
         let catalog = Catalog::default();
@@ -86,7 +67,7 @@ impl Generate {
     }
 
     fn write_solutions(&self, game: &dyn AnyGame, recipe: Recipe) -> Result<()> {
-        let line = |made| serde_json::to_string(&Solution::of(game, made)?);
+        let line = |made| serde_json::to_string(&Example::of(game, made).row(game));
         let mut batch = Batch::finished_by(game, recipe, self.seed.unwrap_or(0), line);
         let mut out = BufWriter::with_capacity(WRITE_BUFFER, std::io::stdout().lock());
         let bar = progress::bar(self.count as usize, "boards");
@@ -124,15 +105,14 @@ impl Generate {
     }
 
     fn recipe(&self) -> Result<Recipe> {
-        let par = self.min_moves.unwrap_or(0)..=self.max_moves.unwrap_or(u32::MAX);
-        ensure!(!par.is_empty(), "--min-moves is more than --max-moves");
-        let par = self.min_moves.or(self.max_moves).map(|_| par);
         Ok(Recipe {
             difficulty: self.difficulty,
             colors: self.colors,
             capacity: self.capacity,
             empty: self.empty,
-            par,
+            par: Recipe::par_between(self.min_moves, self.max_moves)
+                .ok()
+                .context("--min-moves is more than --max-moves")?,
             rung: self.rung.map(Rung::try_from).transpose()?,
             split: self.split,
         })
@@ -142,27 +122,5 @@ impl Generate {
         let deal =
             game.deal_unlisted(&Setup::builder().level(id).seed(self.seed).build(), DealContext::default())?;
         Ok(Listed { id, difficulty: deal.par.map(Difficulty::of_par), deal })
-    }
-}
-
-impl Solution {
-    fn of(game: &dyn AnyGame, Made { deal, path, fingerprint, effort }: Made) -> serde_json::Result<Self> {
-        let text = game.begin(&deal, PlayOptions::SINGLE_ATTEMPT)?.text();
-        let mut level = game.write_level(&deal);
-        let capacity = level.remove("tube_capacity");
-        // Stacks go as `new` and `solve` take them. Any other board goes as its level file has it.
-        let board = level.remove("tubes").unwrap_or(Value::Object(level));
-        let split = Split::of(fingerprint);
-        Ok(Self {
-            game: game.about().id,
-            split,
-            text,
-            board,
-            capacity,
-            rung: deal.rung,
-            effort,
-            par: path.len(),
-            path,
-        })
     }
 }

@@ -1,8 +1,9 @@
 //! `parlor grade`.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, IsTerminal, Read, Write};
-use std::path::PathBuf;
+use std::io::{BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
@@ -15,8 +16,10 @@ use parlor_games::{Catalog, LevelFile, Marks, Submission};
 
 /// The longest line, and about as much as is read at once.
 const MAX_LINE: usize = 1024 * 1024;
-/// Lines between two writes of the output.
+/// The most lines that are graded at once.
 const ROUND: usize = 4_096;
+/// With so many answers that nobody has read, the standard input is left to wait.
+const MAX_UNREAD: usize = 100_000;
 
 #[derive(Args)]
 pub struct Grade {
@@ -45,17 +48,13 @@ impl Grade {
     pub fn run(self) -> Result<()> {
         let catalog = Catalog::default();
         catalog.find(&self.game)?;
-        let (mut lines, mut faults) = (Lines::of(self.open()?)?, 0);
-        while let Some(round) = lines.next_round().context("cannot read on")? {
-            let answer = |(number, line): &(usize, Vec<u8>)| {
-                let answer = self.answer(&catalog, *number, line);
-                Ok((usize::from(answer.error.is_some()), serde_json::to_string(&answer)? + "\n"))
-            };
-            let (failed, texts): (Vec<usize>, String) =
-                round.par_iter().with_max_len(1).map(answer).collect::<Result<_>>()?;
-            faults += failed.iter().sum::<usize>();
-            std::io::stdout().write_all(texts.as_bytes())?;
-        }
+        let lines = Lines::of(self.open()?)?;
+        // A thread of its own writes, so that a program may send many lines before it reads an answer.
+        let (answers, unwritten) = sync_channel(if self.path().is_some() { ROUND } else { MAX_UNREAD });
+        let writer = std::thread::spawn(move || write_as_they_come(&unwritten));
+        let faults = self.answer_all(&catalog, lines, answers);
+        writer.join().expect("writing does not panic")?;
+        let faults = faults?;
         ensure!(
             faults == 0,
             "{faults} line{} could not be graded; see `error` in the output",
@@ -64,8 +63,28 @@ impl Grade {
         Ok(())
     }
 
+    /// Returns how many lines could not be graded.
+    fn answer_all(&self, catalog: &Catalog, mut lines: Lines, answers: SyncSender<String>) -> Result<usize> {
+        let mut faults = 0;
+        while let Some(round) = lines.next_round().context("cannot read on")? {
+            let answer = |(number, line): &(usize, Vec<u8>)| {
+                let answer = self.answer(catalog, *number, line);
+                Ok((usize::from(answer.error.is_some()), serde_json::to_string(&answer)?))
+            };
+            let (failed, texts): (Vec<usize>, Vec<String>) =
+                round.par_iter().with_max_len(1).map(answer).collect::<Result<_>>()?;
+            faults += failed.iter().sum::<usize>();
+            texts.into_iter().try_for_each(|text| answers.send(text))?;
+        }
+        Ok(faults)
+    }
+
+    fn path(&self) -> Option<&Path> {
+        self.file.as_deref().filter(|path| *path != "-")
+    }
+
     fn open(&self) -> Result<Box<dyn Read>> {
-        if let Some(path) = self.file.as_deref().filter(|path| *path != "-") {
+        if let Some(path) = self.path() {
             return Ok(Box::new(
                 File::open(path).with_context(|| format!("cannot read {}", path.display()))?,
             ));
@@ -89,6 +108,15 @@ impl Grade {
         let Submission { task, answer } = Submission::read(catalog, &self.game, fields)?;
         Ok(if is_reviewed { Marks::reviewed(task, &answer) } else { Marks::of(task, &answer) })
     }
+}
+
+fn write_as_they_come(answers: &Receiver<String>) -> std::io::Result<()> {
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    for first in answers {
+        std::iter::once(first).chain(answers.try_iter()).try_for_each(|answer| writeln!(out, "{answer}"))?;
+        out.flush()?;
+    }
+    Ok(())
 }
 
 fn parse(line: &[u8]) -> Result<Map<String, Value>> {

@@ -1,4 +1,4 @@
-//! The command lines. This module is public only so that the binaries can call it.
+//! The command lines. This module is public only so that the binaries and the wheel can call it.
 
 mod archive;
 mod bench;
@@ -24,6 +24,7 @@ mod storage;
 mod table;
 mod withdraw;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -79,7 +80,12 @@ enum Command {
 
 /// Runs `parlor` with the process's arguments.
 pub fn parlor() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    parlor_with(std::env::args_os())
+}
+
+/// For a host whose own arguments come first, as Python's do. `args` start with the command's name.
+pub fn parlor_with(args: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let outcome = match Cli::parse_from(args).command {
         Command::Serve(serve) => block_on(serve.run()),
         Command::Mcp(stdio) => block_on(stdio.run()),
         Command::Play(play) => block_on(play.run()),

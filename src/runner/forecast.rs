@@ -35,8 +35,8 @@ impl Forecast {
         let tasks = host.start("", request).await?.tasks;
         let mut forecast = Self::default();
         for task in &tasks {
-            let (rules, state) = (host.rules(&task.game).await?, host.state(task).await?);
-            let tokens = tokens_in(&prompt::write(version, &rules, protocol, &state, &[], None)?);
+            let (game, state) = (prompt::game(&task.game)?, host.state(task).await?);
+            let tokens = tokens_in(&prompt::write(version, game, protocol, &state, &[], None));
             let calls = match protocol {
                 Protocol::Api => [0, 0],
                 Protocol::Plan => [1, 1],

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::endpoint::Endpoint;
 use super::retry::{RequestError, RetryPolicy};
-use super::wire::{Answer, Report, Rules, Started, State, TaskSession};
+use super::wire::{Answer, Report, Started, State, TaskSession};
 use crate::bench::Scorecard;
 use crate::services::Services;
 use crate::sessions::{self, Caller, Config, Error, ReplayQuery};
@@ -33,7 +33,6 @@ enum Place {
 enum Route<'a> {
     Start { name: &'a str, request: &'a Value },
     Run(&'a str),
-    Rules(&'a str),
     State(&'a TaskSession),
     Move(&'a TaskSession, &'a Value),
     Replay(&'a str),
@@ -99,10 +98,6 @@ impl Host {
         serde_json::from_value(replay["moves"].take()).context("a replay lacks its moves")
     }
 
-    pub async fn rules(&self, game: &str) -> Result<Rules> {
-        self.read(Route::Rules(game)).await
-    }
-
     pub async fn state(&self, task: &TaskSession) -> Result<State> {
         Ok(self.read::<Answer>(Route::State(task)).await?.state)
     }
@@ -148,7 +143,6 @@ impl Route<'_> {
                 server.request(&["runs"], Some(request)).header("x-agent-name", name.as_bytes())
             }
             Self::Run(run) => server.request(&["runs", run], None),
-            Self::Rules(game) => server.request(&[game], None),
             Self::State(task) => server.request(&[&task.game, "s", &task.session], None),
             Self::Move(task, body) => server.request(&[&task.game, "s", &task.session, "move"], Some(body)),
             Self::Replay(replay) => server.request(&["replays", replay], None),
@@ -172,7 +166,6 @@ impl Route<'_> {
                 write(services.runs.start(read(request)?, &caller).await?)
             }
             Self::Run(run) => write(services.runs.report(run).await?),
-            Self::Rules(game) => write(sessions::Rules::of_game(&services.catalog, game)?),
             Self::State(task) => write(services.sessions.state(at(task)).await?),
             Self::Move(task, body) => {
                 let answer = services.sessions.make_move(at(task), &read(body)?).await?;

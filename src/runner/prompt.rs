@@ -4,25 +4,29 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
 
-use super::wire::{Rules, State};
+use super::wire::State;
 use crate::bench::Protocol;
-use parlor_games::{Catalog, Prompt, PromptVersion, short_text};
+use parlor_games::{About, Catalog, Prompt, PromptVersion, short_text};
 
 pub const NO_MOVE: &str = "it held no move";
 
 /// The game's wording is the runner's own, so that a version means the same on every server.
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 
+pub fn game(id: &str) -> Result<&'static About> {
+    Ok(CATALOG.find(id).context("the server has a newer game; update Parlor")?.about())
+}
+
 pub fn write(
     version: PromptVersion,
-    rules: &Rules,
+    game: &About,
     protocol: Protocol,
     state: &State,
     moves_made: &[String],
     refusal: Option<&str>,
-) -> Result<String> {
+) -> String {
     let prompt = Prompt {
-        game: CATALOG.find(&rules.name).context("the server has a newer game; update Parlor")?.about(),
+        game,
         task_rules: &state.task.rules,
         board: state.text.clone(),
         par: state.solver_moves,
@@ -32,5 +36,5 @@ pub fn write(
         actions_left: state.task.actions_left,
         is_only_reply: protocol == Protocol::Plan,
     };
-    Ok(prompt.write(version))
+    prompt.write(version)
 }

@@ -133,10 +133,8 @@ impl<'a> TaskPlayer<'a> {
         chat: &Chat,
         protocol: Protocol,
     ) -> Result<State> {
-        let (rules, mut state) = (self.host.rules(&session.game).await?, self.host.state(session).await?);
-        let reader = ReplyReader::for_moves_like(
-            &rules.move_format.iter().map(|form| &*form.text).collect::<Vec<_>>(),
-        );
+        let (game, mut state) = (prompt::game(&session.game)?, self.host.state(session).await?);
+        let reader = ReplyReader::of(game);
         let mut moves_made = if state.turn > 0 { self.host.moves_made(replay).await? } else { Vec::new() };
         let (task, refusals) = (state.task.number, &self.journal.earlier.refusals);
         let refusal = refusals.iter().find(|told| (told.task, told.actions) == (task, state.task.actions));
@@ -148,7 +146,7 @@ impl<'a> TaskPlayer<'a> {
                 continue;
             }
             let version = self.journal.earlier.start.prompt_version;
-            let prompt = prompt::write(version, &rules, protocol, &state, &moves_made, refusal.as_deref())?;
+            let prompt = prompt::write(version, game, protocol, &state, &moves_made, refusal.as_deref());
             let Some(completion) = self.complete(chat, &reader, &state, prompt).await? else { break };
             if completion.is_cut_off() {
                 self.host.retry.warn(format_args!(

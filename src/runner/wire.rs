@@ -28,17 +28,6 @@ pub struct TaskSession {
 }
 
 #[derive(Deserialize)]
-pub struct Rules {
-    pub name: String,
-    pub move_format: Vec<MoveForm>,
-}
-
-#[derive(Deserialize)]
-pub struct MoveForm {
-    pub text: String,
-}
-
-#[derive(Deserialize)]
 pub struct Answer {
     pub state: State,
     /// Why a move was refused.

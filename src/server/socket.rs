@@ -12,7 +12,7 @@ use super::App;
 use super::throttle::Client;
 use crate::sessions::Error;
 
-const MAX_MESSAGE: usize = 64 * 1024;
+const USUAL_MAX_MESSAGE: usize = 64 * 1024;
 /// Every socket holds one and clears it for each read, and most messages are far smaller.
 const READ_BUFFER: usize = 4 * 1024;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
@@ -20,6 +20,7 @@ const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 pub struct Socket {
     socket: WebSocket,
     stop: CancellationToken,
+    max_message: usize,
 }
 
 pub enum Incoming {
@@ -34,14 +35,24 @@ pub fn accept<F: Future<Output = ()> + Send + 'static>(
     upgrade: WebSocketUpgrade,
     converse: impl FnOnce(Socket) -> F + Send + 'static,
 ) -> Result<Response, Error> {
+    accept_up_to(app, peer, upgrade, USUAL_MAX_MESSAGE, converse)
+}
+
+pub fn accept_up_to<F: Future<Output = ()> + Send + 'static>(
+    app: &App,
+    peer: Client,
+    upgrade: WebSocketUpgrade,
+    max_message: usize,
+    converse: impl FnOnce(Socket) -> F + Send + 'static,
+) -> Result<Response, Error> {
     // An upgrade ends the HTTP connection and all that counted it, so the socket is counted anew.
     let counted =
         (app.throttle.admit(peer).ok_or(Error::Busy("connections from you"))?, app.connections.token());
     let stop = app.stop.clone();
     let upgrade =
-        upgrade.max_message_size(MAX_MESSAGE).max_frame_size(MAX_MESSAGE).read_buffer_size(READ_BUFFER);
+        upgrade.max_message_size(max_message).max_frame_size(max_message).read_buffer_size(READ_BUFFER);
     Ok(upgrade.on_upgrade(async move |socket| {
-        converse(Socket { socket, stop }).await;
+        converse(Socket { socket, stop, max_message }).await;
         drop(counted);
     }))
 }
@@ -60,7 +71,7 @@ impl Socket {
             Some(Some(Ok(Message::Ping(_) | Message::Pong(_)))) => Ok(Incoming::PingOrPong),
             Some(Some(Ok(message))) => Ok(Incoming::Data(message.into_data())),
             Some(Some(Err(_))) => {
-                let reason = format!("that message is broken, or over {} KiB", MAX_MESSAGE / 1024);
+                let reason = format!("that message is broken, or over {} KiB", self.max_message / 1024);
                 Err(closing(close_code::POLICY, &reason))
             }
         }

@@ -3,12 +3,13 @@
 use futures_util::{SinkExt, StreamExt};
 use reqwest::Method;
 use serde_json::{Value, json};
+use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
 
 use crate::harness::*;
-use crate::training::{SMALL, WIN, solutions};
+use crate::training::{SMALL, WIN, grade, solutions};
 
 struct Env(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
@@ -168,6 +169,47 @@ async fn a_list_stops_at_a_refusal_and_any_action_is_answered_with_an_observatio
 }
 
 #[tokio::test]
+async fn a_generated_row_starts_an_episode_whose_dense_rewards_add_up_to_its_grade() {
+    let server = Server::start();
+    for (game, shape) in
+        [("color-sort", "--rung 5"), ("ball-sort", "--colors 3"), ("sp80", "--difficulty easy")]
+    {
+        let mut env = Env::open(&server, game).await;
+        let mut row = solutions(&format!("--game {game} {shape}")).remove(0);
+        (row["dense"], row["source"]) = (true.into(), "my own column".into());
+        assert_eq!(env.reset(row.clone()).await["text"], row["text"]);
+        assert_eq!(
+            env.step(&format!("Let me think.\n{}", row["answer"].as_str().unwrap())).await["reward"],
+            1.0
+        );
+
+        let moves = json!([row["path"][0], row["path"][1], "pardon?", row["path"][2]]);
+        env.reset(row.clone()).await;
+        let mut total = 0.0;
+        for mv in moves.as_array().unwrap() {
+            total += env.ask("step", json!({ "move": mv })).await["reward"].as_f64().unwrap();
+        }
+        row["moves"] = moves;
+        let graded = grade(&[row]).remove(0)["reward"].take();
+        assert!(total > 0.0 && (total - graded.as_f64().unwrap()).abs() < 1e-9, "{total} and {graded}");
+        assert_eq!(env.state().await["reward"], graded);
+    }
+}
+
+#[tokio::test]
+async fn the_action_is_one_required_field_and_a_huge_one_is_a_refused_move() {
+    let server = Server::start();
+    let schema = server.get("/openenv/color-sort/schema").await["action"].take();
+    assert_eq!(json!([schema["title"], schema["required"]]), json!(["Move", ["move"]]));
+    let mut env = Env::open(&server, "color-sort").await;
+    env.reset(json!({ "board": SMALL })).await;
+    let seen = env.step(&"1-3 ".repeat(300_000)).await["observation"].take();
+    assert_eq!(json!([seen["ok"], seen["moves"], seen["actions_left"]]), json!([false, 0, 8]));
+    assert_mentions(&seen["message"], "over 64 KiB");
+    assert_eq!(env.ask("step", json!({ "move": WIN })).await["reward"], 0.75);
+}
+
+#[tokio::test]
 async fn a_split_deals_only_its_own_boards() {
     let server = Server::start();
     let mut env = Env::open(&server, "fix-bolto").await;
@@ -200,6 +242,9 @@ async fn a_bad_message_is_an_error_that_leaves_the_episode_alone() {
         (reset(json!({ "level": -1 })), "VALIDATION_ERROR", "`level`: -1 is negative"),
         (reset(json!({ "split": "dev" })), "VALIDATION_ERROR", "`train` or `test`"),
         (reset(json!({ "split": "test", "board": SMALL })), "VALIDATION_ERROR", "leave out `board`"),
+        (reset(json!({ "game": "sp80", "level": 1 })), "VALIDATION_ERROR", "plays color-sort"),
+        (reset(json!({ "dense": true, "shaping": true })), "VALIDATION_ERROR", "choose one"),
+        (reset(json!({ "prompt": "x".repeat(70_000) })), "VALIDATION_ERROR", "over 64 KiB"),
         (reset(json!({ "length": 1001 })), "VALIDATION_ERROR", "from 1 to 1000"),
     ] {
         let reply = env.exchange(message).await;
@@ -212,14 +257,14 @@ async fn a_bad_message_is_an_error_that_leaves_the_episode_alone() {
 #[tokio::test]
 async fn a_socket_is_closed_with_its_reason() {
     let server = Server::start();
-    for (message, code, reason) in
-        [(r#"{"type":"close"}"#.to_owned(), 1000, ""), (" ".repeat(65_537), 1008, "64 KiB")]
-    {
-        let mut env = Env::open(&server, "boole").await;
-        env.0.send(Message::text(message)).await.unwrap();
-        let closing = env.closing().await;
-        assert!(closing.0 == code && closing.1.contains(reason), "{closing:?}");
-    }
+    // The header of a masked text frame of 16 MiB and one byte.
+    let too_long = [0x81, 0xff, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0];
+    let mut env = Env::open(&server, "boole").await;
+    env.0.get_mut().write_all(&too_long).await.unwrap();
+    assert_eq!(env.closing().await, (1008, "that message is broken, or over 16384 KiB".to_owned()));
+    let mut env = Env::open(&server, "boole").await;
+    env.0.send(Message::text(r#"{"type":"close"}"#)).await.unwrap();
+    assert_eq!(env.closing().await.0, 1000);
     let impatient = Server::with(&["--idle-timeout", "1s"]);
     assert!(Env::open(&impatient, "boole").await.closing().await.1.contains("idle"));
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
+use parlor_games::{Catalog, Dataset};
 use serde_json::{Value, json};
 
 use crate::harness::*;
@@ -177,6 +178,15 @@ fn a_line_is_answered_before_the_next_is_sent() {
     assert!(grader.wait().unwrap().success());
 }
 
+#[test]
+fn many_lines_may_be_sent_before_any_answer_is_read() {
+    let mut grader = parlor().arg("grade").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let line = json!({ "id": "x".repeat(1_000), "board": SMALL, "moves": WIN });
+    grader.stdin.take().unwrap().write_all(format!("{line}\n").repeat(3_000).as_bytes()).unwrap();
+    assert_eq!(BufReader::new(grader.stdout.take().unwrap()).lines().count(), 3_000);
+    assert!(grader.wait().unwrap().success());
+}
+
 const FIGURES: [&str; 6] = ["outcome", "score", "actions", "refused", "progress", "solver_moves"];
 
 fn figures(rows: &[Value]) -> Vec<Value> {
@@ -268,6 +278,18 @@ async fn a_reply_earns_what_it_earns_as_a_plan() {
     rows.iter_mut().zip(replies).for_each(|(row, reply)| row["reply"] = reply.into());
     assert_eq!(figures(&grade(&rows)), figures(&rows));
     assert_eq!([&rows[1]["score"], &rows[4]["score"]], [1.0, 1.0]);
+}
+
+#[tokio::test]
+async fn a_row_has_the_prompt_of_the_benchmark() {
+    let (desk, (mock, model)) = (Desk::new(), Mock::start([says("No idea.")]).await);
+    let card = desk.json(&format!("bench --suite ladder --seed 1 --tasks 1 --protocol plan {model}"));
+    let exported = desk.export(&card, "").remove(0);
+    let catalog = Catalog::default();
+    let game = catalog.find("fix-bolto").unwrap();
+    let options = serde_json::from_value(json!({ "board": exported["start"]["text"] })).unwrap();
+    let row = json!(Dataset::read(game, options).unwrap().deal(0).unwrap().row(game));
+    assert_eq!([&row["id"], &row["prompt"]], [&exported["board"], &mock.prompts()[0]]);
 }
 
 #[tokio::test]

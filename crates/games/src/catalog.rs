@@ -30,16 +30,12 @@ impl Catalog {
         self.games().map(|game| game.about().id).collect()
     }
 
-    /// `Fix Bolto`, `fix_bolto` and `FixBolto` all name `fix-bolto`.
     pub fn find(&self, name: &str) -> Result<&dyn AnyGame, UnknownGame> {
         Ok(&*self.games[self.position(name)?])
     }
 
     fn position(&self, name: &str) -> Result<usize, UnknownGame> {
-        fn letters(name: &str) -> impl Iterator<Item = u8> {
-            name.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
-        }
-        let position = self.games().position(|game| letters(game.about().id).eq(letters(name)));
+        let position = self.games().position(|game| game.about().is_named(name));
         position.ok_or_else(|| UnknownGame { name: excerpt(name), known: either(self.ids()) })
     }
 

@@ -154,6 +154,16 @@ pub struct About {
     pub options: &'static [&'static str],
 }
 
+impl About {
+    /// `Fix Bolto`, `fix_bolto` and `FixBolto` all name `fix-bolto`.
+    pub fn is_named(&self, name: &str) -> bool {
+        fn letters(name: &str) -> impl Iterator<Item = u8> {
+            name.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+        }
+        letters(self.id).eq(letters(name))
+    }
+}
+
 /// Where an attempt stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -4,7 +4,7 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 
 use super::Reported;
-use crate::bench::Scorecard;
+use crate::bench::{ModelUsage, Scorecard};
 use parlor_games::Horizon;
 use parlor_games::words::{clipped, wire_name};
 
@@ -105,26 +105,33 @@ fn result_cell(score: f64, ci95: [f64; 2], horizon: Option<&Horizon>) -> String 
 /// Each under its column's head. A column that no run fills is left out.
 fn figures(card: &Scorecard) -> [(&'static str, Option<String>); 6] {
     let percent = |share: f64| format!("{:.0}%", 100.0 * share);
-    let fields = json!(card);
-    let about = if fields["tokens_estimated"] == true { "about " } else { "" };
+    let usage = model_usage(card).map(|model| model.total);
+    let about = if usage.is_some_and(|usage| usage.tokens_estimated) { "about " } else { "" };
     [
         ("Tasks", Some(card.tasks.len().to_string())),
         ("Wins", card.overall.win_rate.map(percent)),
         ("Progress", card.overall.progress.map(percent)),
         ("Refused", Some(card.overall.refused.to_string())),
-        ("Tokens", fields["tokens"].as_u64().map(|tokens| format!("{about}{}", HumanCount(tokens)))),
-        ("Cost", fields["cost"].as_f64().map(|cost| format!("{cost:.4}"))),
+        ("Tokens", usage.map(|usage| format!("{about}{}", HumanCount(usage.tokens)))),
+        ("Cost", usage.and_then(|usage| usage.cost).map(|cost| format!("{cost:.4}"))),
     ]
+}
+
+fn model_usage(card: &Scorecard) -> Option<&ModelUsage> {
+    card.usage.as_ref()?.model.as_ref()
 }
 
 /// What a result depends on besides the agent. The journal stands in for a scorecard that does not say.
 fn conditions(Reported { card, request, .. }: &Reported) -> String {
-    let (fields, mut extra) = (json!(card), request.as_object().cloned().unwrap_or_default());
+    let (model, mut extra) = (model_usage(card), request.as_object().cloned().unwrap_or_default());
     let sent_limit = extra.shift_remove("max_tokens");
-    let field = |name: &str| Some(fields[name].clone()).filter(|value| !value.is_null());
-    let is_model = request.is_object() || field("tokens").is_some();
-    let limit = field("max_tokens").or(sent_limit).map(|limit| limit.to_string());
-    let extra = field("extra_body").or((!extra.is_empty()).then_some(Value::Object(extra)));
+    let is_model = request.is_object() || model.is_some();
+    let limit = model
+        .and_then(|model| model.max_tokens)
+        .map(Value::from)
+        .or(sent_limit)
+        .map(|limit| limit.to_string());
+    let extra = model.and_then(|model| model.extra_body.clone()).or((!extra.is_empty()).then_some(extra));
     let parts = [
         (!card.finished).then(|| "unfinished".to_owned()),
         Some(format!("tools: {}", wire_name(card.tools))),
@@ -133,8 +140,8 @@ fn conditions(Reported { card, request, .. }: &Reported) -> String {
         (!card.settings.solver_moves && card.horizon.is_none()).then(|| "par hidden".to_owned()),
         card.repeats.as_ref().map(|played| format!("each board {} times", played.repeats)),
         limit.or(is_model.then(|| "the endpoint's".to_owned())).map(|limit| format!("token limit: {limit}")),
-        field("prompt_version").map(|version| format!("prompt version: {version}")),
-        extra.map(|extra| format!("extra body: {}", clipped(&extra.to_string(), 400))),
+        model.and_then(|model| model.prompt_version).map(|version| format!("prompt version: {version}")),
+        extra.map(|extra| format!("extra body: {}", clipped(&json!(extra).to_string(), 400))),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use crate::services::Services;
@@ -9,10 +10,21 @@ use crate::sessions::Error;
 use parlor_games::words::{clipped, excerpt};
 use parlor_games::{About, Episode, EpisodeState, MoveInput, Transition, move_list};
 
+/// Longer data is not read.
+const MAX_DATA: usize = 64 * 1024;
+
 #[derive(Deserialize)]
-struct Request {
+struct Request<'a> {
     r#type: String,
-    data: Option<Map<String, Value>>,
+    #[serde(borrow)]
+    data: Option<&'a RawValue>,
+}
+
+/// A message's type, and its data unless that is too long.
+fn read(message: &[u8]) -> serde_json::Result<(String, Option<Map<String, Value>>)> {
+    let Request { r#type, data } = serde_json::from_slice(message)?;
+    let data = data.map_or("{}", RawValue::get);
+    Ok((r#type, (data.len() <= MAX_DATA).then(|| serde_json::from_str(data)).transpose()?))
 }
 
 #[derive(Serialize)]
@@ -34,24 +46,27 @@ enum Fault {
     SessionError,
 }
 
-/// One move or several. An object from `legal_moves` is an action too.
+/// What a step takes.
 #[derive(Deserialize, JsonSchema)]
+// `verifiers` takes the title "Action" for an environment of tools, and needs one required field for bare text.
+#[schemars(title = "Move")]
 pub struct Action {
+    /// A move, a list of moves, or a reply that ends with a line like "MOVES: 1-3, 2-1"
+    #[schemars(required, with = "Option<Value>", extend("type" = ["string", "object", "array"]))]
     r#move: Option<MoveInput>,
-    /// Played in order, until one is refused or the episode ends
     #[serde(default, deserialize_with = "move_list")]
-    #[schemars(with = "Option<Vec<MoveInput>>")]
+    #[schemars(skip)]
     moves: Option<Vec<MoveInput>>,
 }
 
 impl Action {
     /// Whatever a model came up with is a move, if only one that is refused: an error would stop its trainer.
-    fn moves_in(mut data: Map<String, Value>) -> Vec<MoveInput> {
+    fn moves_in(mut data: Map<String, Value>, episode: &Episode) -> Vec<MoveInput> {
         // Typed clients add it to every action.
         data.remove("metadata");
         match Self::deserialize(&data) {
-            Ok(Self { r#move: Some(single), moves }) if moves.as_ref().is_none_or(Vec::is_empty) => {
-                vec![single]
+            Ok(Self { r#move: Some(action), moves }) if moves.as_ref().is_none_or(Vec::is_empty) => {
+                episode.moves_in(action)
             }
             Ok(Self { r#move: None, moves: Some(list) }) if !list.is_empty() => list,
             _ => vec![MoveInput(data.into())],
@@ -73,9 +88,9 @@ impl Dialogue {
 
     /// `None` if the client takes its leave.
     pub async fn answer(&mut self, message: &[u8]) -> Option<String> {
-        let reply = match serde_json::from_slice::<Request>(message) {
-            Ok(Request { r#type, .. }) if r#type == "close" => return None,
-            Ok(Request { r#type, data }) => self.reply(&r#type, data.unwrap_or_default()).await,
+        let reply = match read(message) {
+            Ok((kind, _)) if kind == "close" => return None,
+            Ok((kind, data)) => self.reply(&kind, data).await,
             Err(error) => {
                 let cause = clipped(&error.to_string(), 200);
                 let message =
@@ -89,20 +104,24 @@ impl Dialogue {
         Some(serde_json::to_string(&reply).expect("a reply is plain data"))
     }
 
-    async fn reply(&mut self, kind: &str, data: Map<String, Value>) -> Reply<'_> {
-        match (kind, &mut self.episode) {
-            ("reset", slot) => match self.services.dealer.begin_episode(self.game, data).await {
+    async fn reply(&mut self, kind: &str, data: Option<Map<String, Value>>) -> Reply<'_> {
+        let too_long = || format!("that is over {} KiB; send less", MAX_DATA / 1024);
+        match (kind, &mut self.episode, data) {
+            ("reset", _, None) => Reply::Error { message: too_long(), code: Fault::ValidationError },
+            ("reset", slot, Some(data)) => match self.services.dealer.begin_episode(self.game, data).await {
                 Ok(episode) => Reply::Observation(slot.insert(episode).opening()),
                 Err(error) => error.into(),
             },
-            ("step", Some(episode)) => {
-                Reply::Observation(self.services.solver.step(episode, &Action::moves_in(data)).await)
+            ("step", Some(episode), None) => Reply::Observation(episode.refuse_step(too_long())),
+            ("step", Some(episode), Some(data)) => {
+                let moves = Action::moves_in(data, episode);
+                Reply::Observation(self.services.solver.step(episode, &moves).await)
             }
-            ("step", None) => Reply::Error {
+            ("step", None, _) => Reply::Error {
                 message: "no episode has begun; reset first".to_owned(),
                 code: Fault::SessionError,
             },
-            ("state", episode) => Reply::State(episode.as_ref().map(Episode::state).unwrap_or_default()),
+            ("state", episode, _) => Reply::State(episode.as_ref().map(Episode::state).unwrap_or_default()),
             _ => Reply::Error {
                 message: format!("there is no type \"{}\"; send reset, step, state or close", excerpt(kind)),
                 code: Fault::UnknownType,

@@ -21,6 +21,8 @@ use crate::server::{App, Failure};
 use crate::sessions::Error;
 
 const MAX_SOCKETS: usize = 4_096;
+/// Far more than any model writes at once, since a closed socket would end its trainer.
+const MAX_MESSAGE: usize = 16 * 1024 * 1024;
 /// Pings do not count, or a forgotten client would hold its place for ever.
 const MAX_IDLE: Duration = Duration::from_mins(30);
 /// How often a client that is over its rate limit is considered again.
@@ -39,7 +41,7 @@ pub async fn open(
         .map_err(|_| Error::Invalid("this is a WebSocket; open it with an OpenEnv client".to_owned()))?;
     let place = PLACES.try_acquire().map_err(|_| Error::Busy("open environments"))?;
     let (client, server) = (app.throttle.sender(peer, &headers), app.clone());
-    Ok(socket::accept(&app, peer, upgrade, async move |mut socket| {
+    Ok(socket::accept_up_to(&app, peer, upgrade, MAX_MESSAGE, async move |mut socket| {
         let dialogue = Dialogue::new(server.services.clone(), game);
         let Err(frame) = converse(&mut socket, dialogue, &server, client).await;
         socket.close(frame).await;

@@ -27,8 +27,54 @@ pub struct Recipe {
     pub split: Option<Split>,
 }
 
+impl Recipe {
+    /// The range for `par` between two bounds, of which either may be open.
+    pub fn par_between(
+        least: Option<u32>,
+        most: Option<u32>,
+    ) -> Result<Option<RangeInclusive<u32>>, RecipeError> {
+        let par = least.unwrap_or(0)..=most.unwrap_or(u32::MAX);
+        if par.is_empty() { Err(RecipeError::EmptyRange) } else { Ok(least.or(most).map(|_| par)) }
+    }
+
+    /// The first board of the seed's [`Batch`], drawn on this thread.
+    pub fn first(&self, game: &dyn AnyGame, seed: u64) -> Result<Made, RecipeError> {
+        let mut fruitless = Fruitless::default();
+        while fruitless.is_bearable() {
+            match self.draw(game, seed, fruitless.tries as u64)? {
+                (Some(made), _) => return Ok(made),
+                (None, states) => fruitless.add(states),
+            }
+        }
+        Err(RecipeError::NothingFits { tries: fruitless.tries })
+    }
+
+    fn draw(&self, game: &dyn AnyGame, seed: u64, index: u64) -> Result<(Option<Made>, u64), RecipeError> {
+        game.draw(self, &mut Dice::new(game.about().id, &[seed, index, 0]))
+    }
+}
+
+/// The draws since the last new board.
+#[derive(Default)]
+struct Fruitless {
+    tries: usize,
+    states: u64,
+}
+
+impl Fruitless {
+    fn add(&mut self, states: u64) {
+        (self.tries, self.states) = (self.tries + 1, self.states + states);
+    }
+
+    fn is_bearable(&self) -> bool {
+        self.tries < MAX_FRUITLESS_DRAWS && self.states < MAX_FRUITLESS_STATES
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum RecipeError {
+    #[error("`min_moves` is more than `max_moves`; swap them")]
+    EmptyRange,
     #[error("{0} makes no boards to order")]
     Unsupported(&'static str),
     #[error("{0} has no rungs; fix-bolto and color-sort have")]
@@ -109,17 +155,18 @@ impl<'a, T: Send> Batch<'a, T> {
 
     /// Fails when the recipe is refused, or has no more to give.
     pub fn next_board(&mut self) -> Result<T, RecipeError> {
-        let (mut tries, mut searched) = (0, 0);
+        let mut fruitless = Fruitless::default();
         if self.recipe.rung.is_some_and(Rung::has_few_boards) {
             self.seen.clear();
         }
-        while tries < MAX_FRUITLESS_DRAWS && searched < MAX_FRUITLESS_STATES {
+        while fruitless.is_bearable() {
             let Try { found, states } = self.next_try()?;
             match found {
                 Some((fingerprint, board)) if self.seen.insert(fingerprint) => return Ok(board),
-                _ => (tries, searched) = (tries + 1, searched + states),
+                _ => fruitless.add(states),
             }
         }
+        let tries = fruitless.tries;
         Err(match self.seen.len() {
             0 => RecipeError::NothingFits { tries },
             count => RecipeError::Exhausted { count, tries },
@@ -140,8 +187,7 @@ impl<'a, T: Send> Batch<'a, T> {
         let Self { game, recipe, seed, finish, drawn, seen, .. } = self;
         let is_wanted = |made: &Made| !seen.contains(&made.fingerprint);
         let draw = |index: usize| {
-            let mut dice = Dice::new(game.about().id, &[*seed, drawn + index as u64, 0]);
-            let (made, states) = game.draw(recipe, &mut dice)?;
+            let (made, states) = recipe.draw(*game, *seed, drawn + index as u64)?;
             Ok(Try { found: made.filter(is_wanted).map(|made| (made.fingerprint, finish(made))), states })
         };
         // Rounds grow, so that a small order wastes little and a large one keeps every core busy.

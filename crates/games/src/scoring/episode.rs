@@ -9,22 +9,36 @@ use crate::words::excerpt;
 use crate::*;
 
 /// What a reset takes beside the game's own options.
-const OPTIONS: [&str; 4] = ["split", "shaping", "length", "episode_id"];
+const OPTIONS: [&str; 5] = ["split", "dense", "shaping", "length", "episode_id"];
+/// Options with one of these are a data set's row, whose other columns are no mistakes.
+const ROW_COLUMNS: [&str; 3] = ["game", "id", "prompt"];
 const MAX_EPISODE_ID: usize = 255;
 
 /// The options of a reset.
 pub struct EpisodeRequest {
     pub scenario: Scenario,
     id: Option<String>,
-    shaping: bool,
+    payout: Payout,
+}
+
+/// What the rewards of an episode add up to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Payout {
+    /// [`Task::score`].
+    Score,
+    /// [`Task::reward`].
+    Dense,
+    /// The score, and 1 more for a win, which is paid on the way there.
+    Shaped,
 }
 
 /// A [`Task`] that is played in memory and stored nowhere, and pays a reward for each step.
+#[derive(Clone)]
 pub struct Episode {
     task: Task,
     id: Option<String>,
     steps: u64,
-    shaping: bool,
+    payout: Payout,
     /// The last distance to a win that was proven.
     distance: Option<u32>,
     earned_before_step: f64,
@@ -76,8 +90,10 @@ pub struct EpisodeState<'a> {
     /// Deals this board again. Past 2^53 it is a string
     seed: Option<Value>,
     outcome: Option<Outcome>,
-    /// The reward without shaping
+    /// The task's score, as in a benchmark
     score: f64,
+    /// What `dense` has paid so far, or would have
+    reward: f64,
     /// How much of the way to a win was covered at best
     progress: Option<f64>,
     moves_to_win: Option<u32>,
@@ -88,39 +104,64 @@ impl EpisodeRequest {
     pub fn read(game: &About, mut options: Map<String, Value>) -> Result<Self, ScenarioError> {
         let known = [game.options, &OPTIONS].concat();
         options.retain(|_, value| !value.is_null());
+        let is_row = ROW_COLUMNS.iter().any(|name| options.contains_key(*name));
         // A whole level is a `board` in every game that has level files.
-        if let Some(name) = options.keys().find(|name| *name != "board" && !known.contains(&name.as_str())) {
+        let is_unknown = |name: &&String| !is_row && *name != "board" && !known.contains(&name.as_str());
+        if let Some(name) = options.keys().find(is_unknown) {
             return Err(ScenarioError::UnknownOption { name: excerpt(name), known });
+        }
+        if take::<String>(&mut options, "game")?.is_some_and(|name| !game.is_named(&name)) {
+            return Err(ScenarioError::OtherGame(game.id));
         }
         let id: Option<String> = take(&mut options, "episode_id")?;
         if id.as_ref().is_some_and(|id| id.chars().count() > MAX_EPISODE_ID) {
             return Err(ScenarioError::EpisodeIdTooLong(MAX_EPISODE_ID));
         }
-        let shaping = take(&mut options, "shaping")?.unwrap_or(false);
-        Ok(Self { scenario: Scenario::read(options)?, id, shaping })
+        let payout = match (take(&mut options, "dense")?, take(&mut options, "shaping")?) {
+            (Some(true), Some(true)) => return Err(ScenarioError::TwoRewards),
+            (Some(true), _) => Payout::Dense,
+            (_, Some(true)) => Payout::Shaped,
+            _ => Payout::Score,
+        };
+        let scenario = if is_row { Scenario::of_row(options) } else { Scenario::read(options) }?;
+        Ok(Self { scenario, id, payout })
     }
 
     /// This may search.
     pub fn begin(self, game: &dyn AnyGame, context: DealContext) -> Result<Episode, ScenarioError> {
-        let task = self.scenario.begin(game, context)?;
-        Ok(Episode {
-            distance: task.play().par(),
-            task,
-            id: self.id,
-            steps: 0,
-            shaping: self.shaping,
-            earned_before_step: 0.0,
-        })
+        Ok(Episode { id: self.id, ..Episode::new(self.scenario.begin(game, context)?, self.payout) })
     }
 }
 
 impl Episode {
+    pub fn new(task: Task, payout: Payout) -> Self {
+        Self { distance: task.play().par(), task, id: None, steps: 0, payout, earned_before_step: 0.0 }
+    }
+
     pub fn task(&self) -> &Task {
         &self.task
     }
 
     pub fn opening(&self) -> Transition<'_> {
-        self.transition(Ok(format!("{}\n{}", self.task.play().about().brief, self.task.rules())), None)
+        self.transition(Ok(self.rules()), None)
+    }
+
+    /// Enough to play from.
+    pub fn rules(&self) -> String {
+        format!("{}\n{}", self.task.play().about().brief, self.task.rules())
+    }
+
+    /// An action is a move, a list of moves, or a model's reply. Anything else is one move that will be refused.
+    pub fn moves_in(&self, action: MoveInput) -> Vec<MoveInput> {
+        let play = self.task.play();
+        let moves: Vec<MoveInput> = match &action.0 {
+            Value::Array(list) => list.iter().cloned().map(MoveInput).collect(),
+            Value::String(reply) if play.read(&action).is_err() => {
+                ReplyReader::of(play.about()).read(reply).into_iter().map(|mv| MoveInput(mv.into())).collect()
+            }
+            _ => Vec::new(),
+        };
+        if moves.is_empty() { vec![action] } else { moves }
     }
 
     /// Starts a step. Make its moves with [`Self::apply`], and end it with [`Self::finish_step`].
@@ -142,12 +183,27 @@ impl Episode {
 
     /// `last` is what the step's last [`Self::apply`] returned.
     pub fn finish_step(&self, last: Result<String, Refusal>) -> Transition<'_> {
-        self.transition(last, Some(self.earned() - self.earned_before_step))
+        self.transition(last, Some(self.step_reward()))
+    }
+
+    /// A whole step, whose action is not worth reading.
+    pub fn refuse_step(&mut self, reason: String) -> Transition<'_> {
+        self.begin_step();
+        self.task.count_refusal();
+        self.finish_step(Err(Refusal { reason, advice: None, code: RefusalCode::UnreadableMove }))
+    }
+
+    pub fn step_reward(&self) -> f64 {
+        self.earned() - self.earned_before_step
     }
 
     /// The sum of all rewards so far.
     fn earned(&self) -> f64 {
-        self.task.score() + if self.shaping { self.headway() } else { 0.0 }
+        match self.payout {
+            Payout::Score => self.task.score(),
+            Payout::Dense => self.task.reward(),
+            Payout::Shaped => self.task.score() + self.headway(),
+        }
     }
 
     /// The share of the way to a win that stands covered. Any ending but a win forfeits it.
@@ -179,13 +235,18 @@ impl Episode {
         Transition { observation, reward, done: task.is_over() }
     }
 
-    pub fn state(&self) -> EpisodeState<'_> {
-        let (task, deal) = (&self.task, self.task.play().deal());
-        let moves_to_win = match task.outcome() {
+    /// The proven fewest moves that win from here.
+    pub fn moves_to_win(&self) -> Option<u32> {
+        let (task, play) = (&self.task, self.task.play());
+        match task.outcome() {
             Outcome::Won => Some(0),
             Outcome::Lost => None,
-            _ => task.outlook().map_or(deal.par.filter(|_| task.play().moves() == 0), Outlook::distance),
-        };
+            _ => task.outlook().map_or(play.par().filter(|_| play.moves() == 0), Outlook::distance),
+        }
+    }
+
+    pub fn state(&self) -> EpisodeState<'_> {
+        let (task, deal) = (&self.task, self.task.play().deal());
         EpisodeState {
             episode_id: self.id.as_deref(),
             step_count: self.steps,
@@ -194,8 +255,9 @@ impl Episode {
             seed: deal.seed.map(lenient::spell_whole),
             outcome: Some(task.outcome()),
             score: task.score(),
+            reward: task.reward(),
             progress: task.progress(),
-            moves_to_win,
+            moves_to_win: self.moves_to_win(),
             refused: task.refused(),
         }
     }

@@ -88,8 +88,7 @@ impl ExportedTask {
             return Ok(Task::new(play, goal, suite.rule_set));
         }
         let dealt = self.deal_again(catalog, suite).and_then(|dealt| {
-            let is_same =
-                dealt.game == game.about().id && format!("b{:016x}", dealt.fingerprint) == self.board;
+            let is_same = dealt.game == game.about().id && board_id(dealt.fingerprint) == self.board;
             is_same.then_some(dealt).ok_or(ExportError::OtherBoard)
         })?;
         Ok(Task::new(begin(&dealt.deal), dealt.goal, suite.rule_set))

@@ -22,6 +22,8 @@ pub struct Marks {
     pub outcome: Outcome,
     /// Null for a win on a board without a proven par.
     pub score: Option<f64>,
+    /// As [`Task::reward`]. Null where the score is, and where a record does not say which move was refused.
+    pub reward: Option<f64>,
     pub progress: Option<f64>,
     pub solver_moves: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -133,11 +135,15 @@ impl Script {
     }
 
     fn marks(self, task: &Task, unplayed: usize, review: Option<Review>) -> Marks {
-        let play = task.play();
+        let (play, is_won) = (task.play(), task.outcome() == Outcome::Won);
+        let score = (!is_won || play.par().is_some()).then(|| task.score());
+        let hides_a_refusal =
+            self.refused > 0 && !self.moves.is_empty() && !is_won && play.points().is_none();
         Marks {
             game: play.about().id,
             outcome: task.outcome(),
-            score: (task.outcome() != Outcome::Won || play.par().is_some()).then(|| task.score()),
+            score,
+            reward: (score.is_some() && !hides_a_refusal).then(|| task.reward()),
             progress: task.progress(),
             solver_moves: play.par(),
             points: play.points(),

@@ -1,6 +1,7 @@
 //! How well a game was played, whichever game it is.
 
 pub mod baseline;
+pub mod dataset;
 pub mod episode;
 pub mod exported;
 pub mod horizon;
@@ -12,3 +13,5 @@ pub mod staircase;
 pub mod submission;
 pub mod suites;
 pub mod task;
+#[cfg(test)]
+mod training_tests;

@@ -16,8 +16,14 @@ const TRIES_FOR_A_SPLIT: usize = 100;
 pub enum ScenarioError {
     #[error("{}", clipped(&format!("`{name}`: {cause}"), 300))]
     Field { name: String, cause: GameError },
-    #[error("reset takes no `{name}`; it takes {}", either(known))]
+    #[error("reset takes no `{name}`; it takes {}, or a data set's row that has a `game`", either(known))]
     UnknownOption { name: String, known: Vec<&'static str> },
+    #[error("`game`: this environment plays {0}; connect to that of the row's game")]
+    OtherGame(&'static str),
+    #[error("`{0}` and `{1}` each choose the board; leave one out")]
+    TwoSources(&'static str, &'static str),
+    #[error("`dense` and `shaping` are two ways to pay; choose one")]
+    TwoRewards,
     #[error("`episode_id` has at most {0} characters")]
     EpisodeIdTooLong(usize),
     #[error("`length` must be from 1 to {MAX_LENGTH}")]
@@ -32,11 +38,14 @@ pub enum ScenarioError {
     LevelWithOptions,
     #[error(transparent)]
     Deal(#[from] DealError),
+    #[error(transparent)]
+    Recipe(#[from] RecipeError),
 }
 
 type Result<T> = std::result::Result<T, ScenarioError>;
 
 /// A [`Setup`], and what only an episode takes.
+#[derive(Clone, Default)]
 pub struct Scenario {
     setup: Setup,
     split: Option<Split>,
@@ -45,6 +54,31 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// The columns of a data set's row that say which board it is.
+    pub const COLUMNS: [&str; 11] = [
+        "level",
+        "rung",
+        "seed",
+        "mode",
+        "board",
+        "capacity",
+        "top_first",
+        "empty",
+        "frame",
+        "split",
+        "length",
+    ];
+
+    /// Whatever else a row holds is its owner's business.
+    pub fn of_row(mut row: Map<String, Value>) -> Result<Self> {
+        row.retain(|name, value| Self::COLUMNS.contains(&&**name) && !value.is_null());
+        // These only say where the board came from.
+        if row.contains_key("board") {
+            row.retain(|name, _| name != "rung" && name != "split");
+        }
+        Self::read(row)
+    }
+
     /// `fields` are those of a [`Setup`], `split` and `length`.
     pub fn read(mut fields: Map<String, Value>) -> Result<Self> {
         let split = take(&mut fields, "split")?;
@@ -54,12 +88,15 @@ impl Scenario {
             return Err(ScenarioError::LengthOutOfRange);
         }
         fields.retain(|_, value| !value.is_null());
-        let setup = serde_path_to_error::deserialize(Value::Object(fields));
-        Ok(Self {
-            setup: setup.map_err(|error| invalid(&error.path().to_string(), error.into_inner()))?,
-            split,
-            length,
-        })
+        Ok(Self { setup: read_fields(fields)?, split, length })
+    }
+
+    /// The same with that seed, unless it has a seed or a board already.
+    pub(super) fn seeded(mut self, seed: u64) -> Self {
+        if self.setup.board.is_none() {
+            self.setup.seed.get_or_insert(seed);
+        }
+        self
     }
 
     /// Whether the sender decides how long [`Self::begin`] takes.
@@ -73,17 +110,29 @@ impl Scenario {
 
     /// This may search.
     pub fn begin(&self, game: &dyn AnyGame, context: DealContext) -> Result<Task> {
-        let deal = match (&self.setup.board, self.split) {
+        self.task_on(game, &self.deal(game, context)?)
+    }
+
+    pub(super) fn deal(&self, game: &dyn AnyGame, context: DealContext) -> Result<Deal> {
+        Ok(match (&self.setup.board, self.split) {
             (Some(_), Some(_)) => return Err(ScenarioError::SplitWithBoard),
-            (Some(level @ Value::Object(_)), None) => self.deal_as_written(game, level, context)?,
+            (Some(level @ Value::Object(_)), None) => self.deal_as_written(game, level.clone(), context)?,
+            // A table of several games can hold their boards only as text.
+            (Some(Value::String(level)), None) if !game.about().options.contains(&"board") => {
+                let level = serde_json::from_str(level).map_err(|cause| invalid("board", cause))?;
+                self.deal_as_written(game, level, context)?
+            }
             (None, split) if self.setup.rung.is_some() => {
                 let setup = Setup { seed: self.setup.seed.or(Some(context.entropy)), ..self.setup.clone() };
                 game.deal(&setup, DealContext { split: split.unwrap_or(context.split), ..context })?
             }
             (_, None) => game.deal(&self.setup, context)?,
             (None, Some(split)) => self.deal_within(game, split, context)?,
-        };
-        let play = game.begin(&deal, PlayOptions { single_attempt: true, ..PlayOptions::of(&self.setup) });
+        })
+    }
+
+    pub(super) fn task_on(&self, game: &dyn AnyGame, deal: &Deal) -> Result<Task> {
+        let play = game.begin(deal, PlayOptions { single_attempt: true, ..PlayOptions::of(&self.setup) });
         let play = play.expect("the game made the deal");
         let goal = match (play.points(), self.length) {
             (Some(_), length) => Goal::for_points(play.clone(), length.unwrap_or(USUAL_LENGTH), 0),
@@ -94,11 +143,11 @@ impl Scenario {
     }
 
     /// A board in the form that a level file has it.
-    fn deal_as_written(&self, game: &dyn AnyGame, level: &Value, context: DealContext) -> Result<Deal> {
+    fn deal_as_written(&self, game: &dyn AnyGame, level: Value, context: DealContext) -> Result<Deal> {
         if (Setup { board: None, frame: false, ..self.setup.clone() }) != Setup::default() {
             return Err(ScenarioError::LevelWithOptions);
         }
-        let deal = game.read_level(level.clone()).map_err(|fault| invalid("board", fault))?;
+        let deal = game.read_level(level).map_err(|fault| invalid("board", fault))?;
         if context.budget == 0 {
             return Ok(deal);
         }
@@ -126,6 +175,11 @@ impl Scenario {
 /// Removes one field and reads it.
 pub(super) fn take<T: DeserializeOwned>(fields: &mut Map<String, Value>, name: &str) -> Result<Option<T>> {
     serde_json::from_value(fields.remove(name).unwrap_or_default()).map_err(|cause| invalid(name, cause))
+}
+
+pub(super) fn read_fields<T: DeserializeOwned>(fields: Map<String, Value>) -> Result<T> {
+    let read = serde_path_to_error::deserialize(Value::Object(fields));
+    read.map_err(|error| invalid(&error.path().to_string(), error.into_inner()))
 }
 
 fn invalid(name: &str, cause: impl Into<GameError>) -> ScenarioError {

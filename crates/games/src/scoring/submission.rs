@@ -54,7 +54,7 @@ impl Submission {
             Some(moves) => Answer::Moves(moves),
             None => read_reply(reply.ok_or(SubmissionError::NoAnswer)?)?,
         };
-        let task = scenario(catalog, fields)?.begin(game, DealContext::default())?;
+        let task = scenario(fields)?.begin(game, DealContext::default())?;
         let answer = match answer {
             Answer::Moves(moves) => {
                 Answer::Moves(moves.into_iter().flat_map(|input| separate(task.play(), input)).collect())
@@ -70,22 +70,15 @@ fn read_reply(reply: Value) -> Result<Answer> {
     Ok(Answer::Reply(text.unwrap_or_default()))
 }
 
-fn scenario(catalog: &Catalog, mut fields: Map<String, Value>) -> Result<Scenario> {
-    // A data set's row has the board as well as the rung that it came from.
-    if fields.contains_key("board") {
-        fields.remove("rung");
-    }
-    // Whatever else a line holds is its owner's business.
-    let has_rung = fields.contains_key("rung");
-    fields.retain(|name, _| {
-        name == "length"
-            || (name == "split" && has_rung)
-            || catalog.games().any(|game| game.about().options.contains(&&**name))
-    });
+fn scenario(mut fields: Map<String, Value>) -> Result<Scenario> {
     if !["board", "level", "seed"].iter().any(|name| fields.contains_key(*name)) {
         return Err(SubmissionError::NoBoard);
     }
-    Ok(Scenario::read(fields)?)
+    // A level and a seed name one board, whichever split the line is filed under.
+    if !fields.contains_key("rung") {
+        fields.remove("split");
+    }
+    Ok(Scenario::of_row(fields)?)
 }
 
 /// A move may hold spaces, so they part moves only where every word is one.

@@ -81,6 +81,8 @@ pub struct Task {
     outcome: Outcome,
     /// The least distance to a win that has been reached.
     nearest: Option<u32>,
+    /// The same, up to the first refused move.
+    nearest_unrefused: Option<u32>,
     /// What has been learnt of this position.
     outlook: Option<Outlook<String>>,
     /// What is left of the last shortest win found, as long as the moves follow it.
@@ -90,13 +92,15 @@ pub struct Task {
 impl Task {
     /// `play` must have been begun as a single attempt.
     pub fn new(play: Box<dyn Play>, goal: Goal, rule_set: RuleSet) -> Self {
+        let nearest = if let Goal::Win { par } = goal { Some(par) } else { None };
         let mut task = Self {
             goal,
             rule_set,
             cap: rule_set.cap(goal, &*play),
             refused: 0,
             outcome: Outcome::Pending,
-            nearest: if let Goal::Win { par } = goal { Some(par) } else { None },
+            nearest,
+            nearest_unrefused: nearest,
             outlook: None,
             winning_line: None,
             play,
@@ -211,7 +215,12 @@ impl Task {
     /// [`Self::learn`] does this itself; this is for replaying a log.
     pub fn record(&mut self, finding: Finding) {
         match finding {
-            Finding::Nearest(distance) => self.nearest = Some(distance),
+            Finding::Nearest(distance) => {
+                self.nearest = Some(distance);
+                if self.refused == 0 {
+                    self.nearest_unrefused = self.nearest;
+                }
+            }
             Finding::DeadEnd => self.end(Outcome::Lost),
         }
     }
@@ -242,7 +251,6 @@ impl Task {
 
     /// From 0 to 1.
     pub fn score(&self) -> f64 {
-        let share = |part: f64, whole: f64| if part >= whole { 1.0 } else { part / whole };
         match (self.goal, self.outcome) {
             (Goal::Win { .. }, Outcome::Won) if self.rule_set == RuleSet::Horizon => 1.0,
             (Goal::Win { par }, Outcome::Won) => share(par.into(), self.actions().into()),
@@ -260,8 +268,26 @@ impl Task {
 
     /// How much of the way to a win was covered at best, from 0 to 1. It needs a proven par.
     pub fn progress(&self) -> Option<f64> {
-        Some(1.0 - f64::from(self.nearest?) / f64::from(self.play.par()?.max(1)))
+        self.way_covered(self.nearest?)
     }
+
+    /// A dense reward for training, from 0 to 1. Wins share the upper half, by their length. Anything else earns
+    /// by its progress before the first refused move, so that guessing on past one gains nothing.
+    pub fn reward(&self) -> f64 {
+        match (self.goal, self.outcome) {
+            (Goal::Points { .. }, _) => self.score(),
+            (Goal::Win { par }, Outcome::Won) => (1.0 + share(par.into(), self.actions().into())) / 2.0,
+            _ => self.nearest_unrefused.and_then(|nearest| self.way_covered(nearest)).unwrap_or(0.0) / 2.0,
+        }
+    }
+
+    fn way_covered(&self, distance: u32) -> Option<f64> {
+        Some(1.0 - f64::from(distance) / f64::from(self.play.par()?.max(1)))
+    }
+}
+
+fn share(part: f64, whole: f64) -> f64 {
+    if part >= whole { 1.0 } else { part / whole }
 }
 
 #[cfg(test)]

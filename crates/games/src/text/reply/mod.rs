@@ -55,14 +55,10 @@ impl ReplyReader {
         static READERS: LazyLock<Cache<&str, Arc<ReplyReader>>> = LazyLock::new(|| Cache::new(256));
         READERS.get(&game.id).unwrap_or_else(|| {
             let examples: Vec<_> = game.moves.iter().map(|(text, _)| *text).collect();
-            let reader = Arc::new(Self::for_moves_like(&examples));
+            let reader = Arc::new(Self { lists: ListReader::for_moves_like(&examples) });
             READERS.insert(game.id, reader.clone());
             reader
         })
-    }
-
-    pub fn for_moves_like(examples: &[&str]) -> Self {
-        Self { lists: ListReader::for_moves_like(examples) }
     }
 
     /// The moves of the reply's one answer, as short texts; none if it has no answer. The board plays no part

@@ -1,0 +1,53 @@
+"""Tasks that get harder as a model learns."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from . import _native
+from ._grading import Grade
+from ._rows import check_seed, to_json
+from ._tasks import Task, deal
+
+
+class Curriculum(Iterator[Task]):
+    """Endless tasks near the rung that a model wins half the time, chosen as in the `horizon` suite.
+
+    Take a task with `next`, and `record` each attempt at it. Only the last `window` attempts count, so the
+    rung follows a model that changes. It never passes `max_rung`, since high rungs take seconds to deal.
+    """
+
+    def __init__(
+        self,
+        game: str = "color-sort",
+        *,
+        seed: int = 0,
+        split: str = "train",
+        window: int = 256,
+        max_rung: int = _native.TOP_RUNG,
+    ) -> None:
+        if window < 1 or not 1 <= max_rung <= _native.TOP_RUNG:
+            raise _native.ParlorError(f"`window` must be 1 or more, and `max_rung` from 1 to {_native.TOP_RUNG}")
+        self._rungs = [_native.Boards(game, to_json({"rung": n + 1, "split": split})) for n in range(max_rung)]
+        self._seed, self._dealt = check_seed(seed), 0
+        self._results: deque[tuple[int, bool]] = deque(maxlen=window)
+
+    def __next__(self) -> Task:
+        wave, _ = _native.next_wave(list(self._results))
+        rung = min(wave[self._dealt % len(wave)], len(self._rungs))
+        self._dealt += 1
+        return deal(self._rungs[rung - 1], self._seed, self._dealt - 1)
+
+    def record(self, task: Task | Mapping[str, Any], result: Grade | bool) -> None:
+        """Counts one attempt at a task or its row: its grade, or whether it was won."""
+        rung = task.rung if isinstance(task, Task) else task.get("rung")
+        if rung not in range(1, _native.TOP_RUNG + 1):
+            raise _native.ParlorError("that task has no rung; record the tasks that the curriculum gave")
+        if not isinstance(result, Grade) and result not in (True, False):
+            raise TypeError(f"record a Grade, or True for a win and False for a loss, not {result!r}")
+        self._results.append((int(rung), result.outcome == "won" if isinstance(result, Grade) else bool(result)))
+
+    @property
+    def horizon(self) -> float:
+        """The rung that the recent attempts win half the time."""
+        return _native.next_wave(list(self._results))[1]

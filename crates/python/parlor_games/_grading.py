@@ -1,0 +1,95 @@
+"""Grading a model's replies."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+from typing import Any, TypeAlias
+
+from . import _native
+from ._rows import COLUMNS, start_of_row
+from ._tasks import Task, start_of
+
+Reply: TypeAlias = str | Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
+"""What a model wrote: text, a chat message, or a chat, of which the assistant's last message counts."""
+
+
+@dataclass
+class Grade:
+    """What a reply earns. Only a win on a board of your own, too hard to prove, has no score and no reward."""
+
+    score: float | None
+    """As in a benchmark: par divided by the actions for a win, else 0."""
+    reward: float | None
+    """For training: above 0.5 for a win, and below it by how near a loss came."""
+    progress: float | None
+    """How much of the way to a win was covered at best. Boole has none."""
+    outcome: str
+    """`won`, `lost`, `out_of_moves`, `gave_up` if the moves stop early, or in Boole `finished`."""
+    actions: int
+    refused: int
+    """1 if the reply stopped at an illegal move, or held no move."""
+    _task: Task | Mapping[str, Any] = field(repr=False, compare=False)
+    _reply: str = field(repr=False, compare=False)
+
+    @cached_property
+    def review(self) -> dict[str, Any]:
+        """Each move's grade against perfect play, with `accuracy` and `first_fatal`. It searches when first read."""
+        review: dict[str, Any] = json.loads(_native.review(start_of(self._task), self._reply))
+        return review
+
+
+def grade(task: Task | Mapping[str, Any], reply: Reply) -> Grade:
+    """Plays a reply's moves on a task or its row, up to the first illegal one."""
+    text = _text(reply)
+    return Grade(*_native.grade(start_of(task), text), task, text)
+
+
+def grade_batch(
+    tasks: Iterable[Task | Mapping[str, Any]], replies: Iterable[Reply], *, threads: int | None = None
+) -> list[Grade]:
+    """As `grade` for each pair, on all cores unless `threads` says how many."""
+    if threads is not None and threads < 1:
+        raise _native.ParlorError(f"`threads` must be 1 or more, not {threads}")
+    listed, texts = list(tasks), _texts(replies)
+    if len(listed) != len(texts):
+        raise _native.ParlorError(f"there are {len(listed)} tasks and {len(texts)} replies; give one for each")
+    graded = _native.grade_batch([start_of(task) for task in listed], texts, threads)
+    return [Grade(*figures, task, text) for figures, task, text in zip(graded, listed, texts, strict=True)]
+
+
+def reward(completions: Iterable[Reply], **columns: Any) -> list[float | None]:
+    """A reward function for TRL: `Grade.reward` for each completion, given the columns of `Task.to_dict()`."""
+    texts, names = _texts(completions), [name for name in COLUMNS if columns.get(name) is not None]
+    if not names:
+        raise _native.ParlorError("no column says what was played; keep those of Task.to_dict() in the data set")
+    for name in names:
+        if isinstance(columns[name], str | int) or len(columns[name]) != len(texts):
+            raise _native.ParlorError(f"`{name}` must be a list with one value for each completion")
+    starts = []
+    # A task's attempts stand in a row, and share one proof of its par.
+    for cells, group in groupby(zip(*(columns[name] for name in names), strict=True)):
+        starts += [start_of_row(dict(zip(names, cells, strict=True)))] * len(list(group))
+    return [figures[1] for figures in _native.grade_batch(starts, texts, None)]
+
+
+def _texts(replies: Iterable[Reply]) -> list[str]:
+    if isinstance(replies, str):
+        raise TypeError("give a list of replies, or call grade() for one")
+    return [reply if isinstance(reply, str) else _text(reply) for reply in replies]
+
+
+def _text(reply: Reply) -> str:
+    if isinstance(reply, str):
+        return reply
+    if reply is None:
+        return ""
+    chat = [reply] if isinstance(reply, Mapping) else reply
+    if not isinstance(chat, Sequence) or not all(isinstance(message, Mapping) for message in chat):
+        raise TypeError('a reply is text such as "MOVES: 1-3, 2-1", or chat messages as dictionaries')
+    said = [message.get("content") for message in chat if message.get("role", "assistant") == "assistant"]
+    content = said[-1] if said else None
+    if isinstance(content, list):
+        return "".join(part.get("text") or "" for part in content if part.get("type") == "text")
+    return _text(content)

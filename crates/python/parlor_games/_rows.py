@@ -1,0 +1,38 @@
+"""Turning options and rows into the JSON that the native half reads."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from . import _native
+
+COLUMNS = ("game", *_native.BOARD_COLUMNS)
+
+
+def to_json(fields: Mapping[str, Any]) -> str:
+    # Pandas has NaN for an empty cell.
+    return _ENCODER.encode({name: cell for name, cell in fields.items() if not _is_nan(cell)})
+
+
+def start_of_row(row: Mapping[str, Any]) -> _native.Start:
+    return _native.Start(to_json({name: row[name] for name in COLUMNS if name in row}))
+
+
+def check_seed(seed: int) -> int:
+    if not 0 <= seed < 2**64:
+        raise _native.ParlorError(f"`seed` must be from 0 to 2**64 - 1, not {seed}")
+    return seed
+
+
+def _is_nan(cell: object) -> bool:
+    return isinstance(cell, float) and cell != cell
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's and PyTorch's numbers and arrays, as Python's own."""
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"an option must be a number, text or a list, not {type(value).__name__}")
+    return value.tolist()
+
+
+_ENCODER = json.JSONEncoder(default=_plain)

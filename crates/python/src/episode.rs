@@ -1,0 +1,79 @@
+//! An episode, one step at a time.
+
+use parlor_games::words::wire_name;
+use parlor_games::{MoveInput, Payout, SEARCH_BUDGET};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::start::Start;
+
+#[pyclass(module = "parlor_games._native")]
+pub struct Episode(parlor_games::Episode);
+
+/// The board, the reward, `terminated`, `truncated`, `ok`, the message and the actions left.
+type Stepped = (String, f64, bool, bool, bool, String, u32);
+
+#[pymethods]
+impl Episode {
+    #[new]
+    fn new(py: Python, start: &Start, is_dense: bool) -> PyResult<Self> {
+        let payout = if is_dense { Payout::Dense } else { Payout::Score };
+        Ok(Self(parlor_games::Episode::new(py.detach(|| start.task())?, payout)))
+    }
+
+    fn step(&mut self, py: Python, action: &Bound<PyString>) -> Stepped {
+        let (episode, action) = (&mut self.0, MoveInput(action.to_string_lossy().into()));
+        let last = py.detach(|| {
+            episode.begin_step();
+            let mut last = Ok(String::new());
+            for input in episode.moves_in(action) {
+                last = episode.apply(&input);
+                if last.is_ok() && episode.task().needs_search() {
+                    episode.learn(episode.task().search(SEARCH_BUDGET));
+                }
+                if last.is_err() || episode.task().is_over() {
+                    break;
+                }
+            }
+            last
+        });
+        let (task, is_ok) = (episode.task(), last.is_ok());
+        let message = last.unwrap_or_else(|refusal| refusal.to_string());
+        let (terminated, truncated) = (task.is_over() && !task.was_capped(), task.was_capped());
+        (
+            task.play().text(),
+            episode.step_reward(),
+            terminated,
+            truncated,
+            is_ok,
+            message,
+            task.actions_left(),
+        )
+    }
+
+    fn text(&self) -> String {
+        self.0.task().play().text()
+    }
+
+    fn rules(&self) -> String {
+        self.0.rules()
+    }
+
+    fn legal_moves(&self) -> Vec<String> {
+        self.0.task().play().legal_move_texts()
+    }
+
+    fn distance(&self) -> Option<u32> {
+        self.0.moves_to_win()
+    }
+
+    /// `outcome`, `score`, `par` and `actions_left`.
+    fn standing(&self) -> (String, f64, Option<u32>, u32) {
+        let task = self.0.task();
+        (wire_name(task.outcome()), task.score(), task.play().par(), task.actions_left())
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {
+        Self(self.0.clone())
+    }
+}

@@ -1,0 +1,85 @@
+//! Grading replies, with the GIL released.
+
+use std::num::NonZero;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use parlor_games::words::wire_name;
+use parlor_games::{Answer, Marks};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+use rayon::prelude::*;
+use serde_json::json;
+
+use crate::refused;
+use crate::start::Start;
+
+/// Starting a thread takes about as long as grading this many easy replies.
+const REPLIES_PER_THREAD: usize = 4;
+const CTRL_C_CHECK: Duration = Duration::from_millis(100);
+
+/// `score`, `reward`, `progress`, `outcome`, `actions` and `refused`.
+type Figures = (Option<f64>, Option<f64>, Option<f64>, String, u32, u32);
+
+/// A model may write half a surrogate pair, which is no reason to stop its trainer.
+fn answer(reply: &Bound<PyString>) -> Answer {
+    Answer::Reply(reply.to_string_lossy().into_owned())
+}
+
+fn figures(start: &Start, answer: &Answer) -> PyResult<Figures> {
+    let Marks { score, reward, progress, outcome, actions, refused, .. } = Marks::of(start.task()?, answer);
+    Ok((score, reward, progress, wire_name(outcome), actions, refused))
+}
+
+#[pyfunction]
+pub fn grade(py: Python, start: &Start, reply: &Bound<PyString>) -> PyResult<Figures> {
+    let answer = answer(reply);
+    py.detach(|| figures(start, &answer))
+}
+
+/// As JSON.
+#[pyfunction]
+pub fn review(py: Python, start: &Start, reply: &Bound<PyString>) -> PyResult<String> {
+    let answer = answer(reply);
+    py.detach(|| Ok(json!(Marks::reviewed(start.task()?, &answer).review).to_string()))
+}
+
+#[pyfunction]
+pub fn grade_batch(
+    py: Python,
+    starts: Vec<Bound<Start>>,
+    replies: Vec<Bound<PyString>>,
+    threads: Option<NonZero<usize>>,
+) -> PyResult<Vec<Figures>> {
+    let jobs: Vec<_> =
+        starts.iter().zip(&replies).map(|(start, reply)| (start.get(), answer(reply))).collect();
+    let threads = threads.map_or_else(std::thread::available_parallelism, Ok)?.get();
+    // A pool that outlived the call would have no threads after a fork, and data loaders fork.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(jobs.len() / REPLIES_PER_THREAD + 1));
+    let pool = pool.build().map_err(|cause| PyRuntimeError::new_err(cause.to_string()))?;
+    let is_interrupted = AtomicBool::new(false);
+    let grade_all = || -> Vec<_> {
+        let wanted = jobs.par_iter().filter(|_| !is_interrupted.load(Ordering::Relaxed));
+        wanted.map(|(start, answer)| figures(start, answer)).collect()
+    };
+    let graded = py.detach(|| {
+        let (done, graded) = channel();
+        pool.in_place_scope(|scope| {
+            scope.spawn(move |_| drop(done.send(grade_all())));
+            loop {
+                match graded.recv_timeout(CTRL_C_CHECK) {
+                    Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())
+                        .inspect_err(|_| is_interrupted.store(true, Ordering::Relaxed))?,
+                    // Only a panic sends nothing, and the scope passes that on.
+                    graded => return PyResult::Ok(graded.unwrap_or_default()),
+                }
+            }
+        })
+    })?;
+    let numbered = |(index, figures): (usize, PyResult<_>)| {
+        figures.map_err(|error| refused(format!("task {index}: {}", error.value(py))))
+    };
+    graded.into_iter().enumerate().map(numbered).collect()
+}
