@@ -32,7 +32,7 @@ def timed(count: int, work: Callable[[], object]) -> Trial:
 
 
 def compare(trials: dict[str, Trial]) -> None:
-    """Prints each median rate, and its ratio to the first. They take turns, so that noise meets them alike."""
+    """Prints each median rate, and its ratio to the first. They take turns, to meet the same noise."""
     rounds = [[trial() for trial in trials.values()] for _ in range(ROUNDS)]
     rates = [sorted(column)[ROUNDS // 2] for column in zip(*rounds, strict=True)]
     for name, rate in zip(trials, rates, strict=True):

@@ -27,8 +27,12 @@ class Curriculum(Iterator[Task]):
         max_rung: int = _native.TOP_RUNG,
     ) -> None:
         if window < 1 or not 1 <= max_rung <= _native.TOP_RUNG:
-            raise _native.ParlorError(f"`window` must be 1 or more, and `max_rung` from 1 to {_native.TOP_RUNG}")
-        self._rungs = [_native.Boards(game, to_json({"rung": n + 1, "split": split})) for n in range(max_rung)]
+            raise _native.ParlorError(
+                f"`window` must be 1 or more, and `max_rung` from 1 to {_native.TOP_RUNG}"
+            )
+        self._rungs = [
+            _native.Boards(game, to_json({"rung": n + 1, "split": split})) for n in range(max_rung)
+        ]
         self._seed, self._dealt = check_seed(seed), 0
         self._results: deque[tuple[int, bool]] = deque(maxlen=window)
 
@@ -45,7 +49,9 @@ class Curriculum(Iterator[Task]):
             raise _native.ParlorError("that task has no rung; record the tasks that the curriculum gave")
         if not isinstance(result, Grade) and result not in (True, False):
             raise TypeError(f"record a Grade, or True for a win and False for a loss, not {result!r}")
-        self._results.append((int(rung), result.outcome == "won" if isinstance(result, Grade) else bool(result)))
+        self._results.append(
+            (int(rung), result.outcome == "won" if isinstance(result, Grade) else bool(result))
+        )
 
     @property
     def horizon(self) -> float:

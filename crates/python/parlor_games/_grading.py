@@ -17,7 +17,7 @@ Reply: TypeAlias = str | Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 @dataclass
 class Grade:
-    """What a reply earns. Only a win on a board of your own, too hard to prove, has no score and no reward."""
+    """What a reply earns. Only a win on a board too hard to prove has no score and no reward."""
 
     score: float | None
     """As in a benchmark: par divided by the actions for a win, else 0."""
@@ -35,7 +35,7 @@ class Grade:
 
     @cached_property
     def review(self) -> dict[str, Any]:
-        """Each move's grade against perfect play, with `accuracy` and `first_fatal`. It searches when first read."""
+        """Each move's grade, with `accuracy` and `first_fatal`. It searches when first read."""
         review: dict[str, Any] = json.loads(_native.review(start_of(self._task), self._reply))
         return review
 
@@ -54,16 +54,20 @@ def grade_batch(
         raise _native.ParlorError(f"`threads` must be 1 or more, not {threads}")
     listed, texts = list(tasks), _texts(replies)
     if len(listed) != len(texts):
-        raise _native.ParlorError(f"there are {len(listed)} tasks and {len(texts)} replies; give one for each")
+        raise _native.ParlorError(
+            f"there are {len(listed)} tasks and {len(texts)} replies; give one for each"
+        )
     graded = _native.grade_batch([start_of(task) for task in listed], texts, threads)
     return [Grade(*figures, task, text) for figures, task, text in zip(graded, listed, texts, strict=True)]
 
 
 def reward(completions: Iterable[Reply], **columns: Any) -> list[float | None]:
-    """A reward function for TRL: `Grade.reward` for each completion, given the columns of `Task.to_dict()`."""
+    """For TRL: the `Grade.reward` of each completion, given the columns of `Task.to_dict()`."""
     texts, names = _texts(completions), [name for name in COLUMNS if columns.get(name) is not None]
     if not names:
-        raise _native.ParlorError("no column says what was played; keep those of Task.to_dict() in the data set")
+        raise _native.ParlorError(
+            "no column says what was played; keep those of Task.to_dict() in the data set"
+        )
     for name in names:
         if isinstance(columns[name], str | int) or len(columns[name]) != len(texts):
             raise _native.ParlorError(f"`{name}` must be a list with one value for each completion")

@@ -98,7 +98,7 @@ class Dataset(Sequence[Task]):
 def dataset(
     game: str, size: int = 1_000, *, seed: int = 0, split: str | None = "train", **options: Any
 ) -> Dataset:
-    """`size` tasks of a game. The same arguments always give the same tasks, and a larger size only adds some.
+    """`size` tasks of a game. The same arguments give the same tasks, and a larger size only adds some.
 
     Choose the boards by `rung`, by `level`, or by their shape: `colors`, `capacity`, `empty`, `difficulty`,
     `min_moves` and `max_moves`. Boole takes `mode` and `length`. Benchmarks deal from the split "test".

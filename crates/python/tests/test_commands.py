@@ -15,7 +15,9 @@ def parlor(*args, stdin=""):
     return subprocess.run([BIN / "parlor", *args], input=stdin, capture_output=True, text=True, timeout=120)
 
 
-@pytest.mark.parametrize("command", [[BIN / "parlor"], [BIN / "parlor-games"], [sys.executable, "-m", "parlor_games"]])
+@pytest.mark.parametrize(
+    "command", [[BIN / "parlor"], [BIN / "parlor-games"], [sys.executable, "-m", "parlor_games"]]
+)
 def test_each_command_is_the_command_line(command):
     assert subprocess.check_output([*command, "--version"], text=True) == f"parlor {pg.__version__}\n"
 
@@ -29,19 +31,26 @@ def test_failures_keep_their_exit_codes():
 def test_rows_pass_between_the_library_and_the_commands():
     tasks = [pg.dataset(game, **({} if game == "boole" else {"level": 2}))[0] for game in pg.GAMES]
     replies = [task.answer[:24] for task in tasks]
-    lines = [json.dumps({**task.to_dict(), "reply": reply}) for task, reply in zip(tasks, replies, strict=True)]
+    lines = [
+        json.dumps({**task.to_dict(), "reply": reply}) for task, reply in zip(tasks, replies, strict=True)
+    ]
     graded = [json.loads(line) for line in parlor("grade", stdin="\n".join(lines)).stdout.splitlines()]
     assert [(line["reward"], line["review"]) for line in graded] == [
         (grade.reward, grade.review) for grade in pg.grade_batch(tasks, replies)
     ]
-    rows = [json.loads(line) for line in parlor("generate", "--solutions", "--count", "3").stdout.splitlines()]
+    rows = [
+        json.loads(line) for line in parlor("generate", "--solutions", "--count", "3").stdout.splitlines()
+    ]
     columns = {name: [row[name] for row in rows] for name in rows[0]}
     assert pg.reward(columns["answer"], **columns) == [1, 1, 1]
 
 
 @pytest.mark.parametrize(
     ("args", "status"),
-    [("generate --solutions --count 1000000000 --colors 9", -signal.SIGINT), ("serve --port 0 --database memory", 0)],
+    [
+        ("generate --solutions --count 1000000000 --colors 9", -signal.SIGINT),
+        ("serve --port 0 --database memory", 0),
+    ],
 )
 def test_ctrl_c_ends_a_command_as_it_ends_the_binary(args, status):
     def heed_ctrl_c():

@@ -19,7 +19,11 @@ def test_the_rewards_of_an_episode_add_up_to_the_grade_of_its_moves(game):
             total += reward
         grade = pg.grade(task, "MOVES: " + ", ".join(moves))
         assert terminated != truncated
-        assert (total, info["outcome"], info["score"]) == (pytest.approx(grade.reward), grade.outcome, grade.score)
+        assert (total, info["outcome"], info["score"]) == (
+            pytest.approx(grade.reward),
+            grade.outcome,
+            grade.score,
+        )
 
 
 def test_distance_and_clones_are_enough_to_win_at_par():

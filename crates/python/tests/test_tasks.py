@@ -65,9 +65,18 @@ def test_a_reply_is_read_from_text_or_a_chat():
     said = {"role": "assistant", "content": task.answer}
     parts = {"role": "assistant", "content": [{"type": "text", "text": task.answer}]}
     wins = [task.answer + " \ud83d", said, [said], [parts], [{"role": "user", "content": "Go."}, said]]
-    silent = [None, "", [], [{"role": "user", "content": task.answer}], [{"role": "assistant", "content": None}]]
+    silent = [
+        None,
+        "",
+        [],
+        [{"role": "user", "content": task.answer}],
+        [{"role": "assistant", "content": None}],
+    ]
     columns = {name: [cell] * 10 for name, cell in task.to_dict().items()}
-    assert pg.reward(completions=wins + silent, prompts=None, trainer_state=object(), **columns) == [1] * 5 + [0] * 5
+    assert (
+        pg.reward(completions=wins + silent, prompts=None, trainer_state=object(), **columns)
+        == [1] * 5 + [0] * 5
+    )
 
 
 def test_a_loss_earns_by_its_legal_start_and_is_reviewed_on_demand():

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{MoveInput, Outcome, ReplyReader, Review, Reviewer, SEARCH_BUDGET, Task};
+use crate::{MoveInput, Outcome, Outlook, ReplyReader, Review, Reviewer, SEARCH_BUDGET, Task};
 
 /// What a player did with a task.
 #[derive(Debug, Clone)]
@@ -44,22 +44,32 @@ impl Marks {
     pub fn of(task: Task, answer: &Answer) -> Self {
         let script = Script::of(&task, answer);
         // No position on the way to a win was lost, so a win needs no search at all.
-        let mut unsearched = task.clone();
-        let unplayed = script.play(&mut unsearched, |_, _| {});
-        if unsearched.outcome() == Outcome::Won {
+        let (mut unsearched, mut refused_by_last_move) = (task.clone(), 0);
+        let unplayed = script.play(&mut unsearched, |task, _| {
+            if task.outcome() != Outcome::GaveUp {
+                refused_by_last_move = task.refused();
+            }
+        });
+        if unsearched.outcome() == Outcome::Won || !task.tracks_distance() {
             return script.marks(&unsearched, unplayed, None);
         }
-        let mut task = task;
-        let search = |task: &mut Task| {
-            if task.needs_search() {
-                task.learn(task.search(SEARCH_BUDGET));
-            }
-        };
         // A par is the start's distance, and proves that it can be won.
-        if task.play().par().is_none() {
-            search(&mut task);
-        }
-        let unplayed = script.play(&mut task, |task, _| search(task));
+        let (mut task, end) = (task, unsearched.play());
+        let Some(par) = end.par() else {
+            task.look_ahead();
+            let unplayed = script.play(&mut task, |task, _| task.look_ahead());
+            return script.marks(&task, unplayed, None);
+        };
+        // If the last position can be won, none was lost, and only one that may be nearer is worth a search.
+        let last = if end.moves() > 0 { end.search(SEARCH_BUDGET).outlook } else { Outlook::Unknown };
+        let unplayed = script.play(&mut task, |task, _| {
+            let made = task.play().moves();
+            match last.distance().filter(|_| task.refused() == refused_by_last_move) {
+                Some(_) if made == end.moves() && task.needs_search() => drop(task.learn(last.clone())),
+                Some(distance) if distance + made <= par => {}
+                _ => task.look_ahead(),
+            }
+        });
         script.marks(&task, unplayed, None)
     }
 

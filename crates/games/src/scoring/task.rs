@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Applied, Baseline, Control, MoveInput, Outlook, Play, Refusal, RuleSet, Status, Step};
+use crate::{
+    Applied, Baseline, Control, MoveInput, Outlook, Play, Refusal, RuleSet, SEARCH_BUDGET, Status, Step,
+};
 
 /// A board without a proven par is played as if it had this one, which sets its cap.
 const ASSUMED_PAR: u32 = 200;
@@ -197,6 +199,13 @@ impl Task {
     /// The rest of a shortest win is a shortest win, so a move along one costs no search.
     pub fn search(&self, budget: u64) -> Outlook<String> {
         self.winning_line.clone().map_or_else(|| self.play.search(budget).outlook, Outlook::Win)
+    }
+
+    /// Searches on this thread, if there is anything to learn.
+    pub fn look_ahead(&mut self) {
+        if self.needs_search() {
+            self.learn(self.search(SEARCH_BUDGET));
+        }
     }
 
     /// Takes in the outlook of this position, and returns what it changes.

@@ -110,6 +110,28 @@ fn the_steps_of_a_dense_episode_add_up_to_the_reward_of_its_moves() {
 }
 
 #[test]
+fn sparing_searches_changes_no_mark() {
+    let (catalog, mut dice) = (Catalog::default(), Dice::new("searches", &[]));
+    for (game, options, count) in [
+        ("color-sort", json!({ "colors": 5 }), 200),
+        ("fix-bolto", json!({ "colors": 4, "empty": 1 }), 100),
+        ("ball-sort", json!({ "colors": 4 }), 100),
+        ("sp80", json!({ "level": 1 }), 20),
+    ] {
+        let boards = dataset(&catalog, game, options).unwrap();
+        for task in (0..count).map(|seed| boards.deal(seed).unwrap().task) {
+            let mut moves = random_moves(&task, dice.below(20), &mut dice);
+            for mistake in &["pardon?", "give_up"][..dice.below(3)] {
+                moves.insert(dice.below(moves.len() + 1), mistake.to_string());
+            }
+            let answer = Answer::Moves(moves.iter().map(|mv| mv.as_str().into()).collect());
+            let thorough = Marks { review: None, ..Marks::reviewed(task.clone(), &answer) };
+            assert_eq!(json!(Marks::of(task, &answer)), json!(thorough), "{game} {moves:?}");
+        }
+    }
+}
+
+#[test]
 fn a_row_names_its_task_and_its_answer_is_perfect() {
     let catalog = Catalog::default();
     for (game, options) in [

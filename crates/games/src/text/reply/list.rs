@@ -16,13 +16,13 @@ const GIVE_UP: &str = "give[-_ ]up";
 /// Moves that models write in many ways. Any other is read as its example, with other numbers.
 const FORMS: [&str; 5] = [TRANSFER, CLICK, SELECT, GIVE_UP, "up|down|left|right"];
 
-/// What may stand before or between moves: signs, a step's number, and a few words.
-const JOINT: &str = r"[^a-z0-9#?\n]|#?[0-9]+ *[.):]|(?:moves?|pour|slide|step|then|and|from|next|finally|after that|followed by)\b";
-const TIMES_BEFORE: &str = r"[0-9]{1,4} *(?:[x*]|times) *";
 const TIMES_AFTER: &str = r" *(?:[x*] *[0-9]{1,4}|(?:by )?[0-9]{1,4} *(?:x|times?|cells?|steps?|balls?)|twice|thrice|(?:two|three|four|five|six|seven|eight|nine|ten) times)";
 const NUMBER_WORDS: [&str; 9] = ["tw", "thr", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
 patterns! {
+    // What may stand before or between moves: signs, a step's number, and a few words.
+    JOINT = r"^(?:[^a-z0-9#?\n]|#?[0-9]+ *[.):]|(?:moves?|pour|slide|step|then|and|from|next|finally|after that|followed by)\b)";
+    TIMES_BEFORE = r"^[0-9]{1,4} *(?:[x*]|times) *";
     NUMBER = "[0-9]+";
     TIMES = &format!(r"^(?:{TIMES_AFTER}\b|(?<bracketed> *[(\[](?:{TIMES_AFTER}| *[0-9]{{1,4}}) *[)\]])| +[0-9]{{1,4}} *(?:,|$))");
     REMARK = r#"^["'`*]* *(?:\([^()]*\)|\[[a-z][^\[\]]*\])"#;
@@ -38,8 +38,19 @@ pub struct List<'a> {
     pub rest: &'a str,
 }
 
+/// The next move of a line.
+struct Found<'a> {
+    gap: &'a str,
+    times: Option<&'a str>,
+    written: &'a str,
+    rest: &'a str,
+}
+
 pub struct ListReader {
-    next: Regex,
+    /// A move that ends with its word. Neither pattern has groups, which cost ten times as much to find.
+    bare: Regex,
+    /// A move that runs into its count, as in `1-4x2`.
+    counted: Regex,
     /// Whether one move can carry several items.
     has_counts: bool,
 }
@@ -57,9 +68,8 @@ impl ListReader {
         let forms: BTreeSet<String> = examples.iter().chain(&["give_up"]).map(form_of).collect();
         let forms = Vec::from_iter(forms).join("|");
         Self {
-            next: compile(&format!(
-                r"^(?:{JOINT})*?(?<times>{TIMES_BEFORE})?(?<move>{forms})(?:$|[^a-z0-9_]|x *[0-9])"
-            )),
+            bare: compile(&format!(r"^(?:{forms})\>")),
+            counted: compile(&format!("^(?:{forms})x *[0-9]")),
             has_counts: examples.iter().any(|example| example.contains('-') && example.contains('x')),
         }
     }
@@ -73,16 +83,19 @@ impl ListReader {
         let (mut moves, mut rest, mut last_sentence) = (Vec::new(), line, 0);
         // Among commas, a slash offers a choice.
         let has_commas = line.contains(',');
-        while let Some(found) = self.next.captures(rest) {
-            let (mv, before) = (found.name("move").expect("it is not optional"), found.name("times"));
-            let gap = &rest[..before.unwrap_or(mv).start()];
-            if !moves.is_empty() && (gap.contains("//") || (has_commas && gap.contains('/'))) {
+        while let Some(Found { gap, times: before, written, rest: after }) = self.next_move(rest) {
+            if !moves.is_empty() && gap.contains('/') && (has_commas || gap.contains("//")) {
                 break;
             }
-            if FULL_STOP.is_match(gap) {
+            if gap.contains(['.', '!']) && FULL_STOP.is_match(gap) {
                 last_sentence = moves.len();
             }
-            rest = &rest[mv.end()..];
+            rest = after;
+            // A comma closes the move, so no count or remark can follow.
+            if rest.starts_with(',') {
+                moves.push(self.spell(written, before.map_or(1, count), false));
+                continue;
+            }
             if STRUCK.is_match(rest) {
                 return List { moves, rest };
             }
@@ -90,8 +103,8 @@ impl ListReader {
             let is_bracketed = after.as_ref().is_some_and(|after| after.name("bracketed").is_some());
             let after = after.map(|after| after.get_match().as_str());
             rest = &rest[after.map_or(0, |after| after.trim_end_matches(',').len())..];
-            let times = after.or(before.map(|before| before.as_str())).map_or(1, count);
-            moves.push(self.spell(mv.as_str(), times, is_bracketed));
+            let times = after.or(before).map_or(1, count);
+            moves.push(self.spell(written, times, is_bracketed));
             rest = &rest[REMARK.find(rest).map_or(0, |remark| remark.end())..];
         }
         // In "1-4, 3-1. 2-5 wastes a tube", the last move is only talked about.
@@ -101,13 +114,36 @@ impl ListReader {
         List { moves, rest }
     }
 
+    fn next_move<'a>(&self, text: &'a str) -> Option<Found<'a>> {
+        let mut ahead = text;
+        loop {
+            ahead = ahead.trim_start_matches([',', ' ']);
+            let gap = &text[..text.len() - ahead.len()];
+            let after = |times: Option<&'a str>| {
+                let start = &ahead[times.map_or(0, str::len)..];
+                let (written, rest) = start.split_at(self.move_length(start)?);
+                Some(Found { gap, times, written, rest })
+            };
+            let repeated = TIMES_BEFORE.find(ahead).and_then(|times| after(Some(times.as_str())));
+            if let found @ Some(_) = repeated.or_else(|| after(None)) {
+                return found;
+            }
+            ahead = &ahead[JOINT.find(ahead)?.end()..];
+        }
+    }
+
+    /// Of the move that `text` starts with.
+    fn move_length(&self, text: &str) -> Option<usize> {
+        self.bare.find(text).map(|found| found.end()).or_else(|| self.counted.find(text)?.as_str().rfind('x'))
+    }
+
     fn spell(&self, written: &str, times: usize, is_bracketed: bool) -> Repeated {
         let numbers = written.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty());
         let text = match numbers.collect::<Vec<_>>()[..] {
             [x, y] if written.starts_with("click") => format!("click {x} {y}"),
             // A pour takes no count, so one in brackets is a remark on how much it carries.
             [from, to] if times == 1 || (is_bracketed && !self.has_counts) => {
-                return (format!("{from}-{to}"), 1);
+                return ([from, "-", to].concat(), 1);
             }
             [from, to] => return (format!("{from}-{to}x{times}"), 1),
             [] if written.starts_with("select") => {

@@ -3,7 +3,8 @@
 //! `turn` drops what the model did not say to us, `plain` undoes typesetting, `list` reads moves that stand
 //! in a row, `passage` gathers lists from lines and sentences, and this file chooses the one answer.
 
-/// Patterns that are compiled once. Their `\b` is ASCII's, which keeps the fast engine on any text.
+/// Patterns that are compiled once. Their `\b` is ASCII's, which keeps the fast engine on any text, and their `\>`
+/// only asks that no letter or digit follows.
 macro_rules! patterns {
     ($($name:ident = $pattern:expr;)*) => {
         $(static $name: std::sync::LazyLock<regex::Regex> =
@@ -42,7 +43,8 @@ patterns! {
 const QUALIFIER_BYTES: usize = 40;
 
 fn compile(pattern: &str) -> Regex {
-    Regex::new(&pattern.replace(r"\b", r"(?-u:\b)")).expect("a valid pattern")
+    Regex::new(&pattern.replace(r"\b", r"(?-u:\b)").replace(r"\>", r"(?-u:\b{end-half})"))
+        .expect("a valid pattern")
 }
 
 pub struct ReplyReader {
