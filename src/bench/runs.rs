@@ -40,7 +40,7 @@ impl Runs {
             true => self.boards.of_wave(suite, seed, &Staircase::default().next_wave()).await?,
             false => self.boards.of_suite(suite, seed, length).await?,
         };
-        let ranked = suite.ranked && is_seed_secret && length == suite.size() && repeats == 1;
+        let ranked = suite.ranks(is_seed_secret, length, repeats);
         let mut run = Run {
             key: RunKey::random(),
             secret: SessionId::random().to_string(),
@@ -115,8 +115,10 @@ impl Runs {
         };
         let mut run = self.find_run(RunFilter::Key(key)).await?;
         self.note_conditions(&run.run).await?;
+        let dealt = run.plan.tasks.len();
         let next_task = self.next_task(&mut run, Some(assignment.number)).await?;
-        if run.lacks_waves() {
+        // A wave that has just been dealt says nothing about the next.
+        if run.lacks_waves() && run.plan.tasks.len() == dealt {
             self.deal_ahead(&run).await?;
         }
         let scorecard = if next_task.is_none() { Some(self.score(&mut run).await?) } else { None };

@@ -186,9 +186,9 @@ impl Runner {
 
 /// Only then does a mistake in the set-up do harm that is worth a call to prevent.
 fn would_be_ranked(request: &Value) -> bool {
-    let is_whole = |size: usize| request["tasks"].is_null() || request["tasks"] == size;
-    let suite = Suite::find(request["suite"].as_str().unwrap_or_default());
-    request["seed"].is_null()
-        && request["repeats"].as_u64() <= Some(1)
-        && suite.is_ok_and(|suite| suite.ranked && is_whole(suite.size()))
+    let number = |name: &str| request[name].as_u64().map(|number| number as usize);
+    Suite::find(request["suite"].as_str().unwrap_or_default()).is_ok_and(|suite| {
+        let length = number("tasks").unwrap_or(suite.size());
+        suite.ranks(request["seed"].is_null(), length, number("repeats").unwrap_or(1))
+    })
 }

@@ -146,6 +146,11 @@ impl Suite {
         self.kinds().count()
     }
 
+    /// Only a whole run of unknown boards, each played once, is ranked.
+    pub fn ranks(&self, is_seed_secret: bool, length: usize, repeats: usize) -> bool {
+        self.ranked && is_seed_secret && length == self.size() && repeats == 1
+    }
+
     /// Deals `count` tasks: further rounds of the suite if that is more than it has, and an even spread of a
     /// round for what is left over.
     pub fn deal(&self, catalog: &Catalog, seed: u128, count: usize) -> Vec<Dealt> {
