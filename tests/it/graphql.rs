@@ -197,11 +197,15 @@ async fn the_playground_is_served_under_a_strict_policy() {
 struct Socket(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
 impl Socket {
-    async fn open(server: &Server, protocol: &str) -> Self {
+    async fn connect(server: &Server, protocol: &str) -> Self {
         let mut request = format!("ws://{}/query", server.address()).into_client_request().unwrap();
         request.headers_mut().insert("sec-websocket-protocol", protocol.parse().unwrap());
         request.headers_mut().insert("x-agent-name", "listener".parse().unwrap());
-        let mut socket = Self(tokio_tungstenite::connect_async(request).await.unwrap().0);
+        Self(tokio_tungstenite::connect_async(request).await.unwrap().0)
+    }
+
+    async fn open(server: &Server, protocol: &str) -> Self {
+        let mut socket = Self::connect(server, protocol).await;
         socket.send(json!({ "type": "connection_init" })).await;
         assert_eq!(socket.next().await["type"], "connection_ack");
         socket
@@ -279,11 +283,53 @@ async fn a_socket_has_limits() {
     assert_refused(&refused["payload"], "at most 32");
     assert_eq!(socket.next().await["type"], "complete");
     socket.send(json!({ "type": "é".repeat(200) })).await;
-    assert_eq!(socket.next().await, 1002);
+    assert_eq!(socket.next().await, 4400);
 
     let mut socket = Socket::open(&server, "graphql-ws").await;
     socket.send(json!("x".repeat(65 * 1024))).await;
     assert_eq!(socket.next().await, 1008);
+}
+
+#[tokio::test]
+async fn a_breach_of_the_protocol_closes_with_its_code() {
+    let server = Server::start();
+    let mut silent = Socket::connect(&server, "graphql-transport-ws").await;
+    let subscribe =
+        json!({ "type": "subscribe", "id": "1", "payload": { "query": following(&start(&server).await) } });
+    for (messages, code) in [
+        (vec![json!("hello")], 4400),
+        (vec![json!({ "type": "start", "id": "1", "payload": { "query": "{ __typename }" } })], 4400),
+        (vec![json!({ "type": "subscribe", "payload": { "query": "{ __typename }" } })], 4400),
+        (vec![json!({ "type": "subscribe", "id": "1", "payload": {} })], 4400),
+        (vec![subscribe.clone(), subscribe.clone()], 4409),
+        (vec![json!({ "type": "connection_init" })], 4429),
+    ] {
+        let mut socket = Socket::open(&server, "graphql-transport-ws").await;
+        for message in &messages {
+            socket.send(message.clone()).await;
+        }
+        assert_eq!(socket.next().await, code, "{messages:?}");
+    }
+    let mut hasty = Socket::connect(&server, "graphql-transport-ws").await;
+    hasty.send(subscribe).await;
+    assert_eq!(hasty.next().await, 4401);
+    assert_eq!(silent.next().await, 4408);
+}
+
+#[tokio::test]
+async fn an_id_is_free_again_once_either_side_has_completed_it() {
+    let server = Server::start();
+    let (id, mut socket) = (start(&server).await, Socket::open(&server, "graphql-transport-ws").await);
+    socket.start("subscribe", 1, &following(&id)).await;
+    socket.send(json!({ "type": "complete", "id": "1" })).await;
+    socket.start("subscribe", 1, "{ __typename }").await;
+    for kind in ["complete", "next", "complete"] {
+        assert_eq!(socket.next().await["type"], kind);
+    }
+    socket.send(json!({ "type": "ping", "payload": { "sent": 1 } })).await;
+    assert_eq!(socket.next().await["type"], "pong");
+    socket.start("subscribe", 1, "{ __typename }").await;
+    assert_eq!(socket.next().await["type"], "next");
 }
 
 #[cfg(unix)]

@@ -66,11 +66,140 @@ async fn arguments_may_be_null_or_missing() {
     }
 }
 
+/// Calls a tool that must succeed. One that takes a session gets a new Color Sort level 1.
+async fn state_after(server: &Api, tool: &str, arguments: Value) -> Value {
+    let mut result = call_in_game(server, tool, arguments.clone()).await;
+    assert_eq!(result["isError"], false, "{arguments}: {result}");
+    result["structuredContent"]["state"].take()
+}
+
+async fn call_in_game(server: &Api, tool: &str, mut arguments: Value) -> Value {
+    if matches!(tool, "make_move" | "get_state" | "get_picture") {
+        arguments["session"] = server.post("/color-sort/new", json!({})).await["session"].take();
+    }
+    call(server, tool, arguments).await
+}
+
+#[tokio::test]
+async fn a_blank_that_would_be_refused_counts_as_left_out() {
+    let server = Server::start();
+    let plain = state_after(&server, "new_game", json!({ "game": "ball-sort" })).await;
+    let blanks = json!(["", " ", 0, 0.0, null, false, [], {}, [""], [[]]]);
+    for blank in blanks.as_array().unwrap() {
+        let mut arguments = json!({ "game": "ball-sort" });
+        for name in ["level", "rung", "mode", "board", "capacity", "empty", "frame", "agent", "image"] {
+            arguments[name] = blank.clone();
+        }
+        assert_eq!(state_after(&server, "new_game", arguments).await, plain);
+        for (given, other) in [("move", "moves"), ("moves", "move")] {
+            let arguments =
+                json!({ given: "1-4", other: blank, "turn": blank, "brief": blank, "game": blank });
+            assert_eq!(state_after(&server, "make_move", arguments).await["moves"], 1);
+        }
+    }
+    let quoted = json!({ "game": "ball-sort", "level": "0", "board": "[]", "seed": "null" });
+    assert_eq!(state_after(&server, "new_game", quoted).await, plain);
+    let own = json!({ "game": "ball-sort", "board": "ab ba -", "level": 0, "seed": 0, "capacity": 0 });
+    assert_eq!(state_after(&server, "new_game", own).await["tubes"][0], json!(["a", "b"]));
+}
+
+#[tokio::test]
+async fn a_blank_with_a_meaning_keeps_it() {
+    let server = Server::start();
+    let seeded = server.post("/color-sort/new", json!({ "level": 2, "seed": 0 })).await["state"].take();
+    for seed in [json!(0), json!("0")] {
+        let arguments = json!({ "game": "color-sort", "level": 2, "seed": seed, "mode": "", "board": [] });
+        assert_eq!(state_after(&server, "new_game", arguments).await, seeded);
+    }
+    let resent = json!({ "session": new_session(&server).await, "move": "0-3", "turn": 0 });
+    assert_eq!(call(&server, "make_move", resent.clone()).await, call(&server, "make_move", resent).await);
+
+    let run = json!({ "suite": "smoke", "seed": 0, "tasks": 0, "tools": "", "legal_moves": false });
+    let run = call(&server, "start_benchmark", run).await["structuredContent"]["run"].take();
+    let card = server.get(&format!("/runs/{}", run.as_str().unwrap())).await;
+    assert_eq!((&card["seed"], &card["settings"]["legal_moves"]), (&json!(0), &json!(false)));
+}
+
+#[tokio::test]
+async fn an_added_argument_is_ignored_and_both_forms_say_so() {
+    let server = Server::start();
+    for (tool, mut arguments) in [
+        ("list_games", json!({})),
+        ("get_rules", json!({ "game": "boole" })),
+        ("new_game", json!({ "game": "boole" })),
+        ("get_state", json!({})),
+        ("make_move", json!({ "move": "1-4" })),
+        ("start_benchmark", json!({ "suite": "smoke" })),
+    ] {
+        for name in ["requestId", "sessionId", "action", "run_in_parallel"] {
+            arguments[name] = json!("sendMessage");
+        }
+        let result = call_in_game(&server, tool, arguments).await;
+        assert_eq!(result["isError"], false, "{result}");
+        let note = "Ignored `requestId`, `sessionId`, `action` and `run_in_parallel`";
+        assert_mentions(&result["content"][0]["text"], note);
+        assert_mentions(&result["structuredContent"]["notes"][0], note);
+    }
+    let crowd: serde_json::Map<_, _> = (0..1_000).map(|n| (format!("x{n}"), json!(n))).collect();
+    let result = call(&server, "list_games", crowd.into()).await;
+    assert_mentions(&result["structuredContent"]["notes"][0], "`x7` and 992 more");
+}
+
+#[tokio::test]
+async fn an_argument_that_resembles_a_real_one_is_refused() {
+    let server = Server::start();
+    for (name, real) in [
+        ("Level", "level"),
+        ("lvl", "level"),
+        ("level_number", "level"),
+        ("startLevel", "level"),
+        ("sead", "seed"),
+        ("capasaty", "capacity"),
+        ("topFirst", "top_first"),
+        ("agentName", "agent"),
+    ] {
+        let result = call(&server, "new_game", json!({ "game": "ball-sort", name: 5 })).await;
+        assert_eq!(result["isError"], true, "{name}");
+        assert_mentions(&result["content"][0]["text"], &format!("`{name}`; did you mean `{real}`?"));
+    }
+}
+
+#[tokio::test]
+async fn a_client_that_shows_only_json_is_led_to_a_picture_without_any() {
+    let server = Server::start();
+    let both = call_in_game(&server, "get_state", json!({ "image": true })).await;
+    assert_mentions(&both["structuredContent"]["notes"][0], "get_picture");
+    let alone = call_in_game(&server, "get_picture", json!({})).await;
+    assert_eq!((&alone["content"][1]["type"], alone.get("structuredContent")), (&json!("image"), None));
+    assert_eq!(alone["content"][1], both["content"][1]);
+}
+
+#[tokio::test]
+#[ignore = "needs ../shared; .ci/run runs it"]
+async fn shared_padded_calls() {
+    let server = Server::start();
+    let cases = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/cases/mcp.jsonl"));
+    for case in json_lines(&cases.unwrap()) {
+        let (tool, arguments) = (case["call"].as_str().unwrap(), case["arguments"].clone());
+        if let Some(expected) = case["state"].as_object() {
+            let state = state_after(&server, tool, arguments).await;
+            assert!(expected.iter().all(|(name, value)| state[name] == *value), "{case}: {state}");
+        } else {
+            let result = call_in_game(&server, tool, arguments).await;
+            assert_eq!(result["isError"], true, "{case}");
+            let text = result["content"][0]["text"].as_str().unwrap();
+            let words = case["mentions"].as_array().unwrap();
+            assert!(words.iter().any(|word| text.contains(word.as_str().unwrap())), "{case}: {text}");
+        }
+    }
+}
+
 #[tokio::test]
 async fn schemas_hold_nothing_that_a_client_rejects() {
     fn check(schema: &Value) {
         assert!(schema["type"].is_string() || schema["anyOf"].is_array(), "{schema}");
         assert!(["$ref", "oneOf", "format"].iter().all(|key| schema.get(key).is_none()), "{schema}");
+        assert!(["minimum", "additionalProperties"].iter().all(|key| schema.get(key).is_none()), "{schema}");
         schema["properties"].as_object().into_iter().flat_map(|fields| fields.values()).for_each(check);
         schema["anyOf"].as_array().into_iter().flatten().chain(schema.get("items")).for_each(check);
     }

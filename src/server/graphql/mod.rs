@@ -3,6 +3,7 @@
 mod http;
 mod levels;
 mod limits;
+mod protocol;
 mod roots;
 mod socket;
 mod types;

@@ -12,10 +12,11 @@ use axum::http::request::Parts;
 use futures_util::StreamExt;
 use futures_util::stream::{self, BoxStream};
 use tokio::sync::{Semaphore, mpsc};
-use tokio::time::{Instant, interval_at};
+use tokio::time::{Instant, interval_at, sleep_until};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Graph;
+use super::protocol::{INIT_TIMEOUT, Referee};
 use crate::server::App;
 use crate::server::socket::{self, Incoming, Socket, closing};
 use crate::server::throttle::Client;
@@ -62,7 +63,11 @@ async fn converse(
     let received = stream::poll_fn(move |context| received.poll_recv(context));
     let mut replies = std::pin::pin!(http::WebSocket::new(operations.clone(), received, protocol));
     let (mut heard, mut pings) = (Instant::now(), interval_at(Instant::now() + PING_EVERY, PING_EVERY));
+    // The older protocol specifies no closing codes.
+    let mut referee = (protocol == WebSocketProtocols::GraphQLWS).then(Referee::default);
+    let init_deadline = Instant::now() + INIT_TIMEOUT;
     loop {
+        let missed_init = referee.as_ref().and_then(Referee::init_timeout);
         // Replies go before reading, so that a client which does not listen cannot pile them up.
         let message = tokio::select! {
             biased;
@@ -70,14 +75,21 @@ async fn converse(
                 true => Message::Ping(Default::default()),
                 false => return Err(closing(close_code::NORMAL, "idle for too long")),
             },
+            Some(frame) = async { sleep_until(init_deadline).await; missed_init } => return Err(frame),
             reply = replies.next() => match reply {
-                Some(WsMessage::Text(text)) => Message::text(text),
+                Some(WsMessage::Text(text)) => {
+                    referee.iter_mut().for_each(|referee| referee.sent(&text));
+                    Message::text(text)
+                }
                 Some(WsMessage::Close(code, reason)) => return Err(closing(code, &reason)),
                 None => return Err(closing(close_code::NORMAL, "")),
             },
             (slot, incoming) = async { (inbox.reserve().await, socket.receive().await) } => {
                 match incoming? {
-                    Incoming::Data(message) => slot.map_err(|_| closing(close_code::NORMAL, ""))?.send(message),
+                    Incoming::Data(message) => {
+                        referee.iter_mut().try_for_each(|referee| referee.received(&message))?;
+                        slot.map_err(|_| closing(close_code::NORMAL, ""))?.send(message);
+                    }
                     Incoming::PingOrPong if operations.are_none_open() => continue,
                     Incoming::PingOrPong => {}
                 }

@@ -21,8 +21,8 @@ impl From<JsonObject> for Arguments {
 impl Arguments {
     pub fn text(&mut self, name: &str) -> Result<Option<String>> {
         match self.0.remove(name) {
-            None | Some(Value::Null) => Ok(None),
-            Some(Value::String(text)) => Ok(Some(text).filter(|text| !text.trim().is_empty())),
+            None => Ok(None),
+            Some(Value::String(text)) => Ok(Some(text)),
             Some(other) => {
                 Err(Error::Invalid(format!("`{name}` must be text, not {}", excerpt(&other.to_string()))))
             }
@@ -48,12 +48,5 @@ impl Arguments {
 
     pub fn rest<T: DeserializeOwned>(self) -> Result<T> {
         serde_path_to_error::deserialize(&self.0).map_err(|error| body::naming_the_field(&error))
-    }
-
-    pub fn finish(self) -> Result<()> {
-        match self.0.keys().next() {
-            Some(name) => Err(Error::Invalid(format!("unknown argument `{}`; leave it out", excerpt(name)))),
-            None => Ok(()),
-        }
     }
 }

@@ -6,7 +6,9 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
 
 use super::arguments::Arguments;
+use super::padding;
 use super::reply::Reply;
+use super::tools::Tools;
 use crate::server::identity;
 use crate::services::Services;
 use crate::sessions::{Caller, GameList, Result, Rules, SessionRef};
@@ -14,30 +16,38 @@ use parlor_games::words::excerpt;
 
 pub async fn call(
     services: &Services,
+    tools: &Tools,
     request: CallToolRequestParams,
     context: &RequestContext<RoleServer>,
 ) -> std::result::Result<Reply, ErrorData> {
-    let arguments = Arguments::from(request.arguments.unwrap_or_default());
+    let no_such_tool = || {
+        let message = format!("there is no tool \"{}\"; see tools/list", excerpt(&request.name));
+        ErrorData::invalid_params(message, None)
+    };
+    let mut fields = request.arguments.unwrap_or_default();
+    let ignored =
+        match padding::remove(&mut fields, tools.parameters(&request.name).ok_or_else(no_such_tool)?) {
+            Ok(ignored) => ignored,
+            Err(error) => return Ok(error.into()),
+        };
+    let arguments = Arguments::from(fields);
     let result = match &*request.name {
-        "list_games" => arguments.finish().and_then(|()| Reply::of(&GameList::of(&services.catalog))),
+        "list_games" => Reply::of(&GameList::of(&services.catalog)),
         "get_rules" => get_rules(services, arguments),
         "new_game" => new_game(services, arguments, context).await,
         "get_state" => get_state(services, arguments).await,
         "make_move" => make_move(services, arguments).await,
+        "get_picture" => get_picture(services, arguments).await,
         "review_game" => review_game(services, arguments).await,
         "start_benchmark" => start_benchmark(services, arguments, context).await,
         "get_scorecard" => get_scorecard(services, arguments).await,
-        name => {
-            let message = format!("there is no tool \"{}\"; see tools/list", excerpt(name));
-            return Err(ErrorData::invalid_params(message, None));
-        }
+        _ => return Err(no_such_tool()),
     };
-    Ok(result.unwrap_or_else(Reply::from))
+    Ok(result.unwrap_or_else(Reply::from).noting(ignored))
 }
 
 fn get_rules(services: &Services, mut arguments: Arguments) -> Result<Reply> {
     let game = arguments.game(services)?;
-    arguments.finish()?;
     Reply::of(&Rules::of_game(&services.catalog, &game)?)
 }
 
@@ -55,7 +65,6 @@ async fn new_game(
 async fn get_state(services: &Services, mut arguments: Arguments) -> Result<Reply> {
     let (session, game) = (arguments.session()?, arguments.text("game")?);
     let wants_image = arguments.flag("image")?;
-    arguments.finish()?;
     let now = services.sessions.state(SessionRef { session: &session, game: game.as_deref() }).await?;
     Ok(Reply::of(&now)?.illustrated(services, wants_image.then_some(&now.state)).await)
 }
@@ -71,9 +80,14 @@ async fn make_move(services: &Services, mut arguments: Arguments) -> Result<Repl
     Ok(Reply::of(&report)?.illustrated(services, wants_image.then_some(shown)).await)
 }
 
+async fn get_picture(services: &Services, mut arguments: Arguments) -> Result<Reply> {
+    let (session, game) = (arguments.session()?, arguments.text("game")?);
+    let now = services.sessions.state(SessionRef { session: &session, game: game.as_deref() }).await?;
+    Reply::picture(services, &now.state).await
+}
+
 async fn review_game(services: &Services, mut arguments: Arguments) -> Result<Reply> {
     let (session, game) = (arguments.session()?, arguments.text("game")?);
-    arguments.finish()?;
     Reply::of(&services.replays.review(SessionRef { session: &session, game: game.as_deref() }).await?)
 }
 
@@ -88,7 +102,6 @@ async fn start_benchmark(
 
 async fn get_scorecard(services: &Services, mut arguments: Arguments) -> Result<Reply> {
     let run = arguments.required("run", || "start_benchmark gives one".to_owned())?;
-    arguments.finish()?;
     Reply::of(&services.runs.report(&run).await?)
 }
 

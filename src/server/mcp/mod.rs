@@ -5,6 +5,7 @@ mod arguments;
 mod calls;
 mod http;
 mod normalize;
+mod padding;
 mod prose;
 mod reply;
 mod stdio;
@@ -22,6 +23,7 @@ pub use stdio::serve_stdio;
 use crate::services::Services;
 use crate::sessions::Rules;
 use parlor_games::words::excerpt;
+use tools::Tools;
 
 const INSTRUCTIONS: &str = "Puzzles with a proven par. Call new_game, plan from the board that it returns, and \
     send the plan to make_move as one list of short moves. Where it is given, aim for solver_moves, the fewest moves possible. \
@@ -35,12 +37,12 @@ const LIST_TTL_MS: u64 = 3_600_000;
 #[derive(Clone)]
 struct Handler {
     services: Services,
-    tools: Arc<[Tool]>,
+    tools: Arc<Tools>,
 }
 
 impl Handler {
     fn new(services: &Services) -> Self {
-        Self { services: services.clone(), tools: tools::definitions(&services.catalog).into() }
+        Self { services: services.clone(), tools: Tools::of(&services.catalog).into() }
     }
 }
 
@@ -75,7 +77,7 @@ impl ServerHandler for Handler {
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        self.tools.iter().find(|tool| tool.name == name).cloned()
+        self.tools.listed.iter().find(|tool| tool.name == name).cloned()
     }
 
     async fn list_tools(
@@ -84,7 +86,7 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         check_cursor(page)?;
-        let mut tools = ListToolsResult::with_all_items(self.tools.to_vec());
+        let mut tools = ListToolsResult::with_all_items(self.tools.listed.clone());
         tools.meta = signature(context.protocol_version());
         Ok(tools.with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Public))
     }
@@ -94,7 +96,7 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let mut result = calls::call(&self.services, request, &context).await?.0;
+        let mut result = calls::call(&self.services, &self.tools, request, &context).await?.0;
         result.meta = signature(context.protocol_version());
         Ok(result.into())
     }

@@ -1,17 +1,13 @@
 //! Answers as compact text. Tokens are the user's money, so nothing is said twice.
 
 use std::fmt::Write;
-use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 
 use crate::bench::{MoveReport, NextTask, RunReport, RunStarted, Scorecard, Summary, TaskResult};
-use crate::sessions::{GameList, MoveAnswer, MoveOutcome, Replay, Rules, SessionAnswer, State};
+use crate::sessions::{GameList, MoveAnswer, MoveOutcome, Replay, Rules, SessionAnswer, State, date};
 use parlor_games::words::{counted, wire_name};
 use parlor_games::{Grade, Horizon, Outcome, Review, TaskState};
-
-/// The last millisecond that RFC 3339 can write.
-const LAST_DATE: i64 = 253_402_300_799_999;
 
 pub trait Prose {
     fn prose(&self) -> String;
@@ -107,12 +103,9 @@ impl Prose for RunStarted {
         let first = self.next_task.as_ref().map(Prose::prose).unwrap_or_default();
         let length =
             self.next_task.as_ref().and_then(|task| task.state.task_state()).map_or(0, |task| task.of);
-        let deadline = self.deadline.map(|millis| {
-            let time = humantime::format_rfc3339_seconds(
-                UNIX_EPOCH + Duration::from_millis(millis.min(LAST_DATE) as u64),
-            );
-            format!(" It is ranked, and whatever is unplayed at {time} counts as lost.")
-        });
+        let deadline = self.deadline.and_then(date);
+        let deadline =
+            deadline.map(|time| format!(" It is ranked, and whatever is unplayed at {time} counts as lost."));
         let (tasks, deadline) = (counted(length, "task"), deadline.unwrap_or_default());
         format!("run: {}\n{} has {tasks}.{deadline}\n\n{first}", self.run, self.suite)
     }
@@ -196,7 +189,9 @@ impl Prose for Replay {
             let status = self.attempts[self.attempt - 1].status;
             let fatal =
                 review.first_fatal.map_or_else(|| "none".to_owned(), |number| format!("move {number}"));
-            let opening = format!("{status} after {moves}, accuracy {accuracy}, first fatal: {fatal}");
+            let later = review.losing_move.filter(|&number| Some(number) != review.first_fatal);
+            let later = later.map(|number| format!(", lost by move {number}")).unwrap_or_default();
+            let opening = format!("{status} after {moves}, accuracy {accuracy}, first fatal: {fatal}{later}");
             let closing = review.accuracy.map(|_| "Every move not listed was best.".to_owned());
             std::iter::once(opening).chain(mistakes(review)).chain(closing).collect()
         };

@@ -1,5 +1,7 @@
 //! The tool definitions. Every client pays tokens for them in every conversation, so they stay small.
 
+use std::sync::Arc;
+
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -10,15 +12,48 @@ use crate::bench::RunRequest;
 use crate::sessions::{MoveAnswer, MoveRequest, SessionAnswer};
 use parlor_games::{Catalog, Setup, Suite};
 
-pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
+/// These work, but no model needs to read about them.
+const UNLISTED: [&str; 5] = ["top_first", "empty", "token_limit", "protocol", "repeats"];
+
+pub struct Tools {
+    /// As clients are shown them.
+    pub listed: Vec<Tool>,
+    /// With every argument that they take.
+    complete: Vec<Tool>,
+}
+
+impl Tools {
+    pub fn of(catalog: &Catalog) -> Self {
+        let complete = definitions(catalog);
+        Self { listed: complete.iter().cloned().map(abridged).collect(), complete }
+    }
+
+    /// The schema of each argument of a tool.
+    pub fn parameters(&self, tool: &str) -> Option<&JsonObject> {
+        self.complete.iter().find(|known| known.name == tool)?.input_schema["properties"].as_object()
+    }
+}
+
+fn abridged(mut tool: Tool) -> Tool {
+    if let Value::Object(parameters) = &mut Arc::make_mut(&mut tool.input_schema)["properties"] {
+        // A session knows its game.
+        let needs_no_game = parameters.contains_key("session");
+        parameters
+            .retain(|name, _| !(UNLISTED.contains(&name.as_str()) || (needs_no_game && name == "game")));
+    }
+    tool
+}
+
+fn definitions(catalog: &Catalog) -> Vec<Tool> {
     let game = ("game", json!({ "type": "string", "enum": catalog.ids() }));
     let session = ("session", json!({ "type": "string" }));
+    let of_session = |mut optional: JsonObject| {
+        optional.insert(game.0.to_owned(), game.1.clone());
+        input(Some(&session), optional)
+    };
     let mut setup = fields::<Setup>();
-    // These are for people who type a board. They still work, but no model needs to read about them.
-    setup.retain(|name, _| !["top_first", "empty"].contains(&name.as_str()));
     setup.insert("agent".to_owned(), json!({ "type": "string", "description": "Your name in the stats" }));
     let mut moves = fields::<MoveRequest>();
-    moves.shift_remove("token_limit");
     let image = JsonObject::from_iter([(
         "image".to_owned(),
         json!({ "type": "boolean", "description": "Add a picture" }),
@@ -30,7 +65,6 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
         json!({ "type": "string", "enum": Suite::list().suites.into_iter().map(|s| s.name).collect::<Vec<_>>() }),
     );
     let mut run = fields::<RunRequest>();
-    run.retain(|name, _| !["protocol", "repeats"].contains(&name.as_str()));
     run.insert("agent".to_owned(), setup["agent"].clone());
     vec![
         tool("list_games", "List games", "List the puzzle games.", input(None, JsonObject::new())),
@@ -43,8 +77,7 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
         ))
         .with_meta(super::app::link())
         .with_raw_output_schema(output::<SessionAnswer>().into()),
-        tool("get_state", "Show the board", "A session's board and legal moves.",
-            input(Some(&session), image))
+        tool("get_state", "Show the board", "A session's board and legal moves.", of_session(image))
             .with_meta(super::app::link())
             .with_raw_output_schema(output::<SessionAnswer>().into()),
         changing(tool(
@@ -52,14 +85,14 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
             "Make moves",
             "Play one move, or several short moves at once (moves: [\"0-3\",\"1-4\"]). Returns the new board. \
              undo, retry, next and give_up are moves too. An illegal move is refused with its reason.",
-            input(Some(&session), moves),
+            of_session(moves),
         ))
         .with_raw_output_schema(output::<MoveAnswer>().into()),
         tool(
             "review_game",
             "Review a game",
             "Grade each move of a session's last ended attempt against perfect play.",
-            input(Some(&session), JsonObject::new()),
+            of_session(JsonObject::new()),
         ),
         changing(tool(
             "start_benchmark",
@@ -74,6 +107,7 @@ pub fn definitions(catalog: &Catalog) -> Vec<Tool> {
             "A benchmark run's scores so far, and the task to go on with.",
             input(Some(&("run", json!({ "type": "string" }))), JsonObject::new()),
         ),
+        tool("get_picture", "Draw the board", "A session's board as a picture.", of_session(JsonObject::new())),
     ]
 }
 
@@ -117,9 +151,10 @@ fn fields<T: JsonSchema>() -> JsonObject {
     schema.get("properties").and_then(Value::as_object).cloned().unwrap_or_default()
 }
 
-/// Drops what some client rejects. Leaving an argument out says the same as null.
+/// Drops what some client rejects, and what would make one that validates refuse a blank. Leaving an argument out
+/// says the same as null.
 fn simplify(schema: &mut Schema) {
-    for noise in ["format", "default", "maximum"] {
+    for noise in ["format", "default", "minimum", "maximum", "enum"] {
         schema.remove(noise);
     }
     if let Some(Value::Array(types)) = schema.get("type") {

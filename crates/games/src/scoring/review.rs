@@ -18,6 +18,9 @@ pub struct Review {
     pub accuracy: Option<f64>,
     /// The number, from 1, of the first move in `moves` that threw the win away
     pub first_fatal: Option<usize>,
+    /// The number of the fatal move that was neither taken back nor made good, and so lost the attempt
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub losing_move: Option<usize>,
     /// The grades compare with a strong player, not with a proof
     pub estimate: bool,
     /// A hint or a fork was used on this level
@@ -65,6 +68,16 @@ pub struct Reviewer {
     estimate: bool,
     lines: usize,
     graded: Vec<Graded>,
+    /// The fatal move that still stands.
+    losing: Option<Losing>,
+}
+
+#[derive(Clone, Copy)]
+struct Losing {
+    /// Among the graded moves, from 1.
+    number: usize,
+    /// The moves that stood with it. Once fewer do, it has been taken back.
+    moves: u32,
 }
 
 impl Reviewer {
@@ -82,6 +95,7 @@ impl Reviewer {
             estimate: false,
             lines: 0,
             graded: Vec::new(),
+            losing: None,
         };
         reviewer.look(start);
         reviewer
@@ -106,6 +120,8 @@ impl Reviewer {
     pub fn step(&mut self, mv: &str, after: &dyn Play, turn: u32) {
         let cost = after.moves().saturating_sub(self.moves);
         let before = self.look(after);
+        let is_winnable = matches!(self.outlook, Outlook::Win(_));
+        self.losing = self.losing.filter(|losing| !is_winnable && losing.moves <= self.moves);
         if cost == 0 {
             return;
         }
@@ -138,6 +154,9 @@ impl Reviewer {
             better_line,
             turn,
         });
+        if grade == Grade::Fatal {
+            self.losing = Some(Losing { number: self.graded.len(), moves: self.moves });
+        }
     }
 
     /// Of the position last shown.
@@ -151,6 +170,7 @@ impl Reviewer {
         Review {
             accuracy: (judged > 0.0).then(|| count(Grade::Best) / judged),
             first_fatal: self.graded.iter().position(|mv| mv.grade == Grade::Fatal).map(|index| index + 1),
+            losing_move: self.losing.map(|losing| losing.number),
             estimate: self.estimate,
             assisted,
             moves: self.graded,
