@@ -44,7 +44,7 @@ test("a replay steps to its fatal move, and shows the better one", async (t) => 
   assert.equal(await page.locator(".stack.changed").count(), 2);
   await assertAccessible(page);
   await page.keyboard.press("ArrowLeft");
-  await sees(page, `Best here: ${moves[first_fatal - 1].better}`);
+  await sees(page, `Best here: tube ${moves[first_fatal - 1].better.replace("-", " to tube ")}`);
   await page.locator(".arrow").waitFor();
   const line = moves[first_fatal - 1].better_line;
   await sees(page, `A win in ${line.length} moves from here`);

@@ -44,6 +44,74 @@ async fn a_review_grades_each_move_and_names_the_fatal_one() {
 }
 
 #[tokio::test]
+async fn the_losing_move_is_the_fatal_one_that_was_not_taken_back() {
+    let server = Server::start();
+    let new = server.post("/color-sort/new", json!({ "board": "dcdc abda babb dcac -" })).await;
+    server.send(&path_of(&new), json!({ "moves": "2-5,undo,2-5,undo,2-5,give_up" })).await;
+    let review = server.get(&replay_of(&new)).await["review"].take();
+    assert_eq!([&review["first_fatal"], &review["losing_move"]], [1, 3]);
+    let told =
+        Agent::connect(&server).await.result("review_game", json!({ "session": new["session"] })).await;
+    assert_mentions(&json!(told.content[0].as_text().unwrap().text), "first fatal: move 1, lost by move 3");
+}
+
+#[tokio::test]
+async fn a_task_shows_its_refused_moves_and_leads_to_its_run() {
+    let server = Server::start();
+    let started = server.post("/runs", json!({ "suite": "smoke", "seed": 1 })).await;
+    let (task, session) = (&started["next_task"], path_of(&started["next_task"]));
+    let replay = replay_of(&server.get(&session).await);
+    let best = server.solution("fix-bolto", json!({ "board": task["state"]["bolts"] })).await;
+    let refusal = server.send(&session, json!({ "move": "1-1" })).await["error"].take();
+    for moves in [json!([best[0], "undo"]), json!([task["session"]]), json!(["give_up"]), json!(["1-1"])] {
+        server.send(&session, json!({ "moves": moves })).await;
+    }
+    let replay = server.get(&replay).await;
+    let refused = replay["refused"].as_array().unwrap();
+    let tries: Vec<_> = refused.iter().map(|tried| json!([tried["after"], tried["move"]])).collect();
+    assert_eq!(json!(tries), json!([[0, "1-1"], [1, "undo"], [1, null]]));
+    assert_mentions(&refusal, refused[0]["reason"].as_str().unwrap());
+    assert_eq!(replay.get("lifetime"), None);
+
+    let run = server.get(&format!("/runs/public/{}", replay["run"].as_str().unwrap())).await;
+    assert_eq!(run["tasks"][0], json!({ "replay": replay["replay"], "outcome": "gave_up" }));
+    assert_eq!((&run["finished"], &run["tasks"][1]["outcome"]), (&json!(false), &json!("pending")));
+    let (public, secret) = (format!("{replay}{run}"), started["run"].as_str().unwrap());
+    assert!(!public.contains(secret) && !public.contains(id_of(&session)));
+    fails(server.request(Method::GET, &format!("/runs/public/{secret}")), 404, "unknown_run", "").await;
+}
+
+#[tokio::test]
+async fn a_replay_says_how_long_it_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("parlor.db");
+    for (database, named) in [(file.to_str().unwrap(), 7_200), ("memory", 0)] {
+        let server = Server::with(&["--database", database, "--idle-timeout", "1h", "--retain", "2h"]);
+        for (session, kept) in [
+            (server.begin("boole", json!({})).await, 0),
+            (server.begin_as("a", "boole", json!({})).await, named),
+        ] {
+            let replay = server.get(&replay_of(&server.get(&session).await)).await;
+            assert_eq!(replay["lifetime"], json!({ "idle_seconds": 3_600, "kept_seconds": kept }));
+        }
+    }
+}
+
+#[tokio::test]
+async fn games_that_have_ended_do_not_crowd_out_one_in_play() {
+    let server = Server::start();
+    let mut others = Vec::new();
+    for _ in 0..40 {
+        others.push(server.begin("boole", json!({})).await);
+    }
+    let live = server.post("/boole/new", json!({})).await;
+    for session in others {
+        server.send(&session, json!({ "move": "give_up" })).await;
+    }
+    assert_eq!(server.get("/replays").await["games"][0]["replay"], live["replay"]);
+}
+
+#[tokio::test]
 async fn each_attempt_has_its_own_moves_steps_and_review() {
     let server = Server::start();
     let new = server.post("/fix-bolto/new", json!({})).await;

@@ -21,7 +21,7 @@ export interface State {
   undos_left?: number;
   mode?: string;
   score?: number;
-  task?: { number: number; of: number };
+  task?: { number: number; of: number; actions: number; outcome: string };
 }
 
 export interface SortState extends State {
@@ -160,6 +160,8 @@ export interface Graded {
 
 export interface Review {
   accuracy: number | null;
+  /** Its place in `moves`, from 1. */
+  losing_move?: number;
   estimate: boolean;
   assisted: boolean;
   moves: Graded[];
@@ -171,6 +173,8 @@ export interface Overview {
   agent: string;
   created: number;
   live: boolean;
+  /** The public id of a task's run. */
+  run?: string;
   state: State;
 }
 
@@ -179,8 +183,26 @@ export interface Replay extends Overview {
   attempt: number;
   start: State;
   moves: string[];
-  steps: { event: MoveEvent; state: State }[];
+  steps: { event: MoveEvent; state: State; reasoning?: string }[];
   review: Review | null;
+  refused?: Refused[];
+  /** Left out if the replay does not expire. */
+  lifetime?: { idle_seconds: number; kept_seconds: number };
+}
+
+export interface Refused {
+  /** How many moves had been made. */
+  after: number;
+  move?: string;
+  reason?: string;
+}
+
+export interface PublicRun {
+  id: string;
+  agent: string;
+  suite: string;
+  finished: boolean;
+  tasks: { replay: string; outcome: string }[];
 }
 
 export type Tools = "none" | "code" | "undeclared";
@@ -245,6 +267,7 @@ export interface Task {
 }
 
 export interface Run extends Score {
+  id: string;
   created: number;
   ranked: boolean;
   settings: Settings;

@@ -34,10 +34,27 @@ export async function agentPage(name, suite) {
   );
   const title = h("header", { class: "title" }, h("h1", {}, agent), about);
   const details = runs.map((run) => runDetails(run, record, games));
+  const asked = new URLSearchParams(location.search).get("run");
+  const linked = details[runs.findIndex(({ id }) => id === asked)];
+  if (linked && !history.state) {
+    for (const run of details) run.open = run === linked;
+    requestAnimationFrame(() => linked.scrollIntoView({ block: "nearest" }));
+  }
+  keepOpen(details);
   const body = runs.length
     ? [hasHorizon(record) ? horizonCard(record) : winRateCard(record), card("Runs", h("div", {}, details))]
     : emptyState("No finished run in this suite");
   return [agent, [h("div", { class: "column" }, title, tabs, body)]];
+}
+
+/** Notes in the history which parts are open, so that Back finds them so. @param {HTMLDetailsElement[]} runs */
+function keepOpen(runs) {
+  const parts = runs.flatMap((run) => [run, ...run.querySelectorAll("details")]);
+  const note = () => history.replaceState({ open: parts.filter(({ open }) => open).map(({ id }) => id) }, "");
+  for (const part of parts) {
+    part.open = history.state?.open?.includes(part.id) ?? part.open;
+    part.ontoggle = note;
+  }
 }
 
 /** @param {AgentRecord & Horizon} record */
@@ -74,21 +91,28 @@ function runDetails(run, { runs, baselines }, games) {
   const notes = [settingsName(run.settings), par50Text(run), !run.ranked && "not ranked"];
   const about = h("small", {}, notes.filter(Boolean).join(" · "));
   const summary = h("summary", {}, h("div", { class: "who" }, dateOf(run.created), about), resultBar(run));
-  if (!hasHorizon(run)) return h("details", { class: "run" }, summary, scoreTable(run.tasks, games));
+  if (!hasHorizon(run))
+    return h("details", { id: run.id, class: "run" }, summary, scoreTable(run.tasks, games));
   return h(
     "details",
-    { class: "run", open: run === runs[0] },
+    { id: run.id, class: "run", open: run === runs[0] },
     summary,
     fitted((width) => staircaseChart(run, baselines.filter(hasHorizon), width, watchLink)),
-    h("details", {}, h("summary", {}, "Each task and its replay"), rungTable(run.tasks)),
+    h(
+      "details",
+      { id: `${run.id}-tasks` },
+      h("summary", {}, "Each task and its replay"),
+      rungTable(run.tasks),
+    ),
   );
 }
 
 /** @param {Task[]} tasks @param {Game[]} games */
 function scoreTable(tasks, games) {
-  const rows = tasks.map((task) => {
+  const rows = tasks.map((task, index) => {
     const name = games.find(({ id }) => id === task.game)?.name ?? task.game;
-    return row(h("a", { href: watchLink(task.replay) }, name), ...resultCells(task), percent(task.score));
+    const link = h("a", { href: watchLink(task.replay) }, `${index + 1}. ${name}`);
+    return row(link, ...resultCells(task), percent(task.score));
   });
   return table("Tasks", ["Replay", ...RESULT_HEADS, "Score"], rows);
 }
@@ -104,7 +128,7 @@ function rungTable(tasks) {
   return table("Tasks", ["Replay", "Rung (effort)", ...RESULT_HEADS], rows);
 }
 
-const RESULT_HEADS = ["Outcome", "Moves / par", "Time"];
+const RESULT_HEADS = ["Outcome", "Actions / par", "Time"];
 
 /** @param {Task} task */
 function resultCells({ outcome, replay, actions, solver_moves, seconds }) {

@@ -15,6 +15,7 @@ import { sampleOf } from "./samples.js";
 import { promptFor, standings } from "./standings.js";
 
 const REFRESH_MS = 5000;
+/** Games that have ended only fill the list up to this many. */
 const LIVE_GAMES = 4;
 const TOP_ROWS = 5;
 const SUITE = "horizon";
@@ -112,13 +113,10 @@ function liveGames(games) {
   const refresh = async () => {
     /** @type {Overview[]} */
     const recent = (await ask("replays")).games;
-    // One benchmark run would otherwise fill the list with its tasks.
+    // The server puts the games in play first. One benchmark run would otherwise fill the list with its tasks.
     const overviews = recent
-      .filter(
-        (overview) =>
-          overview === recent.find(({ agent, game }) => agent === overview.agent && game === overview.game),
-      )
-      .slice(0, LIVE_GAMES);
+      .filter((overview) => !overview.run || overview === recent.find(({ run }) => run === overview.run))
+      .filter(({ state }, index) => state.status === "playing" || index < LIVE_GAMES);
     const latest = JSON.stringify(overviews);
     if (latest === shown || list.contains(document.activeElement)) return;
     shown = latest;

@@ -15,7 +15,9 @@ import { par50Text, settingsName, TOOLS } from "./run-words.js";
  * @param {{isBrief?: boolean}} look Brief standings have the baselines in their first table only. */
 export function standings({ rows, baselines }, suite, { isBrief } = {}) {
   const order = Object.keys(TOOLS);
-  const sorted = rows.toSorted((a, b) => order.indexOf(a.tools) - order.indexOf(b.tools));
+  const sorted = rows.toSorted(
+    (a, b) => departures(a) - departures(b) || order.indexOf(a.tools) - order.indexOf(b.tools),
+  );
   const titles = [...new Set(sorted.map(({ settings }) => settingsName(settings)))];
   const groups = titles.map((title, index) => {
     const group = rows.filter(({ settings }) => settingsName(settings) === title);
@@ -25,6 +27,11 @@ export function standings({ rows, baselines }, suite, { isBrief } = {}) {
   const invitation = emptyState("No agent is ranked yet", `Connect one, and say “${promptFor(suite)}”.`);
   const toBeat = baselines.length > 0 && ranking("The scores to beat", baselines, suite);
   return h("div", { class: "column" }, !(isBrief && toBeat) && invitation, toBeat);
+}
+
+/** How many settings are not the defaults. In a suite that hides par, every row has that one. @param {Row} row */
+function departures({ settings }) {
+  return [settings.protocol !== "api", !settings.legal_moves, !settings.solver_moves].filter(Boolean).length;
 }
 
 /** @param {string} suite */

@@ -4,31 +4,45 @@
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { moveWords } from "../lib/move-words.js";
 import { button, factList, iconButton } from "../lib/widgets.js";
 import { capitalized, levelName, statusName } from "../lib/words.js";
 import { viewOf } from "../views/index.js";
+import { reasoningCard } from "./reasoning.js";
 import { gradeName, gradesOf, reviewCard } from "./review.js";
 
 /** Between two moves, on top of their animation. */
 const PAUSE_MS = 320;
+/** In a hurry, a move with less time than this is not animated, and one with less than a frame is skipped. */
+const ANIMATION_MS = 400;
+const FRAME_MS = 60;
+
+/** The server's sentences name cells by numbers, which no drawn board has. @param {string} message */
+function withoutCells(message) {
+  return message.replace(/ at (row \d+, column \d+|\(\d+,\d+\)((, | and )\(\d+,\d+\))*)/g, "");
+}
 
 export class Viewer {
   step = 0;
   isPlaying = false;
   timer = 0;
+  /** When playing is to reach the last step, by `performance.now()`. */
+  dueAt = Infinity;
   /** @type {(Graded | undefined)[]} */
   grades = [];
   /** @type {ReturnType<typeof reviewCard> | undefined} */
   review;
   /** Called when playing reaches the last step. */
   onEnd = () => {};
+  onStep = () => {};
 
   head = h("header");
   message = h("div", { class: "message", role: "status" });
   counter = h("span", { class: "counter" });
   scrubber = h("input", { type: "range", min: 0, "aria-label": "Move" });
   toggle = iconButton("play", "Play", () => this.playOrPause());
-  side = h("div", { class: "aside" });
+  reasoning = reasoningCard();
+  side = h("div", { class: "aside side" });
 
   /** @param {Replay} replay */
   constructor(replay) {
@@ -67,7 +81,7 @@ export class Viewer {
     this.grades = gradesOf(replay);
     this.review = reviewCard(replay, (step) => this.seek(step));
     this.scrubber.max = String(this.length);
-    fill(this.side, this.review.element);
+    fill(this.side, this.reasoning.element, this.review.element);
     if (step === undefined) this.describe();
     else this.seek(step);
   }
@@ -79,9 +93,8 @@ export class Viewer {
   }
 
   /** @param {number} step */
-  draw(step) {
+  draw(step, animate = step === this.step + 1) {
     const { event } = this.replay.steps[step - 1] ?? {};
-    const animate = step === this.step + 1;
     const duration = this.board.show(this.stateAt(step), {
       before: this.stateAt(step - 1),
       event,
@@ -108,34 +121,42 @@ export class Viewer {
     fill(this.counter, `${step} / ${this.length}`);
     this.scrubber.value = String(step);
     this.review?.point(step);
+    this.reasoning.show(step, this.replay.steps[step - 1]?.reasoning);
 
     const [graded, next] = [this.grades[step - 1], this.grades[step]];
-    const { review } = this.replay;
+    const { review, game, steps } = this.replay;
     const grade = gradeName(graded, review);
     const verdict = state.status === "playing" || grade === "fatal" ? grade : statusName(state);
     const [best, better] = review?.estimate
       ? ["The reference player’s move", "The reference player chose"]
       : ["Best here", "Better was"];
     const badge = verdict && h("span", { class: `badge ${verdict}` }, capitalized(verdict));
-    const told = this.replay.steps[step - 1]?.event.message ?? "The starting position.";
+    const told = step ? withoutCells(steps[step - 1].event.message) : "The starting position.";
+    /** @param {string} move @param {number} at */
+    const words = (move, at) => moveWords(game, move, this.stateAt(at));
     const advice =
       !this.isPlaying &&
       next?.better &&
-      h("p", {}, `${best}: `, h("b", {}, next.better), `. Played: ${next.move}.`);
+      h("p", {}, `${best}: `, h("b", {}, words(next.better, step)), `. Played: ${words(next.move, step)}.`);
     const back =
-      graded?.better && button(`${better} ${graded.better}`, () => this.seek(step - 1), { icon: "hint" });
+      graded?.better &&
+      button(`${better} ${words(graded.better, step - 1)}`, () => this.seek(step - 1), { icon: "hint" });
     fill(this.message, h("p", {}, badge, told), advice || back);
+    this.onStep();
   }
 
   /** @param {boolean} isPlaying */
   setPlaying(isPlaying) {
     clearTimeout(this.timer);
     this.isPlaying = isPlaying;
+    if (!isPlaying) this.dueAt = Infinity;
     this.toggle.title = isPlaying ? "Pause" : "Play";
     fill(this.toggle, icon(isPlaying ? "pause" : "play")).ariaLabel = this.toggle.title;
   }
 
-  play() {
+  /** @param {number} [within] Hurries, if need be, to show the rest in so many milliseconds. */
+  play(within) {
+    if (within) this.dueAt = performance.now() + within;
     if (this.isPlaying) return;
     this.setPlaying(true);
     const advance = () => {
@@ -144,7 +165,11 @@ export class Viewer {
         this.onEnd();
         return;
       }
-      this.timer = window.setTimeout(advance, this.draw(this.step + 1) + PAUSE_MS);
+      const left = this.length - this.step;
+      const share = Math.max(FRAME_MS, this.dueAt - performance.now()) / left;
+      const stride = Math.min(left, Math.ceil(FRAME_MS / share) || 1);
+      const duration = this.draw(this.step + stride, share >= ANIMATION_MS);
+      this.timer = window.setTimeout(advance, Math.min(duration + PAUSE_MS, share * stride));
     };
     advance();
   }

@@ -79,7 +79,7 @@ fn letters(name: &str) -> String {
 /// `levle`, `Level` or `topFirst`.
 fn is_misspelling(name: &str, real: &str) -> bool {
     let (name, real) = (letters(name), letters(real));
-    let slips = if real.len() < 7 { 1 } else { 2 };
+    let slips = if real.len() < 8 { 1 } else { 2 };
     strsim::osa_distance(&name, &real) <= slips
 }
 
