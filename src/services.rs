@@ -27,6 +27,9 @@ pub struct Parts {
     pub saved_games: SavedGames,
     pub runs: Arc<Runs>,
     pub rankings: Rankings,
+    pub arc_games: Arc<arc::Games>,
+    pub arc_cards: Arc<arc::Cards>,
+    pub arc_plays: arc::Plays,
 }
 
 impl Services {
@@ -49,7 +52,17 @@ impl Services {
             players: players.clone(),
             boards: Boards::new(catalog.clone(), pools.clone()),
         };
+        let arc_games = Arc::new(arc::Games::new(catalog.clone(), pools.clone(), &config.arc_games));
+        let arc_cards = Arc::new(arc::Cards {
+            store: store.clone(),
+            table: table.clone(),
+            players: players.clone(),
+            games: arc_games.clone(),
+        });
         Self(Arc::new(Parts {
+            arc_plays: arc::Plays(arc_cards.clone()),
+            arc_cards,
+            arc_games,
             saved_games: SavedGames::new(store.clone(), sessions.clone(), config.clock.clone()),
             rankings: Rankings::new(store.clone(), players),
             runs: Arc::new(runs),

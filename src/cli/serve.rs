@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use clap::builder::{BoolishValueParser, RangedU64ValueParser};
+use parlor_games::arc::GameId;
 use tokio::net::TcpListener;
 use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 use url::Url;
@@ -44,7 +45,7 @@ pub struct Serve {
     allow_origin: Vec<Url>,
     #[command(flatten)]
     sessions: Sessions,
-    /// How long an expired game with an agent name stays as a replay
+    /// How long an expired game with an agent name, or a closed ARC scorecard, is kept
     #[arg(long, env = "PARLOR_RETAIN", default_value = "30d", value_name = "TIME", value_parser = duration)]
     retain: Duration,
     /// The most distinct agent names
@@ -65,6 +66,15 @@ pub struct Serve {
     /// Give no hints or solutions, and no par for custom boards
     #[arg(long, env = "PARLOR_NO_SOLVER", value_parser = BoolishValueParser::new())]
     no_solver: bool,
+    /// The games that ARC-AGI-3 clients are told of: sp80, sp80x, or a seed as in sp80s7
+    #[arg(
+        long,
+        env = "PARLOR_ARC_GAMES",
+        default_value = "sp80,sp80s7,sp80x",
+        value_name = "IDS",
+        value_delimiter = ','
+    )]
+    arc_games: Vec<GameId>,
 }
 
 #[derive(Args)]
@@ -164,6 +174,7 @@ impl Serve {
             search_threads: self.search_threads.unwrap_or(base.search_threads),
             keys: self.keys.as_ref().map(read_keys).transpose()?.unwrap_or_default(),
             solver: if self.no_solver { SolverPolicy::Withheld } else { SolverPolicy::Open },
+            arc_games: self.arc_games.clone(),
             ..base
         })
     }
@@ -197,6 +208,7 @@ fn banner(site: &Site, database: &Location) -> String {
   Guide for agents  {base}/llms.txt
   OpenAPI           {base}/openapi.json
   GraphQL           {base}/playground
+  ARC_BASE_URL      {base}
   Database          {database}
 
 Connect an agent:

@@ -1,4 +1,4 @@
-//! Every failure over HTTP has one shape.
+//! Every failure over HTTP has one shape, except in ARC's protocol.
 
 use axum::Json;
 use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
@@ -13,7 +13,7 @@ use parlor_games::DealError;
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Failure {
     #[serde(skip)]
-    status: StatusCode,
+    pub status: StatusCode,
     /// Always false
     #[schemars(extend("const" = false))]
     ok: bool,
@@ -44,7 +44,9 @@ impl From<Error> for Failure {
             | Error::WrongGame { .. } => StatusCode::NOT_FOUND,
             Error::SessionFull | Error::NotEnded | Error::TooManyOpenRuns => StatusCode::CONFLICT,
             Error::Unauthorized(_) => StatusCode::UNAUTHORIZED,
-            Error::TooManyNames | Error::SolverOff | Error::InTask => StatusCode::FORBIDDEN,
+            Error::TooManyNames | Error::SolverOff | Error::InTask | Error::InArcPlay => {
+                StatusCode::FORBIDDEN
+            }
             Error::Busy(_) | Error::Store => StatusCode::SERVICE_UNAVAILABLE,
             Error::Internal | Error::Damaged => StatusCode::INTERNAL_SERVER_ERROR,
         };

@@ -13,7 +13,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 use super::throttle::Client;
-use super::{App, Failure, telemetry};
+use super::{App, Failure, arc, telemetry};
 use crate::sessions::Error;
 
 pub fn guarded(routes: Router<App>, app: App) -> Router {
@@ -56,7 +56,12 @@ async fn check_and_log(State(app): State<App>, request: Request, next: Next) -> 
 async fn throttle(State(app): State<App>, request: Request, next: Next) -> Result<Response, Failure> {
     // A liveness probe may share its address with players, and failing it would restart the server.
     if let Some(&peer) = request.extensions().get::<Client>().filter(|_| request.uri().path() != "/health") {
-        app.throttle.check(app.throttle.sender(peer, request.headers()))?;
+        let sender = app.throttle.sender(peer, request.headers());
+        if arc::serves(request.uri().path()) {
+            app.throttle.delay(sender).await?;
+        } else {
+            app.throttle.check(sender)?;
+        }
     }
     Ok(next.run(request).await)
 }

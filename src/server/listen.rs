@@ -29,6 +29,7 @@ pub async fn serve(listener: TcpListener, parts: ServerParts) {
     let _chores = [
         tokio::spawn(app.services.table.clone().sweep(true)),
         tokio::spawn(Upkeep(app.services.runs.clone()).sweep()),
+        tokio::spawn(app.services.arc_cards.clone().sweep()),
         tokio::spawn(app.throttle.clone().forget_quiet_clients()),
         tokio::spawn(telemetry::keep_up(app.metrics.clone())),
     ]

@@ -1,5 +1,6 @@
 //! The HTTP fronts. Each parses a request, calls one of the services, and formats the answer.
 
+mod arc;
 mod body;
 mod failure;
 mod graphql;
@@ -73,6 +74,7 @@ fn routes(services: &Services) -> Router<App> {
         .merge(mcp::routes(services))
         .merge(graphql::routes(services))
         .merge(openenv::routes())
+        .merge(arc::routes())
         .route("/metrics", axum::routing::get(telemetry::render))
         .fallback(failure::unknown_route)
         .method_not_allowed_fallback(failure::wrong_method)

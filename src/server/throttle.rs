@@ -12,6 +12,7 @@ use governor::{DefaultKeyedRateLimiter, Quota};
 use super::Failure;
 
 const CONNECTIONS_PER_CLIENT: usize = 1_000;
+const LONGEST_DELAY: Duration = Duration::from_secs(3);
 
 /// The other end of a connection. It has no `Debug`, so that it cannot slip into a log.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -66,6 +67,14 @@ impl Throttle {
             }
             _ => Ok(()),
         }
+    }
+
+    /// For a client that never retries: it waits for its turn, and is refused only if that takes too long.
+    pub(super) async fn delay(&self, client: Client) -> Result<(), Failure> {
+        let Some((_, limiter)) = &self.rate else { return Ok(()) };
+        tokio::time::timeout(LONGEST_DELAY, limiter.until_key_ready(&client))
+            .await
+            .or_else(|_| self.check(client))
     }
 
     pub(super) fn admit(self: &Arc<Self>, peer: Client) -> Option<Admission> {

@@ -6,7 +6,7 @@ use parlor_games::{Catalog, Control, Event, Outlook, Review, Reviewer, SEARCH_BU
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::log::Entry;
+use super::log::{Damaged, Entry};
 use super::overview::Overview;
 use super::progress::Progress;
 use super::{Error, Result, SolverPolicy, State, limits};
@@ -51,6 +51,9 @@ pub struct ReplayStep {
     #[schemars(with = "WireEvent")]
     pub event: Event,
     pub state: State,
+    /// What an ARC agent said of the move, as plain text
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reasoning: Option<String>,
 }
 
 /// Where an attempt lies in a log.
@@ -148,7 +151,12 @@ fn moves_and_steps(
             from.is_some_and(|from| moves.len() > from && moves.len() - from <= limits::STEPS_PER_PAGE);
         match (event, steps.last_mut()) {
             _ if !is_asked => {}
-            (Some(event), _) => steps.push(ReplayStep { event, state: State::of(&progress) }),
+            (Some(event), _) => {
+                steps.push(ReplayStep { event, state: State::of(&progress), reasoning: None })
+            }
+            (None, Some(last)) if let Entry::Reasoning(quoted) = Entry::read(line)? => {
+                last.reasoning = Some(serde_json::from_str(quoted).map_err(Damaged::Json)?);
+            }
             // A note may end a task, and the last step should show that.
             (None, Some(last)) => last.state = State::of(&progress),
             (None, None) => {}

@@ -1,5 +1,7 @@
 use std::time::Duration;
 
+use parlor_games::arc::GameId;
+
 use super::{Clock, Keys, SolverPolicy};
 use crate::store::Millis;
 
@@ -15,6 +17,8 @@ pub struct Config {
     pub search_threads: usize,
     pub keys: Keys,
     pub solver: SolverPolicy,
+    /// What ARC clients are told that there is to play.
+    pub arc_games: Vec<GameId>,
     /// Where the pages are served, if this process serves them.
     pub base_url: Option<String>,
     pub clock: Clock,
@@ -32,6 +36,7 @@ impl Default for Config {
             search_threads: std::thread::available_parallelism().map_or(1, |n| (n.get() / 2).clamp(1, 8)),
             keys: Keys::default(),
             solver: SolverPolicy::Open,
+            arc_games: Vec::new(),
             base_url: None,
             clock: Clock::default(),
         }

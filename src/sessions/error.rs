@@ -29,6 +29,10 @@ pub enum Error {
     UnknownSuite(#[from] UnknownSuite),
     #[error("a benchmark task allows no hint or fork; play on, or send give_up")]
     InTask,
+    #[error(
+        "this session is an ARC play; it takes moves only at /api/cmd, has no hint or fork, and on a secret seed no review until its card closes"
+    )]
+    InArcPlay,
     #[error("no attempt of this session has ended yet; win it, or send the move give_up")]
     NotEnded,
     #[error("this session is a game of {actual}, not {asked}; put {actual} in the path")]
@@ -73,6 +77,7 @@ impl Error {
             Self::UnknownRun => "unknown_run",
             Self::UnknownSuite(_) => "unknown_suite",
             Self::InTask => "in_task",
+            Self::InArcPlay => "in_arc_play",
             Self::NotEnded => "not_ended",
             Self::WrongGame { .. } => "wrong_game",
             Self::SessionFull => "session_full",

@@ -23,3 +23,14 @@ pub const STEPS_PER_PAGE: usize = 500;
 pub const TASKS_PER_RUN: usize = 400;
 pub const OPEN_RUNS: i64 = 2_000;
 pub const OPEN_RUNS_PER_NAME: i64 = 100;
+/// Seeds of ARC games that may wait for a dealing thread.
+pub const WAITING_ARC_SEEDS: usize = 256;
+pub const CACHED_ARC_SEEDS: usize = 1_024;
+pub const OPEN_CARDS: i64 = 10_000;
+pub const OPEN_CARDS_PER_KEY: i64 = 1_000;
+pub const PLAYS_PER_CARD: i64 = 1_000;
+pub const RUNS_PER_PLAY: i64 = 250;
+/// As JSON: a command's `reasoning`, and each field that opens a card.
+pub const ARC_FIELD_BYTES: usize = 16_384;
+/// In bytes. Past it a move still counts, without its reasoning.
+pub const REASONING_PER_PLAY: usize = 4 << 20;

@@ -9,10 +9,12 @@
 //! ```
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Assignment;
+use super::arc::Terms;
 use crate::store::Millis;
 use parlor_games::{Control, Deal, Finding, PlayOptions};
 
@@ -25,6 +27,8 @@ pub struct Opening {
     pub options: PlayOptions,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub task: Option<Assignment>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arc: Option<Arc<Terms>>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -50,6 +54,8 @@ pub enum Entry<'a> {
     Move(&'a str),
     /// An accepted move that brought a new board.
     Redeal(Control, Deal),
+    /// What the player said of the move before, as a JSON string.
+    Reasoning(&'a str),
     Note(Note),
 }
 
@@ -74,13 +80,18 @@ pub enum Note {
     Shown(Millis),
     /// How long a task took from then.
     Took(Millis),
+    /// An ARC competition's reset of an untouched level.
+    WastedReset,
+    /// The card of an ARC play has closed.
+    Closed,
 }
 
 const NEAREST: &str = "!nearest ";
 const SHOWN: &str = "!shown ";
 const SENT: &str = "!sent ";
 const TOOK: &str = "!took ";
-const NOTES: [(Note, &str); 8] = [
+const REASONING: &str = "!reasoning ";
+const NOTES: [(Note, &str); 10] = [
     (Note::Refused, "!refused"),
     (Note::Hinted, "!hinted"),
     (Note::Forked, "!forked"),
@@ -89,6 +100,8 @@ const NOTES: [(Note, &str); 8] = [
     (Note::TokenLimit, "!token_limit"),
     (Note::Expired, "!expired"),
     (Note::PlanOver, "!plan_over"),
+    (Note::WastedReset, "!wasted_reset"),
+    (Note::Closed, "!closed"),
 ];
 
 impl<'a> Entry<'a> {
@@ -103,6 +116,9 @@ impl<'a> Entry<'a> {
         .or_else(|| number_after(TOOK, line).map(Note::Took));
         if let Some(note) = with_number {
             return Ok(Self::Note(note));
+        }
+        if let Some(quoted) = line.strip_prefix(REASONING) {
+            return Ok(Self::Reasoning(quoted));
         }
         for control in [Control::Next, Control::Retry] {
             if let Some(deal) = line.strip_prefix(control.word()).filter(|deal| deal.starts_with(" {")) {
@@ -126,6 +142,7 @@ impl<'a> Entry<'a> {
         match self {
             Self::Move(text) => log.push_str(text),
             Self::Redeal(control, deal) => log.extend([control.word(), " ", &json(deal)]),
+            Self::Reasoning(quoted) => log.extend([REASONING, quoted]),
             Self::Note(Note::Found(Finding::Nearest(distance))) => {
                 log.extend([NEAREST, &distance.to_string()])
             }
@@ -144,8 +161,8 @@ fn number_after<T: std::str::FromStr>(word: &str, line: &str) -> Option<T> {
     line.strip_prefix(word)?.parse().ok()
 }
 
-fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("a log entry is plain data")
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("what is stored is plain data")
 }
 
 /// A stored log that this version cannot replay.

@@ -9,7 +9,9 @@
 //! | [`SolverPolicy`] | What `--no-solver` withholds |
 //! | [`Players`] | Who may play under a name |
 //! | [`SavedGames`] | The terminal's high scores and unfinished games |
+//! | [`arc`] | ARC-AGI-3's scorecards, whose plays are sessions |
 
+pub mod arc;
 mod assignment;
 mod attempts;
 mod clock;

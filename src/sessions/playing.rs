@@ -1,4 +1,4 @@
-//! What a player does with a session. Every move in a session enters at [`Sessions::make_move`].
+//! What a player does with a session. Every move enters at [`Sessions::make_move`], except in an ARC play.
 
 use std::sync::Arc;
 
@@ -35,7 +35,9 @@ impl Sessions {
         let options = PlayOptions::of(&setup);
         let deal = self.dealer.deal(about.id, setup).await?;
         let player = self.players.identify(caller).await?;
-        let answer = self.open(player, &Opening { game: about.id.into(), deal, options, task: None }).await?;
+        let answer = self
+            .open(player, &Opening { game: about.id.into(), deal, options, task: None, arc: None })
+            .await?;
         metrics::counter!("parlor_games_total", "game" => about.id).increment(1);
         let watch = self.table.config.base_url.as_ref().map(|base| format!("{base}/watch/{}", answer.replay));
         Ok(SessionAnswer { watch, rules: Some(about.brief), ..answer })
@@ -54,7 +56,7 @@ impl Sessions {
 
     pub async fn make_move(&self, session: SessionRef<'_>, request: &MoveRequest) -> Result<MoveAnswer> {
         let inputs = request.inputs()?;
-        let mut session = self.table.lock(session).await?;
+        let mut session = outside_arc(self.table.lock(session).await?)?;
         if Earlier::of(request, &session.progress).is_some() {
             self.table.catch_up(&mut session).await?;
         }
@@ -97,7 +99,8 @@ impl Sessions {
     /// A task's session, for its run to store. It is loaded when it is first used.
     pub fn new_task(&self, agent: &str, run: RunKey, dealt: &Dealt, assignment: Assignment) -> (Head, Write) {
         let (game, deal) = (dealt.game.into(), dealt.deal.clone());
-        let opening = Opening { game, deal, options: PlayOptions::SINGLE_ATTEMPT, task: Some(assignment) };
+        let opening =
+            Opening { game, deal, options: PlayOptions::SINGLE_ATTEMPT, task: Some(assignment), arc: None };
         let head = self.new_head(Player { name: agent.into(), keep: Keep::Task }, Some(run));
         (head.clone(), Write::first(head, opening.line()))
     }
@@ -125,7 +128,7 @@ impl Sessions {
     }
 
     async fn lock_for_help(&self, session: SessionRef<'_>) -> Result<Locked> {
-        let session = self.table.lock_fresh(session).await?;
+        let session = outside_arc(self.table.lock_fresh(session).await?)?;
         if session.progress.task().is_some() { Err(Error::InTask) } else { Ok(session) }
     }
 
@@ -152,4 +155,9 @@ impl Sessions {
         let (session, replay) = (SessionId::random(), ReplayId::random());
         Head { session, replay, agent: name, keep, run, created: self.table.config.clock.now() }
     }
+}
+
+/// A card counts only what comes through ARC's commands, and knows no hints or forks.
+fn outside_arc(session: Locked) -> Result<Locked> {
+    if session.progress.played().is_some() { Err(Error::InArcPlay) } else { Ok(session) }
 }

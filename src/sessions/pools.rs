@@ -22,6 +22,8 @@ pub struct SearchPools {
     pub dealing: Pool,
     /// For boards that a run may need later.
     pub ahead: Pool,
+    /// For the levels of ARC games, whose clients cannot wait behind other work.
+    pub arc: Pool,
 }
 
 impl SearchPools {
@@ -32,6 +34,7 @@ impl SearchPools {
             slow: Pool::new("searches", threads, limits::WAITING_SEARCHES, 10),
             dealing: Pool::new("runs and high rungs to deal", dealing_threads, limits::WAITING_RUNS, 12),
             ahead: Pool::new("boards to deal ahead", 2 * threads, limits::WAITING_AHEAD, 19),
+            arc: Pool::new("ARC games to deal", 2 * threads, limits::WAITING_ARC_SEEDS, 0),
         }
     }
 

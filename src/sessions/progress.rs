@@ -1,6 +1,7 @@
 //! Everything that follows from a log.
 
 use super::Assigned;
+use super::arc::Played;
 use super::log::{Damaged, Entry, Note, Opening};
 use crate::store::Tally;
 use parlor_games::{
@@ -16,6 +17,8 @@ enum Mode {
 #[derive(Clone)]
 pub struct Progress {
     mode: Mode,
+    /// If the session is an ARC play.
+    played: Option<Box<Played>>,
     pub turn: u32,
     /// Lines in the log.
     pub entries: u32,
@@ -37,11 +40,21 @@ impl Progress {
             }
             None => Mode::Free(play),
         };
+        let played = opening.arc.clone().map(Played::new).transpose()?.map(Box::new);
         let mut progress =
-            Self { mode, turn: 0, entries: 0, assisted: false, copied: false, first_attempt: false };
+            Self { mode, played, turn: 0, entries: 0, assisted: false, copied: false, first_attempt: false };
         let tally = progress.begin_level();
-        // A task counts from its first action, since a run deals all of them at once.
-        Ok((progress, if opening.task.is_some() { Tally::default() } else { tally }))
+        let tally = if progress.counts_from_first_action() { Tally::default() } else { tally };
+        Ok((progress, tally))
+    }
+
+    /// A run or a card stores its sessions itself, and some are never played.
+    fn counts_from_first_action(&self) -> bool {
+        self.task().is_some() || self.played.is_some()
+    }
+
+    pub fn played(&self) -> Option<&Played> {
+        self.played.as_deref()
     }
 
     pub fn play(&self) -> &dyn Play {
@@ -87,19 +100,24 @@ impl Progress {
 
     /// Follows one stored line. A move gives its event.
     pub fn follow(&mut self, line: &str) -> Result<Option<Event>, Damaged> {
-        let applied = match Entry::read(line)? {
-            Entry::Note(note) => {
-                self.note(note);
-                return Ok(None);
-            }
-            Entry::Redeal(control, deal) => self.redeal(control, &deal)?,
+        Ok(self.take(&Entry::read(line)?)?.0)
+    }
+
+    fn take(&mut self, entry: &Entry) -> Result<(Option<Event>, Tally), Damaged> {
+        if let Some(played) = &mut self.played {
+            played.follow(entry)?;
+        }
+        let applied = match *entry {
+            Entry::Reasoning(_) => return Ok((None, Tally::default())),
+            Entry::Note(note) => return Ok((None, self.note(note))),
+            Entry::Redeal(control, ref deal) => self.redeal(control, deal)?,
             Entry::Move(text) => match self.apply(&text.into()) {
                 Ok(Step::Done(applied)) => applied,
                 _ => return Err(Damaged::Move(text.to_owned())),
             },
         };
-        self.count(&applied);
-        Ok(Some(applied.event))
+        let tally = self.count(&applied);
+        Ok((Some(applied.event), tally))
     }
 
     pub fn follow_all<'a>(mut self, lines: impl Iterator<Item = &'a str>) -> Result<Self, Damaged> {
@@ -115,6 +133,8 @@ impl Progress {
         let mut tally = self.enter();
         match applied.control {
             Some(Control::Next) => return self.begin_level(),
+            // ARC's agents open with a reset, which should not cost them their first attempt.
+            Some(Control::Retry) if self.played().is_some_and(Played::has_taken_no_action) => {}
             Some(Control::Retry | Control::GiveUp) => self.first_attempt = false,
             Some(Control::Undo) | None => {}
         }
@@ -132,7 +152,9 @@ impl Progress {
         match (note, &mut self.mode) {
             (Note::Hinted | Note::Forked, _) => self.assisted = true,
             (Note::Copied, _) => (self.assisted, self.copied) = (true, true),
-            (Note::Sent(_), _) | (_, Mode::Free(_)) => {}
+            // Closing is no action, and even a full session must take it.
+            (Note::Closed, _) => return Tally::default(),
+            (Note::Sent(_) | Note::WastedReset, _) | (_, Mode::Free(_)) => {}
             (Note::Refused, Mode::Scored(scored)) => scored.task.count_refusal(),
             (Note::Found(finding), Mode::Scored(scored)) => scored.task.record(finding),
             (Note::TokenLimit, Mode::Scored(scored)) => scored.task.end(Outcome::TokenLimit),
@@ -154,7 +176,7 @@ impl Progress {
 
     fn enter(&mut self) -> Tally {
         self.entries += 1;
-        Tally { games: (self.entries == 1 && self.task().is_some()).into(), ..Tally::default() }
+        Tally { games: (self.entries == 1 && self.counts_from_first_action()).into(), ..Tally::default() }
     }
 
     fn begin_level(&mut self) -> Tally {
@@ -182,8 +204,14 @@ impl Draft {
     }
 
     pub fn note(&mut self, note: Note) {
-        Entry::Note(note).write(&mut self.lines);
-        self.tally += self.progress.note(note);
+        self.follow(&Entry::Note(note)).expect("no note is refused");
+    }
+
+    /// Adds an entry that the rules are known to accept.
+    pub fn follow(&mut self, entry: &Entry) -> super::Result<()> {
+        self.tally += self.progress.take(entry)?.1;
+        entry.write(&mut self.lines);
+        Ok(())
     }
 
     pub fn with(mut self, note: Note) -> Self {

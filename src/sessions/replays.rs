@@ -75,6 +75,9 @@ impl Replays {
     /// The replay of a session's last attempt that has ended.
     pub async fn review(&self, session: SessionRef<'_>) -> Result<Replay> {
         let session = self.table.lock_fresh(session).await?;
+        if is_sealed(&session) {
+            return Err(Error::InArcPlay);
+        }
         let replay = self.build(session, ReplayQuery::default(), Fallback::LastEnded).await?;
         if replay.review.is_some() { Ok(replay) } else { Err(Error::SolverOff) }
     }
@@ -82,6 +85,7 @@ impl Replays {
     /// Replays the whole log and may search, so it lets go of the session and runs in a pool.
     async fn build(&self, session: Locked, query: ReplayQuery, fallback: Fallback) -> Result<Replay> {
         let (overview, log) = (Overview::of(&session, &self.table.config), session.log.clone());
+        let is_sealed = is_sealed(&session);
         drop(session);
         let (table, reviews, is_long) = (self.table.clone(), self.reviews.clone(), log.len() > LONG_LOG);
         let build = move |budget| {
@@ -103,7 +107,7 @@ impl Replays {
                         .get(&key)
                         .map_or_else(|| search().inspect(|new| reviews.insert(key, new.clone())), Ok),
                 };
-                policy.may_reveal(attempt.start.play()).then(cached).transpose()
+                (!is_sealed && policy.may_reveal(attempt.start.play())).then(cached).transpose()
             };
             Replay::of(&table.catalog, overview.clone(), &log, &query, fallback, policy, review)
         };
@@ -122,6 +126,10 @@ impl Replays {
         let shown = (state.turn(), state.play().status());
         Ok((state, Watcher { table: self.table.clone(), replay, changes, shown }))
     }
+}
+
+fn is_sealed(session: &Locked) -> bool {
+    session.progress.played().is_some_and(arc::Played::is_sealed)
 }
 
 pub fn replay_id(text: &str) -> Result<ReplayId> {

@@ -37,6 +37,9 @@ pub(super) struct Session {
 
 impl Session {
     pub fn has_expired(&self, config: &Config) -> bool {
+        if let Some(played) = self.progress.played() {
+            return played.is_closed;
+        }
         self.head.keep != Keep::Local && self.seen < config.clock.ago(config.idle_timeout)
             || self.progress.assigned().is_some_and(|task| task.is_overdue(config.clock.now()))
     }

@@ -7,9 +7,12 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::Assigned;
+use super::arc::Played;
 use super::progress::Progress;
 use crate::store::{Head, ReplayId, RunKey, SessionId};
-use parlor_games::{About, Catalog, Event, Framing, Play, Refusal, Snapshot, TaskState, WireEvent};
+use parlor_games::{
+    About, Catalog, Event, Fields, Framing, Play, Refusal, Snapshot, TaskState, WireEvent, lenient,
+};
 
 /// A position at one moment. It is rendered when it is sent, outside the session's lock.
 #[derive(Clone)]
@@ -63,8 +66,20 @@ impl Serialize for State {
             task: self.task_state(),
             is_brief: self.is_brief,
         };
-        self.play().snapshot(framing).serialize(serializer)
+        let snapshot = self.play().snapshot(framing);
+        match self.progress.played().and_then(Played::revealed_seed) {
+            Some(seed) => WithSeed { snapshot, seed: lenient::spell_whole(seed) }.serialize(serializer),
+            None => snapshot.serialize(serializer),
+        }
     }
+}
+
+/// A state, with a seed that its deal was kept from knowing.
+#[derive(Serialize)]
+struct WithSeed<'a> {
+    #[serde(flatten)]
+    snapshot: Fields<'a>,
+    seed: Value,
 }
 
 impl JsonSchema for State {

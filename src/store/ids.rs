@@ -77,3 +77,6 @@ impl<'de> Deserialize<'de> for ReplayId {
 
 /// The public id of a benchmark run, of the same form as a session's.
 pub type RunKey = ReplayId;
+
+/// The id of an ARC scorecard, of the same form as a session's.
+pub type CardId = SessionId;

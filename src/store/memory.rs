@@ -1,5 +1,5 @@
 //! The store that keeps nothing past the process. The logs of plain games live in the map of sessions
-//! alone. Benchmark tasks must outlast that map, so they go to a SQL database in memory.
+//! alone. Benchmark tasks and ARC plays must outlast that map, so they go to a SQL database in memory.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -15,8 +15,8 @@ type Agents = BTreeMap<Arc<str>, BTreeMap<Cow<'static, str>, Tally>>;
 
 pub struct Memory {
     agents: Mutex<Agents>,
-    /// Those that have been loaded from `sql`, where their runs put them.
-    tasks: DashSet<ReplayId>,
+    /// Those that have been loaded from `sql`, where their runs or cards put them.
+    in_sql: DashSet<ReplayId>,
     sql: Sql,
     _keeper: Mutex<sqlx::AnyConnection>,
 }
@@ -24,7 +24,7 @@ pub struct Memory {
 impl Memory {
     pub async fn open() -> Result<Self> {
         let (sql, keeper) = Sql::in_memory().await?;
-        Ok(Self { agents: Mutex::default(), tasks: DashSet::new(), sql, _keeper: Mutex::new(keeper) })
+        Ok(Self { agents: Mutex::default(), in_sql: DashSet::new(), sql, _keeper: Mutex::new(keeper) })
     }
 
     fn agents(&self) -> MutexGuard<'_, Agents> {
@@ -36,7 +36,7 @@ impl Memory {
 impl Store for Memory {
     async fn write(&self, mut write: Write) -> Result<Written> {
         let count = write.count.take();
-        if self.tasks.contains(&write.replay) && self.sql.write(write).await? == Written::Outrun {
+        if self.in_sql.contains(&write.replay) && self.sql.write(write).await? == Written::Outrun {
             return Ok(Written::Outrun);
         }
         if let Some(Count { agent, game, tally }) = count {
@@ -46,22 +46,22 @@ impl Store for Memory {
     }
 
     async fn load(&self, key: Key) -> Result<Option<(Head, Tail)>> {
-        let task = self.sql.load(key).await?;
-        if let Some((head, _)) = &task {
-            self.tasks.insert(head.replay);
+        let loaded = self.sql.load(key).await?;
+        if let Some((head, _)) = &loaded {
+            self.in_sql.insert(head.replay);
         }
-        Ok(task)
+        Ok(loaded)
     }
 
     async fn tail(&self, replay: ReplayId, at: usize) -> Result<Option<Tail>> {
-        if self.tasks.contains(&replay) {
+        if self.in_sql.contains(&replay) {
             return self.sql.tail(replay, at).await;
         }
         Ok(Some(Tail { lines: String::new(), seen: Millis::MIN }))
     }
 
-    async fn recent(&self, _: Millis, _: usize) -> Result<Vec<ReplayId>> {
-        Ok(Vec::new())
+    async fn recent(&self, since: Millis, limit: usize) -> Result<Vec<ReplayId>> {
+        self.sql.recent(since, limit).await
     }
 
     fn runs(&self) -> &Sql {

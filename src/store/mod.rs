@@ -9,11 +9,11 @@ mod sql;
 
 use async_trait::async_trait;
 
-pub use ids::{ReplayId, RunKey, SessionId};
+pub use ids::{CardId, ReplayId, RunKey, SessionId};
 pub use location::Location;
 pub use memory::Memory;
 pub use records::*;
-pub use sql::{Conditions, Contribution, HighScore, Run, RunFilter, Sql, Standing};
+pub use sql::{Admission, Card, Conditions, Contribution, HighScore, NewPlay, Run, RunFilter, Sql, Standing};
 
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{0}")]
@@ -43,7 +43,7 @@ pub trait Store: Send + Sync {
     /// Up to `limit` sessions that were used since then.
     async fn recent(&self, since: Millis, limit: usize) -> Result<Vec<ReplayId>>;
 
-    /// Runs are always kept in SQL, if only in memory.
+    /// Runs and cards are always kept in SQL, if only in memory.
     fn runs(&self) -> &Sql;
 
     /// Fails unless the database can be read and written.

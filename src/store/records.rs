@@ -37,11 +37,13 @@ pub enum Keep {
     Local = 2,
     /// It expires only when its whole run lies idle, and stays for good.
     Task = 3,
+    /// It is an ARC play: it expires when its card closes, and is deleted with it.
+    Card = 4,
 }
 
 impl Keep {
     pub(super) fn from_number(number: i64) -> Option<Self> {
-        [Self::Anonymous, Self::Named, Self::Local, Self::Task]
+        [Self::Anonymous, Self::Named, Self::Local, Self::Task, Self::Card]
             .into_iter()
             .find(|&keep| keep as i64 == number)
     }

@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `game` | The [`Game`] trait, which each game implements |
 //! | `sort`, `boole`, `sp80` | Each game's rules, solver, generator and picture |
+//! | [`arc`] | sp80 as ARC-AGI-3 plays it: resets, the frames of a launch, and its score |
 //! | `dealing` | Asking for a board: setups, rungs, level files, recipes and seeded chance |
 //! | `play` | Undo, retry, next and the JSON state, around any game. Callers work with [`Play`] |
 //! | `scoring` | One scored attempt ([`Task`]), and the reviews, baselines, suites, horizons and episodes built on it |
@@ -65,6 +66,7 @@ pub use scoring::staircase::{Place, Staircase, WAVE};
 pub use scoring::submission::{Submission, SubmissionError};
 pub use scoring::suites::{Dealt, Suite, SuiteList, UnknownSuite};
 pub use scoring::task::{Finding, Goal, Outcome, Task};
+pub use sp80::arc;
 pub use text::prompt::{PROMPT_VERSION, Prompt, PromptVersion, UnknownPromptVersion};
 pub use text::reply::{ReplyReader, short_text};
 pub use text::{lenient, words};

@@ -1,6 +1,7 @@
 //! The store on SQLite or PostgreSQL.
 
 mod arcade;
+mod cards;
 mod connect;
 mod log_size;
 mod readiness;
@@ -17,6 +18,7 @@ use sqlx::AnyPool;
 
 use super::*;
 pub use arcade::HighScore;
+pub use cards::{Admission, Card, NewPlay};
 use readiness::Readiness;
 pub use runs::{Conditions, Run, RunFilter};
 pub use standings::{Contribution, Standing};
@@ -138,7 +140,7 @@ impl Store for Sql {
     async fn recent(&self, since: Millis, limit: usize) -> Result<Vec<ReplayId>> {
         let mut replays = Vec::new();
         // One range of the index each. Games at this machine's terminal are nobody else's business.
-        for keep in [Keep::Anonymous, Keep::Named] {
+        for keep in [Keep::Anonymous, Keep::Named, Keep::Card] {
             let sql =
                 "SELECT replay FROM sessions WHERE keep = $1 AND seen >= $2 ORDER BY seen DESC LIMIT $3";
             let query = sqlx::query_scalar(sql).bind(keep as i64).bind(since).bind(limit as i64);

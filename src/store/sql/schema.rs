@@ -5,7 +5,8 @@ use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use crate::store::{Result, StoreError};
 
 /// Migration `n` turns format `n` into `n + 1`. A released one is never edited.
-const MIGRATIONS: [&str; 2] = [include_str!("schema_1.sql"), include_str!("schema_2.sql")];
+const MIGRATIONS: [&str; 3] =
+    [include_str!("schema_1.sql"), include_str!("schema_2.sql"), include_str!("schema_3.sql")];
 
 /// All that differs between the two databases' SQL.
 pub struct Dialect {

@@ -1,8 +1,10 @@
 //! A level as its file has it. These are board coordinates, in which the water starts at the top.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
 use super::geometry::{Direction, Point, Rect};
+use crate::lenient;
 
 pub const MAX_SIZE: usize = 20;
 pub const MAX_PIECES: usize = 8;
@@ -22,6 +24,14 @@ pub struct Board {
     pub walls: Vec<Wall>,
     pub cups: Vec<Cup>,
     pub pieces: Vec<Piece>,
+    /// What a level file claims as par. It proves nothing, and serves only as ARC's baseline.
+    #[serde(default, deserialize_with = "stated_count", skip_serializing_if = "Option::is_none")]
+    pub shortest_win: Option<u16>,
+}
+
+/// A field for information, which spoils no level by holding something else.
+fn stated_count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u16>, D::Error> {
+    Ok(lenient::whole(Value::deserialize(deserializer)?).ok().filter(|&count| count > 0))
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

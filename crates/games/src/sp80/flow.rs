@@ -68,6 +68,14 @@ impl Ground {
         ground
     }
 
+    pub fn with_pieces(board: &Board, layout: &[Point]) -> Self {
+        let mut ground = Self::of(board);
+        for (index, (&piece, &at)) in board.pieces.iter().zip(layout).enumerate() {
+            ground.place(index, piece, at);
+        }
+        ground
+    }
+
     fn fill(&mut self, cells: impl Iterator<Item = Point>, matter: Matter) {
         cells.for_each(|cell| self.0[Slot::of(cell).index()] = matter);
     }

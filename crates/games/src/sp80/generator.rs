@@ -178,6 +178,7 @@ impl Style {
         let mut columns: Vec<u8> = (2 + dice.below(3) as u8..SIZE - 2).step_by(3).collect();
         dice.shuffle(&mut columns);
         let mut board = Board {
+            shortest_win: None,
             size: SIZE,
             rotation: 0,
             action_budget: 2,

@@ -22,13 +22,9 @@ pub struct Launch {
 
 impl Launch {
     pub fn run(board: &Board, layout: &[Point]) -> Self {
-        let mut ground = Ground::of(board);
-        for (index, (&piece, &at)) in board.pieces.iter().zip(layout).enumerate() {
-            ground.place(index, piece, at);
-        }
         let (mut flow, mut launch) = (Flow::new(), Self { path: Vec::with_capacity(32), ..Self::default() });
         launch.path.push(Vec::new());
-        flow.set_up(board, &ground, layout, &mut launch);
+        flow.set_up(board, &Ground::with_pieces(board, layout), layout, &mut launch);
         while flow.is_running() {
             launch.path.push(Vec::new());
             flow.tick(&mut launch);

@@ -1,5 +1,6 @@
 //! sp80: slide bars and corners, so that launched water feeds every cup and strikes no wall.
 
+pub mod arc;
 mod board;
 mod flow;
 mod frame;
@@ -114,7 +115,7 @@ impl Game for Sp80 {
     }
 
     fn fields(state: &State, options: PlayOptions) -> impl Serialize {
-        View { frame: options.frame.then(|| frame::frame(state)), ..View::of(state) }
+        View { frame: options.frame.then(|| frame::frame(state).map(Vec::from).into()), ..View::of(state) }
     }
 
     fn search(state: &State, budget: u64) -> Search<Move> {
@@ -154,5 +155,10 @@ impl Game for Sp80 {
 
     fn draw(recipe: &Recipe, dice: &mut Dice) -> Result<Draw<Board, Move>, RecipeError> {
         generator::draw(recipe, dice)
+    }
+
+    /// What a file says about a board makes it no other puzzle.
+    fn fingerprint(board: &Board) -> u64 {
+        Dice::new(&serde_json::json!(Board { shortest_win: None, ..board.clone() }).to_string(), &[]).roll()
     }
 }

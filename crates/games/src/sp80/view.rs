@@ -114,6 +114,7 @@ impl View {
             walls: Vec::new(),
             cups: Vec::new(),
             pieces: Vec::new(),
+            shortest_win: None,
         };
         let last = i32::from(self.size) - 1;
         let walls = [(Wall::Bottom, 1, last), (Wall::Left, 0, 0), (Wall::Right, last, 0)].into_iter();

@@ -1,0 +1,84 @@
+//! ARC-AGI-3's scorecards and plays. A play is a session, and a card follows from the logs of its plays.
+//!
+//! | Part | Job |
+//! | --- | --- |
+//! | [`Games`] | Deals the levels of each game, with their baselines |
+//! | [`Cards`] | Opens, reads, closes and expires scorecards |
+//! | [`Plays`] | Starts a play on a card, and takes its commands |
+
+mod cards;
+mod games;
+mod played;
+mod plays;
+mod reasoning;
+mod scorecard;
+
+use parlor_games::arc::UnknownGameId;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::{Caller, limits};
+use crate::store::StoreError;
+pub use cards::{CardOpening, Cards};
+pub use games::{Games, Listing};
+pub(super) use played::{Played, Terms};
+pub use plays::{Command, Observation, PlayRef, Plays};
+pub use scorecard::Scorecard;
+
+/// Who sent a request.
+pub struct Sender {
+    pub key: String,
+    pub caller: Caller,
+}
+
+impl Sender {
+    /// All that is kept of a key, which may be its holder's real one.
+    fn owner(&self) -> String {
+        let hash = Sha256::new_with_prefix("parlor arc key\0").chain_update(&self.key).finalize();
+        hash.iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    /// ARC's client sends no `Authorization`, so its key may be the token of a reserved name.
+    fn caller(&self, keys: &super::Keys) -> Caller {
+        let token = self.caller.token.clone().or_else(|| keys.name_of(&self.key).map(|_| self.key.clone()));
+        Caller { token, ..self.caller.clone() }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    UnknownGame(#[from] UnknownGameId),
+    #[error("this key has no such scorecard; open one, and send the key that opened it")]
+    UnknownCard,
+    #[error("this scorecard is closed; open another to play on")]
+    ClosedCard,
+    #[error("a competition's scorecard is hidden until it is closed")]
+    HiddenCard,
+    #[error("there is no such play of this game, or its scorecard is closed; send RESET without `guid`")]
+    UnknownPlay,
+    #[error("this play belongs to another key; send the key that opened its scorecard")]
+    ForeignPlay,
+    #[error("this run is over; send RESET to play on")]
+    RunOver,
+    #[error("a competition allows one play of each game; go on with its `guid`")]
+    AlreadyPlayed,
+    #[error("{0} at most {1}; {2}")]
+    Limit(&'static str, i64, &'static str),
+    #[error(transparent)]
+    Session(#[from] super::Error),
+}
+
+impl From<StoreError> for Error {
+    fn from(cause: StoreError) -> Self {
+        Self::Session(cause.into())
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+fn check_size(field: &str, value: &impl Serialize) -> super::Result<()> {
+    let (size, most) = (super::log::json(value).len(), limits::ARC_FIELD_BYTES);
+    let fault = || super::Error::Invalid(format!("`{field}` has {size} bytes; send at most {most}"));
+    (size <= most).then_some(()).ok_or_else(fault)
+}
