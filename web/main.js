@@ -1,10 +1,11 @@
 /** Every page has the same shell. This picks the module that fills it. */
 
-import { isFailure } from "./lib/api.js";
+import { Failure, isFailure } from "./lib/api.js";
 import { fill, h } from "./lib/dom.js";
 import { button, messageOf } from "./lib/widgets.js";
 
-const [section, name = ""] = location.pathname.slice(new URL(document.baseURI).pathname.length).split("/");
+const address = location.pathname.slice(new URL(document.baseURI).pathname.length);
+const [, section, name = ""] = /^(play|watch)\/([^/]+)$/.exec(address) ?? [address, address];
 const query = new URLSearchParams(location.search);
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
@@ -32,14 +33,18 @@ async function page() {
       if (agent) return (await import("./pages/agent.js")).agentPage(agent, suite);
       return (await import("./pages/leaderboard.js")).leaderboardPage(suite);
     }
-    default:
+    case "":
       return (await import("./pages/home.js")).homePage();
+    default:
+      throw new Failure("There is no page at this address.", "unknown_route");
   }
 }
 
 /** @param {unknown} error @returns {[string, Node[]]} */
 function failurePage(error) {
-  const isGone = ["unknown_replay", "unknown_game", "unknown_suite"].some((code) => isFailure(error, code));
+  const isGone = ["unknown_route", "unknown_replay", "unknown_game", "unknown_suite"].some((code) =>
+    isFailure(error, code),
+  );
   const title = isGone ? "Nothing here" : "That did not work";
   const retry = !isGone && button("Try again", () => location.reload(), { kind: "primary" });
   const ways = h("div", { class: "tools" }, retry, h("a", { class: "button", href: "./" }, "All games"));
@@ -48,7 +53,8 @@ function failurePage(error) {
 
 const [title, content] = await page().catch(failurePage);
 document.title = `${title} · Parlor`;
-document
-  .querySelector(`nav a[href="${section === "" || section === "play" ? "./" : section}"]`)
-  ?.setAttribute("aria-current", "page");
+for (const link of document.querySelectorAll(".masthead nav a")) {
+  const isCurrent = link.getAttribute("href") === (section === "" || section === "play" ? "./" : section);
+  if (isCurrent) link.setAttribute("aria-current", "page");
+}
 fill(main, content);

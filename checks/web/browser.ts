@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, type TestContext } from "node:test";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import axe from "axe-core";
-import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { type BrowserContextOptions, chromium, firefox, type Locator, type Page } from "playwright-core";
 
 export const BASE = process.env.PARLOR_URL ?? assert.fail("set PARLOR_URL, or run `.ci/run web`");
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, colorScheme: "dark" } as const;
@@ -12,11 +12,34 @@ export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, co
 /** After the pour 1-4 nothing can move. */
 export const TRAP = [["red", "blue", "green"], ["blue", "green", "red"], ["green", "blue", "red"], []];
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? assert.fail("set CHROMIUM, or run `.ci/run web`"),
-  args: ["--disable-gpu", "--disable-quic"],
-});
+export const SIZES = {
+  desktop: {},
+  phone: { viewport: { width: 390, height: 720 }, hasTouch: true },
+} as const;
+
+/** `FIREFOX` or else `CHROMIUM` names the browser's program. A stock Firefox is driven over WebDriver BiDi, where
+ * playwright-core 1.65 and 1.66 send `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 lacks. */
+const browser = await (process.env.FIREFOX
+  ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
+  : chromium.launch({
+      executablePath: process.env.CHROMIUM ?? assert.fail("set CHROMIUM or FIREFOX, or run `.ci/run web`"),
+      args: ["--disable-gpu", "--disable-quic"],
+    }));
 after(() => browser.close());
+
+const touchPages = new WeakSet<Page>();
+
+declare global {
+  var millisBetweenTaps: number;
+}
+
+/** Runs in the page. It gives taps their times, so that the machine's speed makes and breaks no double tap. */
+function paceTaps() {
+  let time = 0;
+  globalThis.millisBetweenTaps = 1000;
+  addEventListener("pointerdown", () => (time += millisBetweenTaps), { capture: true });
+  Object.defineProperty(MouseEvent.prototype, "timeStamp", { get: () => time });
+}
 
 /** The test fails if the page logs an error that is not `expected`, or asks another host for anything. */
 export async function open(
@@ -29,11 +52,16 @@ export async function open(
     viewport: { width: 1280, height: 800 },
     ...options,
   });
-  const page = await context.newPage();
+  await context.addInitScript(paceTaps);
   const errors: string[] = [];
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-  page.on("pageerror", (error) => errors.push(String(error.stack)));
-  page.on("request", (request) => request.url().startsWith(BASE) || errors.push(`fetched ${request.url()}`));
+  context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  context.on("weberror", (error) => errors.push(String(error.error().stack)));
+  context.on(
+    "request",
+    (request) => request.url().startsWith(BASE) || errors.push(`fetched ${request.url()}`),
+  );
+  const page = await context.newPage();
+  if (options.hasTouch) touchPages.add(page);
   t.after(async () => {
     await context.close();
     assert.deepEqual(
@@ -68,8 +96,44 @@ export async function sees(page: Pick<Page, "getByText">, text: string | RegExp)
   await page.getByText(text).filter({ visible: true }).first().waitFor();
 }
 
+/** Waits until a play page has all its answers, since it drops the input that comes during a slow one. */
+export async function settled(page: Page) {
+  await page.locator("[aria-busy=true]").waitFor({ state: "detached" });
+}
+
+export function buttonOf(page: Page, name: string | RegExp) {
+  return page.getByRole("button", { name, exact: true });
+}
+
+/** With a finger, where the page has a touch screen. */
 export async function press(page: Page, name: string | RegExp) {
-  await page.getByRole("button", { name, exact: true }).click();
+  await settled(page);
+  await (touchPages.has(page) ? buttonOf(page, name).tap() : buttonOf(page, name).click());
+}
+
+export async function pressKeys(page: Page, ...keys: string[]) {
+  await page.locator(".board").waitFor();
+  for (const key of keys) {
+    await settled(page);
+    await page.keyboard.press(key);
+  }
+  await settled(page);
+}
+
+export async function boxOf(element: Locator) {
+  return (await element.boundingBox()) ?? assert.fail(`${element} is not shown`);
+}
+
+/** Taps the left end twice, 200 ms apart. The second tap finds whatever the first has brought up. */
+export async function doubleTap(page: Page, name: string | RegExp) {
+  await settled(page);
+  const { x, y, height } = await boxOf(buttonOf(page, name));
+  for (const nextGap of [200, 1000]) {
+    const spot = [x + 8, y + height / 2] as const;
+    await (touchPages.has(page) ? page.touchscreen.tap(...spot) : page.mouse.click(...spot));
+    await page.evaluate((gap) => (globalThis.millisBetweenTaps = gap), nextGap);
+    await settled(page);
+  }
 }
 
 export async function transfer(page: Page, move: string) {
@@ -96,4 +160,14 @@ export async function mcpClient(t: TestContext) {
   await client.connect(new StreamableHTTPClientTransport(new URL(`${BASE}/mcp`)));
   t.after(() => client.close());
   return client;
+}
+
+/** Keeps the requests from the server until the returned function is called. */
+export async function holdBack(page: Page, requests: RegExp) {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route(requests, (route) => released.then(() => route.continue()));
+  return release;
 }

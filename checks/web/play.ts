@@ -5,10 +5,13 @@ import { test } from "node:test";
 import {
   api,
   assertAccessible,
+  buttonOf,
   open,
   PHONE,
   press,
+  pressKeys,
   sees,
+  settled,
   shows,
   solution,
   TRAP,
@@ -42,6 +45,7 @@ test("sp80 is won by clicking", async (t) => {
   const { scale, margin, size } = (await api("/sp80/new", { level: 2 })).state;
   for (const move of await solution("sp80", { level: 2 })) {
     const [word, ...pixel] = move.split(" ");
+    await settled(page);
     if (word !== "click") {
       await page.locator(`[data-move=${word}]`).click();
     } else {
@@ -70,24 +74,29 @@ test("Boole is played by keys and swipes, and keeps the best score", async (t) =
   const best = page.locator('dt:text-is("Best") + dd');
   for (let turn = 0; turn < 200 && !(await best.isVisible()); turn++) {
     const key = ["ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp"][turn % 4];
-    await Promise.all([page.waitForResponse(/move$/), page.keyboard.press(key)]);
+    await pressKeys(page, key);
   }
   const score = await best.innerText();
   await assertAccessible(page);
-  await page.keyboard.press("r");
+  assert.doesNotMatch(await page.locator(".message").innerText(), /row|\(\d+, ?\d+\)|\[/);
+  await pressKeys(page, "r");
+  await press(page, "Start again");
   await shows(page, "Score", "0");
   await shows(page, "Best", score);
 
-  const request = page.waitForRequest(/move$/);
+  await settled(page);
   await page.locator(".slot").first().dragTo(page.locator(".slot").nth(3));
-  assert.deepEqual((await request).postDataJSON().moves, ["right"]);
+  await page.getByText(/^(Nothing merged|Scored|Nothing can slide right)/).waitFor();
+  await settled(page);
+  // Whether or not anything slid, a tile lies at the right wall.
+  assert.ok(await page.locator(".slot:nth-child(4n) .tile").count());
 });
 
 test("a stuck board says so, and a hint leads back", async (t) => {
   const { session } = await api("/color-sort/new", { board: TRAP });
   const page = await open(t, `/?game=${session}`);
   await sees(page, "Custom board");
-  for (const key of "14") await page.keyboard.press(key);
+  await pressKeys(page, ..."14");
   await sees(page, "Stuck");
   await press(page, "Hint");
   await press(page, /^Go back/);
@@ -95,11 +104,66 @@ test("a stuck board says so, and a hint leads back", async (t) => {
   await page.locator(".arrow").waitFor();
 });
 
-test("the extra bolt costs coins", async (t) => {
+test("refusals, hints and moves are told in people's words", async (t) => {
   const page = await open(t, "/play/fix-bolto");
-  await press(page, "Extra bolt");
-  await shows(page, "Coins", "0");
-  await page.getByRole("button", { name: "Bolt 5, empty" }).waitFor();
+  await pressKeys(page, "u");
+  await sees(page, /^There is no move to take back\.$/);
+  await pressKeys(page, "n");
+  await sees(page, /^Win this board first\.$/);
+  await pressKeys(page, "h");
+  await sees(page, /^Hint: bolt \d to bolt \d\. The win is 10 moves away\.$/);
+  await pressKeys(page, ..."03u");
+  await sees(page, /^Took back bolt 0 to bolt 3\.$/);
+  await sees(page, "R restarts, H hints, N goes on");
+
+  await page.goto("/play/sp80");
+  await pressKeys(page, " ");
+  await sees(page, /^The water fed \d of \d cups? and struck (a|no) wall\.$/);
+  await press(page, /^Level 1/);
+  await press(page, "Level 2");
+  await press(page, "Change the board");
+  for (let step = 0; !(await page.getByText(/^Hint: select piece [A-C]\./).isVisible()); step++) {
+    assert.ok(step < 20, "no hint named a piece");
+    if (step) await page.locator(".pad .suggested").click();
+    await pressKeys(page, "h");
+  }
+});
+
+test("keys reach every tube, and the way on after a win", async (t) => {
+  const tubes = [["red", "blue"], ["blue", "red"], ...Array(12).fill([])];
+  const { session } = await api("/color-sort/new", { board: tubes });
+  const page = await open(t, `/?game=${session}`);
+  await sees(page, "14 D");
+  await pressKeys(page, ..."1d");
+  await buttonOf(page, "Tube 14, from the top: blue").waitFor();
+
+  await page.goto("/play/color-sort");
+  await pressKeys(page, ...(await solution("color-sort", { level: 1 })).flatMap((move) => move.split("-")));
+  await sees(page, "Perfect!");
+  await pressKeys(page, "Enter");
+  await sees(page, "Level 2");
+});
+
+test("the share link names the attempt on show, also of a game that others played", async (t) => {
+  const { session, replay } = await api("/color-sort/new", { level: 1 });
+  const moves = [...(await solution("color-sort", { level: 1 })), "next", "retry"];
+  await api(`/color-sort/s/${session}/move`, { moves });
+  const page = await open(t, `/?game=${session}`);
+  await sees(page, `/watch/${replay}?attempt=3`);
+  await sees(page, "is deleted once it has lain idle");
+  await press(page, "Restart");
+  await sees(page, `/watch/${replay}?attempt=4`);
+});
+
+test("a mistyped address gives a page", async (t) => {
+  const page = await open(t, "/play/boole/", { expected: /status of 404/ });
+  await shows(page, "Score", "0");
+  for (const address of ["/leaderbord", "/play/chess", "/play/boole/level/3"]) {
+    await page.goto(address);
+    await sees(page, "Nothing here");
+  }
+  await page.getByRole("link", { name: "All games" }).click();
+  await sees(page, "Pick a game");
 });
 
 test("a lost connection and an expired session each offer a way on", async (t) => {

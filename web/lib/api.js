@@ -4,6 +4,18 @@
 
 import { sentence } from "./words.js";
 
+const BUSY = "The server is busy. Try again in a moment.";
+/** In place of the errors that speak of flags, routes or fields. @type {Record<string, string | undefined>} */
+const PLAIN_ERRORS = {
+  busy: BUSY,
+  database_unavailable: BUSY,
+  rate_limited: BUSY,
+  solver_off: "This server gives no hints or solutions.",
+  in_task: "A benchmark task allows no hints.",
+  session_full: "This game has taken as many moves as the server allows.",
+  unknown_game: "There is no such game.",
+};
+
 export class Failure extends Error {
   /** @param {string} message @param {string} code */
   constructor(message, code) {
@@ -23,8 +35,9 @@ export async function ask(path, body) {
   const response = await fetch(path, request).catch(() => undefined);
   const answer = await response?.json().catch(() => undefined);
   if (!response || !answer) throw new Failure("The server cannot be reached.", "offline");
-  if (!response.ok) throw new Failure(sentence(answer.error ?? response.statusText), answer.code);
-  return answer;
+  if (response.ok) return answer;
+  const { code, error = response.statusText } = answer;
+  throw new Failure(PLAIN_ERRORS[code] ?? sentence(error).replaceAll("`", ""), code);
 }
 
 /** Escapes each value, so that it stays one segment or one parameter.

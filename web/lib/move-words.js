@@ -2,6 +2,8 @@
 
 /** @import { Sp80State, State } from "./types.js" */
 
+import { pieceLetter } from "./words.js";
+
 /** @type {Record<string, string | undefined>} */
 const NAMED = {
   retry: "restart",
@@ -10,8 +12,10 @@ const NAMED = {
   give_up: "give up",
 };
 
-/** The letter on a piece of sp80. @param {number} index */
-export const pieceLetter = (index) => String.fromCharCode(65 + index);
+/** @param {string} game */
+export function stackName(game) {
+  return game === "fix-bolto" ? "bolt" : "tube";
+}
 
 /** A click hits the earliest piece on its pixel. @param {Sp80State} state @param {number[]} pixel */
 function clickWords({ scale, margin, pieces }, pixel) {
@@ -26,7 +30,7 @@ function clickWords({ scale, margin, pieces }, pixel) {
 export function moveWords(game, move, state) {
   const [, from, to, count] = /^(\d+)-(\d+)(?:x(\d+))?$/.exec(move) ?? [];
   if (from) {
-    const stack = game === "fix-bolto" ? "bolt" : "tube";
+    const stack = stackName(game);
     return `${Number(count) > 1 ? `${count} balls from ` : ""}${stack} ${from} to ${stack} ${to}`;
   }
   if (/^(left|up|down|right)$/.test(move)) return `slide ${move}`;

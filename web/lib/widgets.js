@@ -104,13 +104,43 @@ export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Listens to the keys that no control has a use for. @param {(key: string) => boolean | undefined} press */
-export function onKeys(press) {
-  document.addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    const owners = ["dialog", "textarea", "select", "input:not([type=range])"];
-    if (event.key === " " || event.key === "Enter") owners.push("button", "a", "summary");
-    if (event.target instanceof Element && event.target.closest(owners.join())) return;
-    if (press(event.key)) event.preventDefault();
+/** The controls that Space and Enter press. */
+const PRESSED_BY_KEYS = "button, a, summary";
+
+const isDialogOpen = () => !!document.querySelector("dialog[open]");
+
+/** Listens to the keys that no control has a use for.
+ *
+ * A button keeps the focus only while the keyboard is working it. A click, or a key that `press` takes, lets the
+ * focus go, so that the next Space is not another press of that button.
+ * @param {(key: string) => boolean | undefined} press Returns whether the key means something.
+ * @param {{repeating?: string[]}} options The keys that act again while they are held. */
+export function onKeys(press, { repeating = ["ArrowLeft", "ArrowRight"] } = {}) {
+  const letFocusGo = () => {
+    const focused = document.activeElement;
+    if (focused instanceof HTMLElement && focused.matches(PRESSED_BY_KEYS) && !isDialogOpen()) focused.blur();
+  };
+  /** The key that is down, if it has acted. @type {string | undefined} */
+  let spent;
+  /** @param {KeyboardEvent} event */
+  const stopRepeat = (event) => {
+    if (!event.repeat || event.key !== spent || repeating.includes(event.key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", ({ detail }) => detail && letFocusGo(), { capture: true });
+  addEventListener("keydown", stopRepeat, { capture: true });
+  addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    /** @param {string} selector */
+    const isIn = (selector) => target instanceof Element && !!target.closest(selector);
+    const pressesControl = (key === " " || key === "Enter") && isIn(PRESSED_BY_KEYS);
+    spent = pressesControl || event.defaultPrevented ? key : undefined;
+    if (spent || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isDialogOpen() || isIn("textarea, select, input:not([type=range])")) return;
+    if (!press(key)) return;
+    spent = key;
+    event.preventDefault();
+    letFocusGo();
   });
 }

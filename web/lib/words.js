@@ -9,6 +9,11 @@ export function moveText(move) {
   return move.direction ?? [type, ...Object.values(rest)].join(" ");
 }
 
+/** The letter on a piece of sp80. @param {number} index */
+export function pieceLetter(index) {
+  return String.fromCharCode(65 + index);
+}
+
 /** @param {number} count @param {string} noun */
 export function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;

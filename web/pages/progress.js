@@ -1,14 +1,20 @@
 /** A player's progress in one game, kept in the browser. */
 
 /** @import { Setup, State } from "../lib/types.js" */
+/** @import { Journal, Sitting } from "../play/journal.js" */
+/** @import { Stakes } from "../play/stakes.js" */
 
 import { recall, remember } from "../lib/memory.js";
+import { stakesOf } from "../play/stakes.js";
 
 /** @typedef {{best: number, isPerfect?: boolean}} Best */
 /** Rungs are kept apart, so that opening a link to one does not end a game of levels. @typedef {"levels" | "rungs"} Track */
 /**
  * @typedef {object} Progress
  * @property {string} [session]
+ * @property {number} [turn]
+ * @property {Journal} [journal]
+ * @property {Stakes} [stakes]
  * @property {Setup} setup What starts the same level, rung or mode again.
  * @property {Record<string, Best | undefined>} records By level, rung or mode.
  */
@@ -26,10 +32,33 @@ export function setupOf({ level, rung, seed, mode }) {
   return rung ? { rung, seed } : { level: level ?? undefined, mode };
 }
 
-/** @param {string} session @param {State} state */
-export function saveProgress(session, state) {
-  const { game, level, rung, mode, status, moves, solver_moves, score = 0 } = state;
-  const [track, number] = /** @type {const} */ ([rung ? "rungs" : "levels", rung ?? level]);
+/** @param {State | Setup} board @returns {Track} */
+export function trackOf({ rung }) {
+  return rung ? "rungs" : "levels";
+}
+
+/** @param {string} game @param {Setup} board */
+export function isSavedBoard(game, board) {
+  const { setup } = progressOf(game, trackOf(board));
+  return ["level", "rung", "seed", "mode"].every((field) => String(setup[field]) === String(board[field]));
+}
+
+/** Whether another tab has saved a later turn, or another game. @param {Sitting} sitting */
+export function isOvertaken({ session, state }) {
+  const saved = progressOf(state.game, trackOf(state));
+  return !!saved.session && (saved.session !== session || (saved.turn ?? 0) > state.turn);
+}
+
+/** @param {Sitting} sitting */
+export function saveProgress(sitting) {
+  if (!isOvertaken(sitting)) saveNewGame(sitting);
+}
+
+/** Replaces the saved game, and keeps the records. @param {Sitting} sitting */
+export function saveNewGame(sitting) {
+  const { session, state, journal } = sitting;
+  const { game, level, rung, mode, status, turn, moves, solver_moves, score = 0 } = state;
+  const [track, number] = [trackOf(state), rung ?? level];
   const { records } = progressOf(game, track);
   if (mode) records[mode] = { best: Math.max(score, records[mode]?.best ?? 0) };
   if (number && status === "won") {
@@ -38,5 +67,13 @@ export function saveProgress(session, state) {
     // A rung's boards differ in par, so a longer win may be the perfect one.
     records[number] = { best: Math.min(moves, old?.best ?? moves), isPerfect: isPerfect || old?.isPerfect };
   }
-  remember(keyOf(game, track), { session, setup: setupOf(state), records });
+  remember(keyOf(game, track), {
+    session,
+    turn,
+    journal,
+    stakes: stakesOf(state),
+    setup: setupOf(state),
+    records,
+  });
+  return sitting;
 }

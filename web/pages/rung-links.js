@@ -7,9 +7,13 @@ import { url } from "../lib/api.js";
 /** Few enough to read aloud. */
 const SEEDS = 1_000_000;
 
+export function anySeed() {
+  return Math.floor(Math.random() * SEEDS);
+}
+
 /** @param {number | string} rung @returns {Setup} */
 export function anyBoardOf(rung) {
-  return { rung, seed: Math.floor(Math.random() * SEEDS) };
+  return { rung, seed: anySeed() };
 }
 
 /** The board that an address asks for, if it names a rung. @param {URLSearchParams} query @returns {Setup | undefined} */

@@ -81,7 +81,10 @@ function booleBoard(act) {
           return h("div", { class: isChanged ? "slot changed" : "slot" }, face);
         }),
       );
-      fill(grid, slots).ariaLabel = state.text;
+      const rows = state.grid.map(
+        (values, row) => `Row ${row + 1}: ${values.map((value) => value || "empty").join(", ")}.`,
+      );
+      fill(grid, slots).ariaLabel = rows.join(" ");
       grid.dataset.mode = state.mode;
       suggestOnPad(element, "");
       return animate ? SLIDE_MS + POP_MS : 0;
@@ -127,6 +130,8 @@ export const boole = {
     "Swipe, or press the arrow keys, to slide every tile.",
     "A gate between two numbers combines them, and NOT flips its neighbour. Equal numbers join, and stay the same number.",
     "Each result scores its value. Play until the grid jams.",
+    "A result that beats your record scores three times its value, unless it is small or the game has only 2 bits.",
+    "NOT on the largest number, all ones, is an overflow: both vanish, and you score three times that number.",
   ],
   modes: [
     ...["crumb", "trit", "nibble", "pentad", "hexad", "ascii", "byte"].map(

@@ -28,8 +28,6 @@ export function pad(act, ...others) {
       "data-move": move,
       "aria-label": capitalized(move),
       onclick: () => act(() => move),
-      // A click leaves the focus alone, so that Space keeps its meaning on the board.
-      onmousedown: (/** @type {Event} */ event) => event.preventDefault(),
     };
     return h("button", attributes, icon(move), isLabelled && capitalized(move));
   });

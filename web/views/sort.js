@@ -17,6 +17,8 @@ const HEADROOM = 72;
 const FOOTROOM = 42;
 /** The most stacks that stand in a single row. Where there are more rows anyway, each takes two more. */
 const SINGLE_ROW = { narrow: 6, wide: 10 };
+/** The keys of the stacks that the digits do not reach. H and N are commands. */
+const LETTER_KEYS = [..."abcdefgijklmop"];
 const FLIGHT_MS = 380;
 const POUR_MS = 640;
 
@@ -29,7 +31,7 @@ function roomyGrid(count) {
   return { rows: count <= most ? 1 : Math.max(2, Math.ceil(count / (most + 2))), column: COLUMN.roomy };
 }
 
-/** The grid that draws the items largest, in about the room that game.css gives.
+/** The grid that draws the items largest, in about the room that a page gives.
  * @param {number} count @param {number} pitch A row's height. */
 function crowdedGrid(count, pitch) {
   const [width, height] = [Math.min(innerWidth - 40, 700), Math.max(innerHeight - 345, 340)];
@@ -64,6 +66,16 @@ class SortBoard {
       class: `board sort ${look.pours ? "pours" : "lifts"}`,
       role: act ? "group" : "img",
     });
+    this.keys = [..."01234567890".slice(look.first, look.first + 10), ...LETTER_KEYS];
+    new ResizeObserver(() => this.noteScale()).observe(this.element);
+  }
+
+  /** The styles keep the stacks' numbers readable, however small the board is drawn. */
+  noteScale() {
+    const { width, height } = this.element.getBoundingClientRect();
+    const [, , wide, tall] = this.element.getAttribute("viewBox")?.split(" ").map(Number) ?? [];
+    if (width && wide)
+      this.element.style.setProperty("--scale", String(Math.min(width / wide, height / tall)));
   }
 
   /** @type {Board<SortState>["show"]} */
@@ -101,6 +113,9 @@ class SortBoard {
       const gaps = Math.max(0, (row + 1) * columns - count);
       const [x, y] = [((index % columns) + 0.5 + gaps / 2) * column, (row + 1) * pitch - FOOTROOM];
       const body = svg("g", { class: "body" });
+      const key = this.keys[index];
+      const keyHint =
+        this.act && LETTER_KEYS.includes(key) && svg("tspan", { class: "key" }, ` ${key.toUpperCase()}`);
       const group = svg(
         "g",
         {
@@ -117,11 +132,12 @@ class SortBoard {
           rx: 16,
         }),
         body,
-        svg("text", { class: "number", y: 27 }, index + this.look.first),
+        svg("text", { class: "number", y: 27 }, index + this.look.first, keyHint),
       );
       return { group, body, x, y };
     });
     this.element.setAttribute("viewBox", `0 0 ${columns * column} ${rows * pitch}`);
+    this.noteScale();
     fill(
       this.element,
       this.places.map(({ group }) => group),
@@ -240,7 +256,7 @@ class SortBoard {
   press(key) {
     const { places } = this;
     const way = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    const numbered = /^\d$/.test(key) ? (Number(key) - this.look.first + 10) % 10 : -1;
+    const numbered = this.keys.indexOf(key);
     if (way) {
       const focused = places.findIndex(({ group }) => group === document.activeElement);
       places.at(focused < 0 ? 0 : (focused + way) % places.length)?.group.focus();
@@ -274,7 +290,7 @@ function sortView(look, goal) {
     help: [
       goal,
       `Tap a ${look.stack} to pick it, then tap where its top should go. Par is the proven fewest moves.`,
-      "Keys: the digits, or `←` `→` and `Enter`. `U` undoes, `R` restarts, `H` hints.",
+      `Keys: a ${look.stack}’s digit${look.first ? " (`0` for 10)" : ""} or the letter beside its number, or \`←\` \`→\` and \`Enter\`.`,
     ],
   };
 }

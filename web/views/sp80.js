@@ -3,6 +3,7 @@
 /** @import { Act, Board, Cell, MoveEvent, Piece, Sp80State, View } from "../lib/types.js" */
 
 import { fill, h, pressable, svg, tween } from "../lib/dom.js";
+import { pieceLetter } from "../lib/words.js";
 import { DIRECTION_KEYS, pad, suggestOnPad } from "./pad.js";
 
 const CELL = 24;
@@ -12,9 +13,6 @@ const NUDGE_MS = 110;
 
 /** @param {Cell} cell */
 const centre = ([x, y]) => `${(x + 0.5) * CELL} ${(y + 0.5) * CELL}`;
-
-/** @param {number} index */
-const letter = (index) => String.fromCharCode(65 + index);
 
 /** Cells as one shape, which its stroke rounds off. @param {Cell[]} cells @param {string} kind */
 function blob(cells, kind) {
@@ -86,7 +84,7 @@ function water({ path = [], fed = [], dry = [], spills = [] }, flows) {
  * @param {Sp80State} state @param {string} move @param {string} kind */
 function selectionRing({ scale, margin, pieces }, move, kind) {
   const [word, ...target] = move.split(" ");
-  const named = word === "select" && pieces.find((_, index) => letter(index) === target[0]);
+  const named = word === "select" && pieces.find((_, index) => pieceLetter(index) === target[0]);
   const [cx, cy] = named
     ? letterPlace(named)
     : target.map((at) => ((Number(at) + 0.5 - margin) / scale) * CELL);
@@ -107,7 +105,7 @@ function pieceShapes(piece, index) {
     blob(cells, kind),
     spout && blob([spout], "spout"),
     spout && mark(spout, "drop", DROP),
-    svg("text", { x, y }, letter(index)),
+    svg("text", { x, y }, pieceLetter(index)),
   ];
 }
 
@@ -161,7 +159,9 @@ function sp80Board(act) {
       for (const [index, piece] of state.pieces.entries()) {
         const group = fill(groups[index], pieceShapes(piece, index));
         group.setAttribute("class", piece.selected ? "piece selected" : "piece");
-        if (act) group.ariaLabel = `Piece ${letter(index)}, a ${piece.kind} at ${piece.cells[0].join(", ")}`;
+        const [column, row] = piece.cells[0].map((at) => at + 1);
+        if (act)
+          group.ariaLabel = `Piece ${pieceLetter(index)}, a ${piece.kind} in row ${row}, column ${column}`;
         if (act) group.ariaPressed = String(piece.selected);
         const was = animate ? before?.pieces[index]?.cells[0] : undefined;
         const offset = was?.map((at, axis) => `${(at - piece.cells[0][axis]) * CELL}px`).join(" ");

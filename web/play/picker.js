@@ -1,14 +1,14 @@
 /** The dialog that offers a game's levels, rungs or modes, with the player's records. */
 
 /** @import { Game, Setup, State, View } from "../lib/types.js" */
-/** @import { Best } from "./progress.js" */
+/** @import { Best } from "../pages/progress.js" */
 
 import { fill, h } from "../lib/dom.js";
 import { RUNGS } from "../lib/rungs.js";
 import { iconButton } from "../lib/widgets.js";
 import { capitalized, counted } from "../lib/words.js";
-import { progressOf } from "./progress.js";
-import { anyBoardOf } from "./rung-links.js";
+import { progressOf } from "../pages/progress.js";
+import { anyBoardOf } from "../pages/rung-links.js";
 
 const LEVELS_PER_PAGE = 30;
 const LAST_LEVEL = 1_000_000_000;

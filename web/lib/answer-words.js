@@ -1,0 +1,43 @@
+/** The server's answers in people's words. Its own sentences name cells and moves as agents need them. */
+
+/** @import { Hint, MoveEvent, SortState, State } from "./types.js" */
+
+import { moveWords, stackName } from "./move-words.js";
+import { capitalized, counted, moveText } from "./words.js";
+
+/** What a move did. @param {string} game @param {MoveEvent} event */
+export function eventWords(game, { message, fed, dry = [], spills = [] }) {
+  if (fed) {
+    const cups = counted(fed.length + dry.length, "cup");
+    return `The water fed ${fed.length} of ${cups} and struck ${spills.length ? "a" : "no"} wall.`;
+  }
+  // The board shows where Boole's new tile is.
+  return message
+    .replace(/ New \w+ at [^.]*\./, "")
+    .replace(/\d+-\d+(x\d+)?/, (move) => moveWords(game, move));
+}
+
+/** Why a move was refused. @param {string} move @param {State & Partial<SortState>} state */
+export function refusalWords(move, state) {
+  const { game, bolts, tubes, capacity, undos_left } = state;
+  if (move === "next") return "Win this board first.";
+  if (move === "undo") return undos_left === 0 ? "No undos are left." : "There is no move to take back.";
+  if (state.mode) return `Nothing can ${moveWords(game, move)}.`;
+  const numbers = move.split("-").map(Number);
+  const [source, target] = numbers.map((number) => bolts?.[number] ?? tubes?.[number - 1]);
+  const [colour, stack] = [source?.at(-1), stackName(game)];
+  if (!colour || !target) return "That move is not possible here.";
+  if (target.length === capacity) return capitalized(`${stack} ${numbers[1]} is full.`);
+  return capitalized(`${colour} needs an empty ${stack}, or one with ${colour} on top.`);
+}
+
+/** @param {Hint & {moves_to_win?: number | null, unknown?: boolean}} hint @param {State} state */
+export function hintWords({ move, moves_to_win, go_back, unknown }, state) {
+  if (unknown) return "The solver gave up before it found a best move.";
+  if (!move)
+    return `No win is left from here.${go_back ? ` There was one ${counted(go_back, "move")} ago.` : ""}`;
+  const outlook = moves_to_win
+    ? `The win is ${counted(moves_to_win, "move")} away.`
+    : "It looks best for points.";
+  return `Hint: ${moveWords(state.game, moveText(move), state)}. ${outlook}`;
+}
