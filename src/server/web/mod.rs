@@ -3,9 +3,12 @@
 use std::sync::LazyLock;
 
 use axum::Router;
+use axum::body::Body;
+use axum::extract::Request;
 use axum::http::header::*;
-use axum::http::{HeaderMap, StatusCode};
-use axum::response::{IntoResponse, Response};
+use axum::http::{HeaderMap, Method, StatusCode, Uri};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use sha2::{Digest, Sha256};
@@ -14,9 +17,7 @@ use super::body::Path;
 use super::{App, failure};
 use crate::assets::{self, Assets};
 
-/// The shell finds the site's root by a relative link, so that a proxy may serve it under a prefix.
-static NESTED_SHELL: LazyLock<String> =
-    LazyLock::new(|| assets::text("index.html").replace(r#"<base href="./">"#, r#"<base href="../">"#));
+const HTML: &str = "text/html; charset=utf-8";
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'; \
@@ -30,22 +31,60 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub fn routes() -> Router<App> {
-    let page = |shell: &'static str| {
-        get(async move |asked: HeaderMap| file(&asked, "text/html; charset=utf-8", shell))
-    };
-    let shell = assets::text("index.html");
+    let page = || get(async |uri: Uri, asked: HeaderMap| file(&asked, HTML, shell(uri.path())));
     Router::new()
-        .route("/", page(shell))
-        .route("/compare", page(shell))
-        .route("/solver", page(shell))
-        .route("/play/{game}", page(&NESTED_SHELL))
-        .route("/watch/{replay}", page(&NESTED_SHELL))
+        .route("/", page())
+        .route("/compare", page())
+        .route("/solver", page())
+        .route("/play/{game}", page())
+        .route("/watch/{replay}", page())
         .route("/assets/{*path}", get(async |Path::<String>(path), asked| asset(&path, asked).await))
-        .route("/playground", page(assets::text("playground/index.html")))
+        .route(
+            "/playground",
+            get(async |asked: HeaderMap| file(&asked, HTML, assets::text("playground/index.html"))),
+        )
         .route(
             "/playground/{name}",
             get(async |Path::<String>(name), asked| asset(&format!("playground/{name}"), asked).await),
         )
+}
+
+/// A layer for the whole router, since a mistyped page may match a route of the API, such as `/{game}`.
+pub async fn guide_lost_browsers(request: Request, next: Next) -> Response {
+    let accepted = request.headers().get(ACCEPT).and_then(|types| types.to_str().ok());
+    let wants_page = request.method() == Method::GET
+        && accepted.is_some_and(|types| types.starts_with("text/html"))
+        && request.uri().path().split('/').nth(1) != Some("api");
+    let address = wants_page.then(|| request.uri().clone());
+    let response = next.run(request).await;
+    if response.status() != StatusCode::NOT_FOUND {
+        return response;
+    }
+    let mut response = address.as_ref().map_or(response, nearest_page);
+    response.headers_mut().append(VARY, ACCEPT.into());
+    response
+}
+
+/// Its redirects are relative, so they stay on this server and under a proxy's prefix.
+fn nearest_page(address: &Uri) -> Response {
+    let path = address.path();
+    if let Some((_, name)) = path.strip_suffix('/').and_then(|path| path.rsplit_once('/')) {
+        let query = address.query().map(|query| format!("?{query}")).unwrap_or_default();
+        Redirect::temporary(&format!("../{name}{query}")).into_response()
+    } else if matches!(path, "/play" | "/watch") {
+        Redirect::temporary("./").into_response()
+    } else {
+        (StatusCode::NOT_FOUND, file(&HeaderMap::new(), HTML, shell(path))).into_response()
+    }
+}
+
+/// The shell finds the site's root by a relative link, so that a proxy may serve it under a prefix.
+fn shell(path: &str) -> String {
+    let root = match path.matches('/').count() {
+        0 | 1 => "./".to_owned(),
+        slashes => "../".repeat(slashes - 1),
+    };
+    assets::text("index.html").replace(r#"<base href="./">"#, &format!(r#"<base href="{root}">"#))
 }
 
 async fn asset(path: &str, asked: HeaderMap) -> Response {
@@ -55,7 +94,7 @@ async fn asset(path: &str, asked: HeaderMap) -> Response {
     }
 }
 
-fn file(asked: &HeaderMap, media_type: &'static str, text: &'static str) -> Response {
+fn file(asked: &HeaderMap, media_type: &'static str, text: impl Into<Body>) -> Response {
     let headers = [
         (CONTENT_TYPE, media_type),
         (ETAG, VERSION.as_str()),
@@ -70,6 +109,6 @@ fn file(asked: &HeaderMap, media_type: &'static str, text: &'static str) -> Resp
     if held.is_some_and(|tags| tags.contains(VERSION.as_str())) {
         (StatusCode::NOT_MODIFIED, headers).into_response()
     } else {
-        (headers, text).into_response()
+        (headers, text.into()).into_response()
     }
 }
