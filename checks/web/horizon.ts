@@ -3,7 +3,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { api, assertAccessible, open, PHONE, press, sees, shows, solution, transfer } from "./browser.ts";
+import {
+  api,
+  assertAccessible,
+  holdBack,
+  open,
+  PHONE,
+  press,
+  sees,
+  shows,
+  solution,
+  transfer,
+} from "./browser.ts";
 
 const TASKS = 32;
 
@@ -18,16 +29,6 @@ async function climb(agent: string, tools: string, highest: number) {
     ({ next_task } = await api(`/${game}/s/${session}/move`, { moves }));
   }
   return api(`/runs/${run}`);
-}
-
-/** Keeps the requests from the server until the returned function is called. */
-async function holdBack(page: Page, requests: RegExp) {
-  let release = () => {};
-  const released = new Promise<void>((resolve) => {
-    release = resolve;
-  });
-  await page.route(requests, (route) => released.then(() => route.continue()));
-  return release;
 }
 
 async function stacksOf(page: Page) {

@@ -4,12 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
-import { api, assertAccessible, BASE, open, press, sees, shows, solution, TRAP } from "./browser.ts";
-
-const SIZES = {
-  desktop: {},
-  phone: { viewport: { width: 390, height: 720 }, hasTouch: true },
-};
+import { api, assertAccessible, BASE, open, press, SIZES, sees, shows, solution, TRAP } from "./browser.ts";
 
 async function begin(game: string, setup: object, agent?: string) {
   const { session, replay } = await api(`/${game}/new`, setup, agent);

@@ -33,7 +33,9 @@ impl Storage {
 
     /// Refuses level files of any but the `only` game.
     pub async fn open_for(&self, only: Option<&str>, config: Config) -> Result<Services> {
-        Ok(Services::new(self.catalog(only)?, self.location()?.open().await?, config))
+        let (catalog, location) = (self.catalog(only)?, self.location()?);
+        let config = Config { has_database: !matches!(location, Location::Memory), ..config };
+        Ok(Services::new(catalog, location.open().await?, config))
     }
 
     fn catalog(&self, only: Option<&str>) -> Result<Catalog> {

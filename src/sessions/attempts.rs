@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use parlor_games::{Catalog, Control, Event, Outlook, Review, Reviewer, SEARCH_BUDGET, Status, WireEvent};
+use parlor_games::{
+    Catalog, Control, Event, Outlook, Review, Reviewer, Rung, SEARCH_BUDGET, Status, WireEvent,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::log::{Damaged, Entry};
 use super::overview::Overview;
 use super::progress::Progress;
+use super::refused::{RefusedMove, refused_moves};
 use super::{Error, Result, SolverPolicy, State, limits};
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -35,6 +38,9 @@ pub struct Replay {
     /// When asked for: each move's event and the state after it
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<Vec<ReplayStep>>,
+    /// In a benchmark task: the moves that were refused, if any
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    refused: Vec<RefusedMove>,
     /// Once the attempt has ended
     pub review: Option<Arc<Review>>,
 }
@@ -42,6 +48,8 @@ pub struct Replay {
 #[derive(Serialize, JsonSchema)]
 pub struct AttemptSummary {
     level: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rung: Option<u8>,
     pub status: Status,
     moves: u32,
 }
@@ -108,9 +116,19 @@ impl Replay {
         let start = opening.follow_all(lines[..span.start].iter().copied())?;
         let (end, lines) = (span.end, &lines[span]);
         let (moves, steps) = moves_and_steps(start.clone(), lines, query.steps)?;
+        let refused = refused_moves(start.clone(), lines)?;
         let review = if has_ended(index) { review(Ended { start: &start, lines, end })? } else { None };
         let attempts = spans.into_iter().map(|span| span.summary).collect();
-        Ok(Self { overview, attempts, attempt: index + 1, start: State::of(&start), moves, steps, review })
+        Ok(Self {
+            overview,
+            attempts,
+            attempt: index + 1,
+            start: State::of(&start),
+            moves,
+            steps,
+            refused,
+            review,
+        })
     }
 }
 
@@ -118,7 +136,12 @@ fn spans(mut progress: Progress, lines: &[&str]) -> Result<Vec<Span>> {
     let span = |progress: &Progress, lines, has_moves| {
         let play = progress.play();
         Span {
-            summary: AttemptSummary { level: play.deal().level, status: play.status(), moves: play.moves() },
+            summary: AttemptSummary {
+                level: play.deal().level,
+                rung: play.deal().rung.map(Rung::number),
+                status: play.status(),
+                moves: play.moves(),
+            },
             lines,
             has_moves,
         }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use parlor_games::Status;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::table::Session;
 use super::{Config, State};
-use crate::store::{Millis, ReplayId};
+use crate::store::{Keep, Millis, ReplayId, RunKey};
 
 /// A session as it stands.
 #[derive(Clone, Serialize, JsonSchema)]
@@ -24,11 +25,38 @@ pub struct Overview {
     pub live: bool,
     /// The latest position
     pub state: State,
+    /// Of a benchmark task: its run's public id
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    run: Option<RunKey>,
+    /// Left out if the replay does not expire
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lifetime: Option<Lifetime>,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+struct Lifetime {
+    /// The game expires after lying idle for this long
+    idle_seconds: u64,
+    /// Its replay is then kept for this long
+    kept_seconds: u64,
+}
+
+impl Lifetime {
+    fn of(keep: Keep, config: &Config) -> Option<Self> {
+        let kept_seconds = match keep {
+            Keep::Anonymous => 0,
+            Keep::Named if !config.has_database => 0,
+            Keep::Named | Keep::Card => config.retain.as_secs(),
+            Keep::Local | Keep::Task => return None,
+        };
+        Some(Self { idle_seconds: config.idle_timeout.as_secs(), kept_seconds })
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct RecentGames {
-    /// The most recently used first
+    /// Those in play first, and then the most recently used
     pub(super) games: Vec<Overview>,
 }
 
@@ -36,6 +64,11 @@ impl Overview {
     pub(super) fn of(session: &Session, config: &Config) -> Self {
         let (head, state) = (&session.head, State::of(&session.progress));
         let (game, live) = (state.play().about().id, !session.has_expired(config));
-        Self { replay: head.replay, game, agent: head.agent.clone(), created: head.created, live, state }
+        let (agent, lifetime) = (head.agent.clone(), Lifetime::of(head.keep, config));
+        Self { replay: head.replay, game, agent, created: head.created, live, state, run: head.run, lifetime }
+    }
+
+    pub(super) fn is_in_play(&self) -> bool {
+        self.live && self.state.play().status() == Status::Playing
     }
 }

@@ -64,7 +64,7 @@ impl Replays {
                 Err(error) => return Err(error),
             }
         }
-        games.sort_by_key(|(seen, _)| std::cmp::Reverse(*seen));
+        games.sort_by_key(|(seen, game)| std::cmp::Reverse((game.is_in_play(), *seen)));
         Ok(RecentGames { games: games.into_iter().take(RECENT_GAMES).map(|(_, game)| game).collect() })
     }
 

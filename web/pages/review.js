@@ -56,7 +56,11 @@ export function reviewCard(replay, seek) {
   const list = h("div", { class: "moves" }, chips);
   const line = h("div", { class: "winning-line" });
   const notes = [
-    !review && replay.state.status === "playing" && "Moves are graded when the attempt ends.",
+    !review &&
+      replay.live &&
+      replay.attempt === replay.attempts.length &&
+      replay.state.status === "playing" &&
+      "Moves are graded when the attempt ends.",
     mended.length > 0 &&
       `Fatal, but taken back or made good: ${mended.length > 1 ? "moves" : "move"} ${mended.join(", ")}.`,
     review?.estimate &&

@@ -2,6 +2,7 @@
 
 /** @import { Graded, Replay, State } from "../lib/types.js" */
 
+import { eventWords } from "../lib/answer-words.js";
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { moveWords } from "../lib/move-words.js";
@@ -16,11 +17,6 @@ const PAUSE_MS = 320;
 /** In a hurry, a move with less time than this is not animated, and one with less than a frame is skipped. */
 const ANIMATION_MS = 400;
 const FRAME_MS = 60;
-
-/** The server's sentences name cells by numbers, which no drawn board has. @param {string} message */
-function withoutCells(message) {
-  return message.replace(/ at (row \d+, column \d+|\(\d+,\d+\)((, | and )\(\d+,\d+\))*)/g, "");
-}
 
 export class Viewer {
   step = 0;
@@ -131,7 +127,7 @@ export class Viewer {
       ? ["The reference player’s move", "The reference player chose"]
       : ["Best here", "Better was"];
     const badge = verdict && h("span", { class: `badge ${verdict}` }, capitalized(verdict));
-    const told = step ? withoutCells(steps[step - 1].event.message) : "The starting position.";
+    const told = step ? eventWords(game, steps[step - 1].event) : "The starting position.";
     /** @param {string} move @param {number} at */
     const words = (move, at) => moveWords(game, move, this.stateAt(at));
     const advice =

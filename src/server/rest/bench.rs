@@ -27,6 +27,10 @@ pub async fn scorecard(State(services): State<Services>, Path(run): Path<String>
     Ok(Json(services.runs.report(&run).await?))
 }
 
+pub async fn public_run(State(services): State<Services>, Path(id): Path<String>) -> Answer<PublicRun> {
+    Ok(Json(services.runs.observe(&id).await?))
+}
+
 pub async fn leaderboard(
     State(services): State<Services>,
     Query(query): Query<LeaderboardQuery>,

@@ -65,6 +65,7 @@ fn document(catalog: &Catalog, base: &str) -> Value {
         .fails(&[404])
         .link("get_scorecard", json!({ "run": "$response.body#/run" }));
     api.add::<RunReport>("get /runs/{run}", "get_scorecard", "A run's scorecard");
+    api.add::<PublicRun>("get /runs/public/{id}", "public_run", "A run's tasks, for onlookers");
     api.add::<Leaderboard>("get /leaderboard", "leaderboard", "The best agents")
         .query::<LeaderboardQuery>()
         .fails(&[404]);

@@ -1,0 +1,52 @@
+//! A run as an onlooker finds it: the way from one task's replay to the others.
+
+use parlor_games::Outcome;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Runs;
+use super::plan::read;
+use super::summary::TaskResult;
+use crate::sessions::{Error, Result};
+use crate::store::{ReplayId, RunFilter, RunKey};
+
+#[derive(Serialize, JsonSchema)]
+pub struct PublicRun {
+    /// The run's public id
+    #[schemars(with = "String")]
+    id: RunKey,
+    agent: String,
+    /// With its version
+    suite: String,
+    finished: bool,
+    /// Those that have been dealt, in order
+    tasks: Vec<PublicTask>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct PublicTask {
+    #[schemars(with = "String")]
+    replay: ReplayId,
+    outcome: Outcome,
+}
+
+impl Runs {
+    /// Looking neither keeps the run alive nor deals its next wave.
+    pub async fn observe(&self, id: &str) -> Result<PublicRun> {
+        let run = self.find_run(RunFilter::Key(id.parse().map_err(|()| Error::UnknownRun)?)).await?;
+        let results: Vec<TaskResult> = match &run.run.card {
+            Some(card) => read(card)?,
+            None => self.results(&run).await?,
+        };
+        let tasks = run.plan.tasks.iter().zip(results);
+        Ok(PublicRun {
+            tasks: tasks
+                .map(|(task, result)| PublicTask { replay: task.replay, outcome: result.outcome })
+                .collect(),
+            finished: run.run.card.is_some(),
+            id: run.run.key,
+            agent: run.run.agent,
+            suite: run.run.suite,
+        })
+    }
+}
