@@ -19,7 +19,8 @@ tour.take()
 @schemathesis.hook
 def before_call(_: HookContext, case: Case[Any], kwargs: dict[str, Any]) -> None:
     path = case.path_parameters
-    real = {"session": tour.sessions.get(str(path.get("game"))), "replay": tour.replays, "run": tour.runs}
+    sessions = tour.sessions.get(str(path.get("game")))
+    real = {"session": sessions, "replay": tour.replays, "run": tour.runs, "id": tour.public_runs}
     for name, ids in real.items():
         if name in path and ids and dice.random() < REAL_SHARE:
             path[name] = dice.choice(ids)

@@ -21,6 +21,7 @@ class Tour:
         self.sessions: dict[str, list[str]] = {}
         self.replays: list[str] = []
         self.runs: list[str] = []
+        self.public_runs: list[str] = []
 
     def take(self) -> None:
         for game in [game["id"] for game in self.call("list_games")["games"]]:
@@ -67,7 +68,10 @@ class Tour:
             first = self.call("get_state", **task)["state"]["legal_moves"][0]
             if "outcome" not in self.call("make_move", {"move": first}, **task):
                 self.call("make_move", {"move": "give_up"}, **task)
-        assert self.call("get_scorecard", run=started["run"])["next_task"] is None
+        card = self.call("get_scorecard", run=started["run"])
+        assert card["next_task"] is None
+        assert self.call("public_run", id=card["id"])["finished"]
+        self.public_runs.append(card["id"])
 
     def read_environment(self, game: str) -> None:
         """Its operations take no input, so one call of each says all."""

@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
 import { api, assertAccessible, BASE, open, press, SIZES, sees, shows, solution, TRAP } from "./browser.ts";
 
@@ -132,22 +131,16 @@ for (const [size, screen] of Object.entries(SIZES)) {
   });
 
   test(`${size}: a watcher of a fast player does not play through every level`, async (t) => {
-    const levels = [1, 2, 3, 4];
-    const wins = await Promise.all(levels.map((level) => solution("fix-bolto", { level })));
+    const wins = await Promise.all([1, 2, 3, 4].map((level) => solution("fix-bolto", { level })));
     const { replay, send } = await begin("fix-bolto", {});
     const page = await open(t, `/watch/${replay}`, screen);
     await sees(page, "0 / 0");
-    await page.clock.install();
-    for (const win of wins) await send([...win, "next"]);
-    await send((await solution("fix-bolto", { level: 5 }))[0]);
-    // At the pace of a replay, the page's clock would have to run for a minute.
-    await page.clock.pauseAt(Date.now() + 60_000);
-    const newest = page.locator(".picker", { hasText: "Level 5" });
-    for (let second = 0; second < 12 && !(await newest.count()); second++) {
-      await sleep(500);
-      await page.clock.runFor(1000);
-    }
-    await newest.waitFor();
+    const opened = new Set<string | null>();
+    page.on("request", (request) => opened.add(new URL(request.url()).searchParams.get("attempt")));
+    await send(wins.flatMap((win) => ["next", ...win]).slice(1));
+    await page.locator(".message .won").waitFor();
+    await page.locator(".picker", { hasText: "Level 4" }).waitFor();
+    assert.deepEqual([...opened].filter(Boolean), ["1", "4"]);
   });
 
   test(`${size}: the leaderboard has the default settings first, and room for its headers`, async (t) => {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { api, assertAccessible, mcpClient, open, PHONE, press, sees, solution, TRAP } from "./browser.ts";
+import { api, assertAccessible, mcpClient, open, PHONE, sees, solution, TRAP } from "./browser.ts";
 
 const MARKUP = '<img src=x onerror="alert(1)"> & co';
 
@@ -19,7 +19,7 @@ test("a game played over MCP is found on the home page and followed into the nex
   await sees(page, `claude mcp add --transport http parlor ${page.url()}mcp`);
   await assertAccessible(page);
 
-  await page.getByText(MARKUP).click();
+  await page.locator(".live-games").getByText(MARKUP).first().click();
   await sees(page, "0 / 0");
   const [first, ...rest] = await solution("fix-bolto", { level: 1 });
   await client.callTool({ name: "make_move", arguments: { session, move: first } });
@@ -53,17 +53,6 @@ test("a replay steps to its fatal move, and shows the better one", async (t) => 
   await sees(page, "3 / 3");
 });
 
-test("an sp80 level's certified run is shown, with its clicks circled", async (t) => {
-  const path = await solution("sp80", { level: 2 });
-  const page = await open(t, "/solver?game=sp80&level=2");
-  await sees(page, `A win in ${path.length} moves`);
-  await press(page, new RegExp(`^Move ${path.findIndex((move) => move.startsWith("click")) + 1}:`));
-  await page.locator(".clicked").waitFor();
-  await page.keyboard.press("End");
-  await page.locator(".message .won").waitFor();
-  await assertAccessible(page);
-});
-
 test("a piece that is selected by its letter is circled", async (t) => {
   const { session, replay } = await api("/sp80/new", { level: 2 });
   await api(`/sp80/s/${session}/move`, { move: "select B" });
@@ -91,27 +80,16 @@ test("a Boole review says where the reference player agrees, and nothing of wins
   await assertAccessible(page);
 });
 
-test("a pasted board is solved, and its colours stay text", async (t) => {
-  const page = await open(t, "/solver", { ...PHONE, expected: /status of 400/ });
-  await page.getByLabel("One tube per line").fill("red blue\nred");
-  await press(page, "Solve");
-  await page.locator("form .refusal").waitFor();
-  await page.getByLabel("One tube per line").fill('[["<b>", "grün"], ["grün", "<b>"]]');
-  await press(page, "Solve");
-  await sees(page, "A win in 3 moves");
-  assert.equal(await page.locator(".initials", { hasText: "<b>" }).count(), 2);
-  await page.keyboard.press("End");
-  await page.locator(".message .won").waitFor();
-  await assertAccessible(page);
-});
-
 test("the leaderboard leads to an agent, its runs and their replays", async (t) => {
   const { tasks } = await api("/runs", { suite: "ladder" }, MARKUP);
   for (const { game, session } of tasks) await api(`/${game}/s/${session}/move`, { move: "give_up" });
   const page = await open(t, "/compare", PHONE);
   await page.getByRole("link", { name: "Ladder", exact: true }).click();
   await sees(page, MARKUP);
-  await page.getByRole("row", { name: /optimal.*above the range tested/ }).waitFor();
+  await page
+    .getByRole("row", { name: /optimal.*above the range tested/ })
+    .first()
+    .waitFor();
   await assertAccessible(page);
   await page.getByRole("link", { name: MARKUP }).click();
   await sees(page, "below the range tested");

@@ -10,7 +10,7 @@ import { Viewer } from "./viewer.js";
 /** How long the end of an attempt stays on show, if the next one has no move yet. */
 const LINGER_MS = 1500;
 /** New moves are all shown within this time, however many they are. */
-const CATCH_UP_MS = 1800;
+const CATCH_UP_MS = 1500;
 const RETRY_MS = 2000;
 /** Between two requests, so that a fast player does not make its watchers flood the server. */
 const REST_MS = 300;

@@ -37,7 +37,8 @@ function reasonFor(kind, { state, start, steps, moves }) {
   const end = state.task ? state : (steps.at(-1)?.state ?? start);
   const made = counted(end.moves, "move");
   const refused = end.task ? end.task.actions - end.moves : 0;
-  const played = refused ? `${made} and ${refused} refused` : made;
+  const undone = moves.filter((move) => move === "undo").length;
+  const played = `${made}${refused ? ` and ${refused} refused` : ""}${undone ? `, besides ${undone} taken back` : ""}`;
   switch (kind) {
     case "won":
       return `It took ${played}.${end.solver_moves ? ` The fewest possible is ${end.solver_moves}.` : ""}`;
@@ -83,7 +84,7 @@ function refusedList(viewer) {
   const item = (alike) => {
     const [{ after, move, reason }] = alike;
     const place = after ? `After move ${after}` : "At the start";
-    const tried = move ? moveWords(game, move, viewer.stateAt(after)) : "a refused move";
+    const tried = move ? moveWords(game, move, viewer.stateAt(after)) : "unreadable, or not recorded";
     return h(
       "li",
       {},

@@ -44,13 +44,13 @@ export function reviewCard(replay, seek) {
   const par = start.solver_moves ?? steps.at(-1)?.state.solver_moves ?? null;
   const chart = review?.moves.length && !review.estimate ? distanceChart(par, grades, seek) : undefined;
   const chips = steps.map(({ event, state, reasoning }, index) => {
-    const grade = names[index];
-    const label = `Move ${index + 1}: ${moveWords(game, event.move, state)}${grade ? `, ${grade}` : ""}`;
+    const [grade, words] = [names[index], shortWords(game, event.move, state)];
+    const label = `Move ${index + 1}: ${words}${grade ? `, ${grade}` : ""}`;
     const marks = [grade, mended.includes(index + 1) && "mended", reasoning && "reasoned"].filter(Boolean);
     return h(
       "button",
       { type: "button", class: marks.join(" "), "aria-label": label, onclick: () => seek(index + 1) },
-      shortWords(game, event.move, state),
+      words,
     );
   });
   const list = h("div", { class: "moves" }, chips);

@@ -37,7 +37,10 @@ export function runCard(viewer, id, isFollowing) {
     });
     if (run) show(run);
     clearTimeout(timer);
-    if (!run?.finished && viewer.replay.live) timer = window.setTimeout(update, REFRESH_MS);
+    if (!run?.finished && viewer.replay.live) updateLater();
+  };
+  const updateLater = () => {
+    timer = window.setTimeout(() => (document.hidden ? updateLater() : update()), REFRESH_MS);
   };
   return { element: card("The run", body, choice), update };
 }
