@@ -144,7 +144,7 @@ impl Runs {
         Ok(RunReport { run: secret, scorecard, sessions: TaskSession::of(&run.plan), next_task })
     }
 
-    async fn find_run(&self, filter: RunFilter<'_>) -> Result<PlannedRun> {
+    pub(super) async fn find_run(&self, filter: RunFilter<'_>) -> Result<PlannedRun> {
         self.with_waves(self.store.runs().runs(filter).await?.pop().ok_or(Error::UnknownRun)?).await
     }
 
@@ -211,7 +211,7 @@ impl Runs {
     }
 
     /// Of the tasks that have been dealt, from their logs.
-    async fn results(&self, run: &PlannedRun) -> Result<Vec<TaskResult>> {
+    pub(super) async fn results(&self, run: &PlannedRun) -> Result<Vec<TaskResult>> {
         let mut results = Vec::new();
         for planned in &run.plan.tasks {
             let state = match self.replays.overview(planned.replay).await {

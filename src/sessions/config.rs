@@ -1,5 +1,7 @@
 use std::time::Duration;
 
+use parlor_games::arc::GameId;
+
 use super::{Clock, Keys, SolverPolicy};
 use crate::store::Millis;
 
@@ -10,11 +12,15 @@ pub struct Config {
     pub run_deadline: Duration,
     /// How long a named game stays as a replay after it expires.
     pub retain: Duration,
+    /// Without one, a plain game is gone as soon as it expires.
+    pub has_database: bool,
     pub max_sessions: usize,
     pub max_names: usize,
     pub search_threads: usize,
     pub keys: Keys,
     pub solver: SolverPolicy,
+    /// What ARC clients are told that there is to play.
+    pub arc_games: Vec<GameId>,
     /// Where the pages are served, if this process serves them.
     pub base_url: Option<String>,
     pub clock: Clock,
@@ -26,12 +32,14 @@ impl Default for Config {
             idle_timeout: Duration::from_hours(6),
             run_deadline: Duration::from_hours(48),
             retain: Duration::from_hours(30 * 24),
+            has_database: true,
             max_sessions: 1_000_000,
             max_names: 100_000,
             // Half the cores stay free for moves, and the cap bounds the memory of searches.
             search_threads: std::thread::available_parallelism().map_or(1, |n| (n.get() / 2).clamp(1, 8)),
             keys: Keys::default(),
             solver: SolverPolicy::Open,
+            arc_games: Vec::new(),
             base_url: None,
             clock: Clock::default(),
         }

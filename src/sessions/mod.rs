@@ -9,11 +9,14 @@
 //! | [`SolverPolicy`] | What `--no-solver` withholds |
 //! | [`Players`] | Who may play under a name |
 //! | [`SavedGames`] | The terminal's high scores and unfinished games |
+//! | [`arc`] | ARC-AGI-3's scorecards, whose plays are sessions |
 
+pub mod arc;
 mod assignment;
 mod attempts;
 mod clock;
 mod config;
+mod date;
 mod dealer;
 mod error;
 mod keys;
@@ -27,6 +30,8 @@ mod playing;
 mod policy;
 mod pools;
 mod progress;
+mod recent;
+mod refused;
 mod replays;
 mod resend;
 mod saved_games;
@@ -42,6 +47,7 @@ pub use assignment::{Assigned, Assignment};
 pub use attempts::{Replay, ReplayQuery};
 pub use clock::Clock;
 pub use config::Config;
+pub use date::date;
 pub use dealer::Dealer;
 pub use error::Error;
 pub use keys::Keys;

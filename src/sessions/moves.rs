@@ -103,6 +103,9 @@ impl MovePlanner<'_> {
                     format!("move {position} of {count} fails, so {fate}; on the board it meets, {reason}");
             }
             let mut draft = if is_task { draft } else { Draft::after(progress) };
+            if is_task && let Ok(text) = draft.progress.play().read(input) {
+                Entry::Tried(&text).write(&mut draft.lines);
+            }
             draft.record_note(Note::Refused);
             if is_task && request.actions.is_some() {
                 draft.note(Note::Sent(Dice::new(&serde_json::json!(inputs).to_string(), &[]).roll() as u32));

@@ -10,6 +10,7 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use super::clock::millis;
 use super::progress::{Draft, Progress};
+use super::recent::Recent;
 use super::watch::Watchers;
 use super::{Config, Error, Result, limits};
 use crate::store::{Count, Head, Keep, Key, Millis, ReplayId, SessionId, Store, Tail, Tally, Write, Written};
@@ -37,6 +38,9 @@ pub(super) struct Session {
 
 impl Session {
     pub fn has_expired(&self, config: &Config) -> bool {
+        if let Some(played) = self.progress.played() {
+            return played.is_closed;
+        }
         self.head.keep != Keep::Local && self.seen < config.clock.ago(config.idle_timeout)
             || self.progress.assigned().is_some_and(|task| task.is_overdue(config.clock.now()))
     }
@@ -55,8 +59,7 @@ pub struct SessionTable {
     store: Arc<dyn Store>,
     sessions: DashMap<SessionId, Arc<Mutex<Session>>>,
     replays: DashMap<ReplayId, Arc<Mutex<Session>>>,
-    /// A sample of the sessions that were last played: each overwrites one place.
-    recent: [std::sync::Mutex<Option<ReplayId>>; 32],
+    recent: Recent,
     pub(super) watchers: Watchers,
 }
 
@@ -66,16 +69,10 @@ impl SessionTable {
         Self { catalog, config, store, sessions, replays, recent, watchers }
     }
 
-    fn note_recent(&self, head: &Head) {
-        if let Ok(mut place) = self.recent[head.replay.place_among(self.recent.len())].try_lock() {
-            *place = Some(head.replay).filter(|_| head.keep != Keep::Local);
-        }
-    }
-
     /// Some of the sessions that were used since then, and perhaps some older ones.
     pub(super) async fn recent(&self, since: Millis, limit: usize) -> Result<Vec<ReplayId>> {
         let mut replays = self.store.recent(since, limit).await?;
-        replays.extend(self.recent.iter().filter_map(|place| *place.lock().ok()?));
+        replays.extend(self.recent.since(since, limit));
         replays.sort_unstable();
         replays.dedup();
         Ok(replays)
@@ -113,8 +110,9 @@ impl SessionTable {
             return Err(Error::internal("a random id was drawn twice"));
         }
         log.shrink_to_fit();
-        self.note_recent(&head);
-        self.insert(Session { head, log, progress, seen, stored_seen: seen });
+        let session = Session { head, log, progress, seen, stored_seen: seen };
+        self.recent.note(&session);
+        self.insert(session);
         Ok(())
     }
 
@@ -235,7 +233,7 @@ impl SessionTable {
                 session.log.push_str(&lines);
                 session.progress = progress;
                 self.watchers.notify(session.head.replay);
-                self.note_recent(&session.head);
+                self.recent.note(session);
                 session.stored_seen = seen.unwrap_or(session.stored_seen);
             }
             Written::Outrun => self.catch_up(session).await?,
