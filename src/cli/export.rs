@@ -1,7 +1,6 @@
 //! `parlor export`.
 
 use std::io::{self, BufWriter, Write};
-use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
@@ -10,6 +9,7 @@ use serde_json::{Map, Value, json};
 use super::archive::ArchiveFlags;
 use super::{dataset_row, inert};
 use crate::runner::Record;
+use crate::sessions::date;
 
 #[derive(Args)]
 pub struct Export {
@@ -128,13 +128,6 @@ fn picked(from: &Value, names: &[&str]) -> Value {
 fn joined(key: Value, parts: Vec<Value>) -> Row {
     let fields = |part| if let Value::Object(fields) = part { fields } else { Row::new() };
     std::iter::once(key).chain(parts).flat_map(fields).collect()
-}
-
-fn date(millis: i64) -> Option<String> {
-    /// The year 10000, which RFC 3339 cannot write.
-    const END: u64 = 253_402_300_800_000;
-    let millis = u64::try_from(millis).ok().filter(|&millis| millis < END)?;
-    Some(humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(millis)).to_string())
 }
 
 struct Output {

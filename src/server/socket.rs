@@ -12,7 +12,6 @@ use super::App;
 use super::throttle::Client;
 use crate::sessions::Error;
 
-const USUAL_MAX_MESSAGE: usize = 64 * 1024;
 /// Every socket holds one and clears it for each read, and most messages are far smaller.
 const READ_BUFFER: usize = 4 * 1024;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
@@ -30,15 +29,6 @@ pub enum Incoming {
 
 /// Upgrades the connection and hands it to `converse`, which should end with [`Socket::close`].
 pub fn accept<F: Future<Output = ()> + Send + 'static>(
-    app: &App,
-    peer: Client,
-    upgrade: WebSocketUpgrade,
-    converse: impl FnOnce(Socket) -> F + Send + 'static,
-) -> Result<Response, Error> {
-    accept_up_to(app, peer, upgrade, USUAL_MAX_MESSAGE, converse)
-}
-
-pub fn accept_up_to<F: Future<Output = ()> + Send + 'static>(
     app: &App,
     peer: Client,
     upgrade: WebSocketUpgrade,

@@ -23,6 +23,7 @@ use crate::server::throttle::Client;
 use crate::sessions::{Caller, Error};
 
 const MAX_OPERATIONS: usize = 32;
+const MAX_MESSAGE: usize = 64 * 1024;
 /// Short enough that proxies keep a quiet subscription open.
 const PING_EVERY: Duration = Duration::from_secs(20);
 /// How long a client may stay silent. Answering pings counts only while it has an operation open.
@@ -48,7 +49,7 @@ pub async fn accept(
     let (sender, places) =
         (app.throttle.sender(peer, &parts.headers), Arc::new(Semaphore::new(MAX_OPERATIONS)));
     let operations = Operations { app: app.clone(), graph, caller, sender, places };
-    socket::accept(&app, peer, upgrade, async move |mut socket| {
+    socket::accept(&app, peer, upgrade, MAX_MESSAGE, async move |mut socket| {
         let Err(frame) = converse(&mut socket, operations, protocol).await;
         socket.close(frame).await;
     })

@@ -41,7 +41,7 @@ pub async fn open(
         .map_err(|_| Error::Invalid("this is a WebSocket; open it with an OpenEnv client".to_owned()))?;
     let place = PLACES.try_acquire().map_err(|_| Error::Busy("open environments"))?;
     let (client, server) = (app.throttle.sender(peer, &headers), app.clone());
-    Ok(socket::accept_up_to(&app, peer, upgrade, MAX_MESSAGE, async move |mut socket| {
+    Ok(socket::accept(&app, peer, upgrade, MAX_MESSAGE, async move |mut socket| {
         let dialogue = Dialogue::new(server.services.clone(), game);
         let Err(frame) = converse(&mut socket, dialogue, &server, client).await;
         socket.close(frame).await;
