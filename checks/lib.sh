@@ -58,6 +58,14 @@ install_locked_venv() {
     --requirement "checks/requirements/$1.txt"
 }
 
+# need_conda NAME PACKAGE...: provides $TOOLS/NAME with these packages of conda-forge, and puts it on PATH.
+need_conda() {
+  command -v micromamba >/dev/null || fail "install micromamba, which fetches ${*:2}"
+  install_once "$TOOLS/$1" "$TOOLS ${*:2}" \
+    micromamba create --yes --quiet --prefix "$TOOLS/$1" --override-channels --channel conda-forge "${@:2}"
+  PATH=$TOOLS/$1/bin:$PATH
+}
+
 # Puts ruff, mypy, shellcheck and hadolint on PATH.
 need_linters() {
   need_venv lint
@@ -67,11 +75,7 @@ need_linters() {
 # The inspector needs Node 22.19, which also runs TypeScript without a build.
 need_node() {
   if printf '%s\n' v22.19.0 "$(node --version 2>/dev/null)" | sort --version-sort --check=quiet; then return; fi
-  command -v micromamba >/dev/null || fail "install Node 22.19 or later, or micromamba to fetch it"
-  local package=nodejs=22.22.3
-  install_once "$TOOLS/node" "$TOOLS $package" \
-    micromamba create --yes --quiet --prefix "$TOOLS/node" --override-channels --channel conda-forge "$package"
-  PATH=$TOOLS/node/bin:$PATH
+  need_conda node nodejs=22.22.3
 }
 
 # Provides the packages of checks/package.json and puts their commands on PATH.
@@ -106,6 +110,30 @@ apt_install() {
 need_parlor() {
   if [[ -z ${PARLOR_BIN:-} ]]; then cargo build --locked; fi
   export PARLOR_BIN=${PARLOR_BIN:-$PWD/target/debug/parlor}
+}
+
+# need_wheel [FLAG...]: exports PARLOR_WHEEL. Unless the caller chose a wheel, maturin builds one with these flags.
+need_wheel() {
+  if [[ -z ${PARLOR_WHEEL:-} ]]; then
+    need_locked_venv frameworks
+    rm -rf "$TOOLS/wheel"
+    "$TOOLS/frameworks/bin/maturin" build --quiet --compatibility linux --out "$TOOLS/wheel" "$@"
+    PARLOR_WHEEL=$(echo "$TOOLS"/wheel/*.whl)
+  fi
+  PARLOR_WHEEL=$(realpath "$PARLOR_WHEEL")
+  export PARLOR_WHEEL
+}
+
+# install_package DIR SOURCE: makes DIR a new virtual environment with only the package that pip finds at SOURCE.
+install_package() {
+  python3 -m venv --clear "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check "$2"
+}
+
+# lend_packages NAME DIR: lets the virtual environment DIR import what $TOOLS/NAME has, which saves installing it again.
+lend_packages() {
+  local where='import sysconfig; print(sysconfig.get_path("purelib"))'
+  "$TOOLS/$1/bin/python" -c "$where" >"$("$2/bin/python" -c "$where")/$1.pth"
 }
 
 # start_server [FLAG...]: serves on a free port and exports PARLOR_URL. One server runs at a time,

@@ -20,7 +20,7 @@ def choose(observation: dict[str, Any]) -> object:
 def main() -> None:
     with GenericEnvClient(base_url=f"{URL}/openenv/fix-bolto").sync() as env:
         for seed in range(5):
-            result, total = env.reset(level=3, seed=seed, split="train", shaping=True), 0.0
+            result, total = env.reset(level=3, seed=seed, split="train", dense=True), 0.0
             while not result.done:
                 result = env.step({"move": choose(result.observation)})
                 total += result.reward
