@@ -2,6 +2,7 @@
 //!
 //! `.ci/run bench` runs every section, and `cargo bench -- NAME…` the named ones.
 
+mod arc;
 mod boole;
 mod bytes;
 mod client;
@@ -32,6 +33,7 @@ const SECTIONS: &[Section] = &[
     ("rest", rest::run),
     ("mcp", mcp::run),
     ("openenv", openenv::run),
+    ("arc", arc::run),
     ("latency", latency::run),
     ("history", history::run),
     ("memory", memory::run),

@@ -45,7 +45,7 @@ impl Rate {
         self.per_second() / other.per_second()
     }
 
-    fn per_second(&self) -> f64 {
+    pub fn per_second(&self) -> f64 {
         self.calls / self.seconds
     }
 }

@@ -1,5 +1,8 @@
 //! The real binaries, through real sockets and real clients. One test program, so that it links once.
 
+mod arc;
+mod arc_client;
+mod arc_storage;
 mod bad_input;
 mod benchmarks;
 mod colorsort;

@@ -178,7 +178,6 @@ impl Style {
         let mut columns: Vec<u8> = (2 + dice.below(3) as u8..SIZE - 2).step_by(3).collect();
         dice.shuffle(&mut columns);
         let mut board = Board {
-            shortest_win: None,
             size: SIZE,
             rotation: 0,
             action_budget: 2,
@@ -186,6 +185,7 @@ impl Style {
             walls: vec![Wall::Bottom],
             cups: Vec::new(),
             pieces: Vec::new(),
+            shortest_win: None,
         };
         if self.corners > 0 {
             board.walls.extend([Wall::Left, Wall::Right]);

@@ -1,3 +1,4 @@
+mod arc;
 mod flow;
 mod levels;
 mod originals;

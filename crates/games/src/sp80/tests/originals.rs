@@ -3,6 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::*;
+use crate::arc::Campaign;
 use crate::sp80::moves::Effect;
 
 fn read(name: &str) -> String {
@@ -53,4 +54,13 @@ fn shared_vectors_match() {
 fn shared_optima_are_found_within_the_budget_of_solve() {
     let distance = |state| Sp80::search(state, 20_000_000).outlook.distance();
     assert_eq!(openings().iter().map(distance).collect::<Vec<_>>(), [4, 7, 10, 20, 17, 28].map(Some));
+}
+
+#[test]
+#[ignore = "needs ../shared; .ci/run runs it"]
+fn shared_launches_have_the_originals_number_of_frames() {
+    let levels: Vec<_> = openings().iter().map(arc::level_of).collect();
+    assert_eq!(levels.iter().map(|level| level.baseline).collect::<Vec<_>>(), [4, 7, 10, 20, 17, 28]);
+    let frames = |moves| arc::show(&mut Campaign::new(&levels, false).unwrap(), moves).len();
+    assert_eq!((frames("launch"), frames("right,right,right,launch")), (22, 20));
 }
