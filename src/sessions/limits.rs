@@ -29,7 +29,7 @@ pub const CACHED_ARC_SEEDS: usize = 1_024;
 pub const OPEN_CARDS: i64 = 10_000;
 pub const OPEN_CARDS_PER_KEY: i64 = 1_000;
 pub const PLAYS_PER_CARD: i64 = 1_000;
-pub const RUNS_PER_PLAY: i64 = 250;
+pub const RUNS_PER_PLAY: usize = 250;
 /// As JSON: a command's `reasoning`, and each field that opens a card.
 pub const ARC_FIELD_BYTES: usize = 16_384;
 /// In bytes. Past it a move still counts, without its reasoning.

@@ -53,7 +53,9 @@ impl From<Error> for Fault {
             | Error::ClosedCard
             | Error::UnknownPlay
             | Error::AlreadyPlayed
-            | Error::Limit(..)
+            | Error::TooManyCards
+            | Error::TooManyPlays
+            | Error::TooManyRuns
             | Error::Session(sessions::Error::SessionFull) => (StatusCode::BAD_REQUEST, Code::Server),
             Error::Session(error) => return Failure::from(error).into(),
         };

@@ -55,7 +55,7 @@ impl Cards {
         let (sql, config, owner) = (self.store.runs(), &self.table.config, sender.owner());
         let (all, own) = sql.open_cards(&owner).await?;
         if own >= limits::OPEN_CARDS_PER_KEY {
-            return Err(Error::Limit("a key's open scorecards are", limits::OPEN_CARDS_PER_KEY, "close one"));
+            return Err(Error::TooManyCards);
         }
         if all >= limits::OPEN_CARDS {
             return Err(sessions::Error::Busy("open scorecards").into());

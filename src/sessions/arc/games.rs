@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use futures_util::future::{OptionFuture, join};
 use parlor_games::arc::{GameId, Level};
 use parlor_games::{AnyGame, Catalog, Deal, DealContext, Listed, PlayOptions, SEARCH_BUDGET, Setup};
 use quick_cache::sync::Cache;
@@ -54,21 +55,28 @@ impl Games {
     }
 
     pub async fn list_of(&self, ids: &[GameId]) -> Vec<Listing> {
-        let (deadline, mut listings) = (Instant::now() + LISTING_WAIT, Vec::new());
-        for &id in ids {
+        let listed = OptionFuture::from(ids.contains(&GameId::Listed).then(|| self.listed()));
+        let (listed, _) = join(listed, timeout(LISTING_WAIT, self.deal_ahead(ids))).await;
+        let listing = |&id| {
             let levels = match id {
-                GameId::Listed => Some(self.listed().await),
-                GameId::Seed(seed) if Instant::now() < deadline => {
-                    timeout_at(deadline, self.of_seed(seed)).await.ok().and_then(Result::ok)
-                }
+                GameId::Listed => listed.clone(),
                 GameId::Seed(seed) => self.seeded.get(&seed),
                 GameId::Secret => None,
             };
             let baselines = levels.map(|levels| Vec::from_iter(levels.iter().map(|level| level.baseline)));
-            let levels = baselines.as_ref().map_or(GameId::LEVELS as usize, Vec::len);
-            listings.push(Listing { id, levels, baselines });
+            Listing { id, levels: baselines.as_ref().map_or(GameId::LEVELS as usize, Vec::len), baselines }
+        };
+        ids.iter().map(listing).collect()
+    }
+
+    /// One seed at a time, so that a long list leaves room for new plays.
+    async fn deal_ahead(&self, ids: &[GameId]) -> Result<()> {
+        for &id in ids {
+            if let GameId::Seed(seed) = id {
+                self.of_seed(seed).await?;
+            }
         }
-        listings
+        Ok(())
     }
 
     /// The levels of a new play, and their seed if it is secret.

@@ -63,8 +63,12 @@ pub enum Error {
     RunOver,
     #[error("a competition allows one play of each game; go on with its `guid`")]
     AlreadyPlayed,
-    #[error("{0} at most {1}; {2}")]
-    Limit(&'static str, i64, &'static str),
+    #[error("a key may have at most {} open scorecards; close one", limits::OPEN_CARDS_PER_KEY)]
+    TooManyCards,
+    #[error("a scorecard holds at most {} plays; open another", limits::PLAYS_PER_CARD)]
+    TooManyPlays,
+    #[error("a play holds at most {} runs; send RESET without `guid`", limits::RUNS_PER_PLAY)]
+    TooManyRuns,
     #[error(transparent)]
     Session(#[from] super::Error),
 }

@@ -78,9 +78,7 @@ impl Plays {
             }
             Admission::CardClosed => Err(Error::ClosedCard),
             Admission::AlreadyPlayed => Err(Error::AlreadyPlayed),
-            Admission::CardFull => {
-                Err(Error::Limit("a scorecard's plays are", limits::PLAYS_PER_CARD, "open another"))
-            }
+            Admission::CardFull => Err(Error::TooManyPlays),
         }
     }
 
@@ -140,12 +138,8 @@ fn plan(progress: &Progress, command: Command, reasoning: &Value) -> Result<Draf
         draft.follow(&match campaign.next_reset() {
             Reset::Level => Entry::Move(Control::Retry.word()),
             Reset::Wasted => Entry::Note(Note::WastedReset),
-            Reset::Full if campaign.runs().count() as i64 >= limits::RUNS_PER_PLAY => {
-                return Err(Error::Limit(
-                    "a play's runs are",
-                    limits::RUNS_PER_PLAY,
-                    "send RESET without `guid`",
-                ));
+            Reset::Full if campaign.runs().count() >= limits::RUNS_PER_PLAY => {
+                return Err(Error::TooManyRuns);
             }
             Reset::Full => Entry::Redeal(Control::Retry, terms.levels[0].deal.clone()),
         })?;
