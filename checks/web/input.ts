@@ -34,7 +34,7 @@ async function winLevel(page: Page, level: number) {
 async function pick(page: Page, choice: string | RegExp) {
   await settled(page);
   await page.locator(".picker").click();
-  await press(page, choice);
+  await page.getByRole("dialog").getByRole("button", { name: choice, exact: true }).click();
 }
 
 async function hold(page: Page, key: string) {
@@ -153,9 +153,9 @@ for (const [size, screen] of Object.entries(SIZES)) {
       await page.getByText("Continue at level 2").click();
       assert.equal(await position(page), reached);
       await expire(page, "fix-bolto");
-      await press(page, "Undo");
+      await press(page, /^Undo/);
       assert.equal(await position(page), reached);
-      await press(page, "Undo");
+      await press(page, /^Undo/);
       await shows(page, "Moves", "0");
     });
 

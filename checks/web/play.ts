@@ -122,6 +122,7 @@ test("refusals, hints and moves are told in people's words", async (t) => {
   await press(page, /^Level 1/);
   await press(page, "Level 2");
   await press(page, "Change the board");
+  await shows(page, "Launches", "4");
   for (let step = 0; !(await page.getByText(/^Hint: select piece [A-C]\./).isVisible()); step++) {
     assert.ok(step < 20, "no hint named a piece");
     if (step) await page.locator(".pad .suggested").click();
