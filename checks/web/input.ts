@@ -250,9 +250,9 @@ test("a game that was saved without its moves is recovered from its replay", asy
 });
 
 test("a link to another rung asks before it ends the one under way", async (t) => {
-  const page = await open(t, "/play/color-sort?rung=1&seed=1");
-  await play(page, (await solution("color-sort", { rung: 1, seed: 1 })).slice(0, 1));
-  await page.goto("/play/color-sort?rung=2&seed=1");
+  const page = await open(t, "/play/color-sort?rung=3&seed=1");
+  await play(page, (await solution("color-sort", { rung: 3, seed: 1 })).slice(0, 1));
+  await page.goto("/play/color-sort?rung=4&seed=1");
   await press(page, "Keep playing");
   await shows(page, "Moves", "1");
   await press(page, "New board");

@@ -84,12 +84,14 @@ test("Boole is played by keys and swipes, and keeps the best score", async (t) =
   await shows(page, "Score", "0");
   await shows(page, "Best", score);
 
+  await sees(page, /^Swipe.*tile\.$/);
   await settled(page);
   await page.locator(".slot").first().dragTo(page.locator(".slot").nth(3));
-  await page.getByText(/^(Nothing merged|Scored|Nothing can slide right)/).waitFor();
-  await settled(page);
-  // Whether or not anything slid, a tile lies at the right wall.
-  assert.ok(await page.locator(".slot:nth-child(4n) .tile").count());
+  await sees(page, /^(Nothing merged|Scored|Nothing can slide right)/);
+  const [replay] = /(?<=watch\/)\w+/.exec(await page.locator(".links").innerText()) ?? assert.fail("no link");
+  // A new grid may have its tiles at the right already.
+  const wasRefused = await page.locator(".refusal").isVisible();
+  assert.deepEqual((await api(`/replays/${replay}`)).moves, wasRefused ? [] : ["right"]);
 });
 
 test("a stuck board says so, and a hint leads back", async (t) => {
@@ -138,8 +140,8 @@ test("keys reach every tube, and the way on after a win", async (t) => {
   await pressKeys(page, ..."1d");
   await buttonOf(page, "Tube 14, from the top: blue").waitFor();
 
-  await page.goto("/play/color-sort");
-  await pressKeys(page, ...(await solution("color-sort", { level: 1 })).flatMap((move) => move.split("-")));
+  await page.goto("/play/ball-sort");
+  await pressKeys(page, ...(await solution("ball-sort", { level: 1 })).flatMap((move) => move.split("-")));
   await sees(page, "Perfect!");
   await pressKeys(page, "Enter");
   await sees(page, "Level 2");

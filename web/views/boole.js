@@ -81,10 +81,7 @@ function booleBoard(act) {
           return h("div", { class: isChanged ? "slot changed" : "slot" }, face);
         }),
       );
-      const rows = state.grid.map(
-        (values, row) => `Row ${row + 1}: ${values.map((value) => value || "empty").join(", ")}.`,
-      );
-      fill(grid, slots).ariaLabel = rows.join(" ");
+      fill(grid, slots).ariaLabel = state.text;
       grid.dataset.mode = state.mode;
       suggestOnPad(element, "");
       return animate ? SLIDE_MS + POP_MS : 0;
