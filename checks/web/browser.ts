@@ -61,7 +61,8 @@ export async function open(
     (request) => request.url().startsWith(BASE) || errors.push(`fetched ${request.url()}`),
   );
   const page = await context.newPage();
-  if (options.hasTouch) touchPages.add(page);
+  // Over BiDi a tap does nothing, so Firefox gets clicks.
+  if (options.hasTouch && !process.env.FIREFOX) touchPages.add(page);
   t.after(async () => {
     await context.close();
     assert.deepEqual(
