@@ -34,7 +34,7 @@ async function winLevel(page: Page, level: number) {
 async function pick(page: Page, choice: string | RegExp) {
   await settled(page);
   await page.locator(".picker").click();
-  await press(page, choice);
+  await page.getByRole("dialog").getByRole("button", { name: choice, exact: true }).click();
 }
 
 async function hold(page: Page, key: string) {
@@ -153,9 +153,9 @@ for (const [size, screen] of Object.entries(SIZES)) {
       await page.getByText("Continue at level 2").click();
       assert.equal(await position(page), reached);
       await expire(page, "fix-bolto");
-      await press(page, "Undo");
+      await press(page, /^Undo/);
       assert.equal(await position(page), reached);
-      await press(page, "Undo");
+      await press(page, /^Undo/);
       await shows(page, "Moves", "0");
     });
 
@@ -250,9 +250,9 @@ test("a game that was saved without its moves is recovered from its replay", asy
 });
 
 test("a link to another rung asks before it ends the one under way", async (t) => {
-  const page = await open(t, "/play/color-sort?rung=1&seed=1");
-  await play(page, (await solution("color-sort", { rung: 1, seed: 1 })).slice(0, 1));
-  await page.goto("/play/color-sort?rung=2&seed=1");
+  const page = await open(t, "/play/color-sort?rung=3&seed=1");
+  await play(page, (await solution("color-sort", { rung: 3, seed: 1 })).slice(0, 1));
+  await page.goto("/play/color-sort?rung=4&seed=1");
   await press(page, "Keep playing");
   await shows(page, "Moves", "1");
   await press(page, "New board");
