@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::index::{Index, scramble};
 use super::spread::{Facts, Spread, Step, Vacancy};
 use super::tube::{LayerId, Layout, Tube};
-use super::{Rules, ball, pour};
+use super::{Rules, ball, gather, pour};
 
 /// The number of a spread, above two flags that the search needs without a lookup.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -134,9 +134,10 @@ impl<'a> Graph<'a> {
         let spread = self.vertices[vertex].spread(&self.pool);
         let first = self.links.len() as LinkId;
         let mut offer = |step: Step| {
-            let (moves, crowding) = match self.rules {
-                Rules::Pour => (1, 0),
-                Rules::Ball => (step.count, ball::crowding_change(spread.facts, step)),
+            let (step, moves, crowding) = match self.rules {
+                Rules::Pour => (step, 1, 0),
+                Rules::Ball => (step, step.count, ball::crowding_change(spread.facts, step)),
+                Rules::Gather => (gather::counting_strays(self.layout, spread, step), step.count, 0),
             };
             let layer = step.source.beneath().filter(|_| step.clears_run());
             let uncovers = layer.map(|layer| (layer, self.layout.layer(layer).color));
@@ -146,11 +147,12 @@ impl<'a> Graph<'a> {
         let forced = match self.rules {
             Rules::Pour => pour::forced(spread),
             Rules::Ball => ball::forced(spread),
+            Rules::Gather => ball::forced(spread).or_else(|| gather::forced_merge(self.layout, spread)),
         };
         match (forced, self.rules) {
             (Some(step), _) => offer(step),
             (None, Rules::Pour) => pour::steps(spread, vacancy, offer),
-            (None, Rules::Ball) => ball::steps(spread, vacancy, offer),
+            (None, Rules::Ball | Rules::Gather) => ball::steps(spread, vacancy, offer),
         }
         let links = first..self.links.len() as LinkId;
         self.vertices[vertex].links[vacancy as usize] = Some(links.clone());
@@ -180,6 +182,9 @@ impl<'a> Graph<'a> {
         let (draft, mut facts) = self.draft(from);
         self.pool.push(tube);
         facts.covered_room -= if tube.is_pure() { 0 } else { tube.room().into() };
+        if self.rules == Rules::Gather && tube.is_pure() {
+            facts.covered_bottoms = gather::uncover_bottom(self.layout, facts, tube.run());
+        }
         let next = self.intern(draft, facts);
         self.vertices[from.number()].uncovered[usize::from(layer) % UNCOVERED_SLOTS] = (layer, next);
         next

@@ -2,7 +2,7 @@
 //!
 //! A move concerns one colour, and colours affect each other in only two ways: one uncovers another, and
 //! they share the empty tubes. So a position is stored as one small number per colour, the rules run once for
-//! each way that a colour can lie, and one A* search for both rule sets mostly follows links between numbers.
+//! each way that a colour can lie, and one A* search for all rule sets mostly follows links between numbers.
 //!
 //! | Module | Job |
 //! | --- | --- |
@@ -10,12 +10,14 @@
 //! | `tube` | A tube in four bytes, and the starting board |
 //! | `spread` | How one colour lies, and what the rule sets share |
 //! | `pour`, `ball` | A colour's steps that are worth trying, and why the others are not |
+//! | `gather` | What changes for balls when each colour must end in one tube |
 //! | `graph` | Numbers the spreads and remembers where their steps lead |
 //! | `queue`, `index` | The open and the closed set |
 //! | `search` | A* |
 
 mod ball;
 mod bound;
+mod gather;
 mod graph;
 mod index;
 mod pour;
@@ -37,6 +39,8 @@ pub enum Rules {
     Pour,
     /// A move carries one ball. Won when no tube is mixed, even if a colour lies in two tubes.
     Ball,
+    /// A move carries one ball. Won when no tube is mixed, and each colour lies in as few tubes as hold it.
+    Gather,
 }
 
 /// 24 and one extra.

@@ -1,7 +1,8 @@
 //! A* over positions of `N` spreads.
 //!
-//! The estimate is the textbook bound, plus [`ball::crowding`] for balls. It is never computed again: each
-//! step says how much it adds. No step lowers it, so the first way to a position is a shortest one.
+//! The estimate is the textbook bound, plus [`ball::crowding`] or [`gather::strays`] for balls. It is never
+//! computed again: each step says how much it adds. No step lowers it, so the first way to a position is a
+//! shortest one.
 
 use std::iter;
 
@@ -10,7 +11,7 @@ use super::index::Index;
 use super::queue::{Edge, Queue};
 use super::spread::{Facts, Vacancy};
 use super::tube::{Layer, Layout};
-use super::{Rules, Search, Verdict, ball};
+use super::{Rules, Search, Verdict, ball, gather};
 
 /// What a [`SpreadId`] can number, less a margin for the last expansion.
 const MAX_STATES: u64 = (1 << 30) - (1 << 20);
@@ -58,7 +59,10 @@ impl<'a, const N: usize> AStar<'a, N> {
     /// Starts on a board that is not won, and whose textbook bound is `bound`.
     pub fn new(rules: Rules, layout: &'a Layout, bound: u16) -> Self {
         let mut graph = Graph::new(rules, layout);
-        let colors = Facts::at_start(layout);
+        let mut colors = Facts::at_start(layout);
+        if rules == Rules::Gather {
+            gather::mark_covered_bottoms(layout, &mut colors);
+        }
         let crowding = if rules == Rules::Ball { ball::crowding(layout, &colors) } else { 0 };
         let empty_tubes = layout.tops.iter().filter(|top| top.is_none()).count() as i8;
         let vacancy = if empty_tubes == 0 { Vacancy::NoEmptyTube } else { Vacancy::EmptyTube };
@@ -99,7 +103,7 @@ impl<'a, const N: usize> AStar<'a, N> {
         let link = *self.graph.link(via.link);
         let Node { mut spreads, mut summary, .. } = self.nodes[via.parent as usize];
         let mover = &mut spreads[usize::from(link.color)];
-        let next = self.graph.follow(*mover, via.link);
+        let (next, was_forced) = (self.graph.follow(*mover, via.link), mover.is_forced());
         summary.swap(link.color, std::mem::replace(mover, next), next);
         if let Some((layer, color)) = link.uncovers {
             let uncovered = &mut spreads[usize::from(color)];
@@ -110,7 +114,7 @@ impl<'a, const N: usize> AStar<'a, N> {
         summary.crowding += link.crowding;
         summary.vacancy = match summary.empty_tubes {
             0 => Vacancy::NoEmptyTube,
-            _ if self.rules == Rules::Ball && link.empties > 0 => Vacancy::JustEmptied,
+            _ if self.rules != Rules::Pour && link.empties > 0 && !was_forced => Vacancy::JustEmptied,
             _ => Vacancy::EmptyTube,
         };
 

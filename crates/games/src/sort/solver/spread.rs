@@ -21,6 +21,8 @@ pub struct Facts {
     pub surplus: i8,
     /// The room that its covered runs will offer once they show, bottom runs apart.
     pub covered_room: u16,
+    /// Only when gathering: a bit for each tube in which its bottom run is still covered.
+    pub covered_bottoms: u32,
     /// The source of the step just played, if that left part of the run behind.
     pub unfinished: Option<Tube>,
 }
@@ -59,7 +61,7 @@ impl Facts {
         u64::from(self.color)
             | u64::from(self.surplus as u8) << 8
             | u64::from(self.covered_room) << 16
-            | u64::from(self.unfinished.map_or(0, Tube::bits)) << 32
+            | u64::from(self.unfinished.map_or(0, Tube::bits) ^ self.covered_bottoms) << 32
     }
 }
 
@@ -68,7 +70,7 @@ impl Facts {
 pub enum Vacancy {
     NoEmptyTube,
     EmptyTube,
-    /// Balls only: the step just played emptied a tube, so the next one must use it.
+    /// Balls only: the step just played chose to empty a tube, so the next one must use it.
     JustEmptied,
 }
 

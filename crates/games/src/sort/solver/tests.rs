@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
-use super::Rules::{Ball, Pour};
+use super::Rules::{Ball, Gather, Pour};
 use super::*;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -35,9 +35,12 @@ impl Board {
     }
 
     fn is_won(&self, rules: Rules) -> bool {
-        self.tubes.iter().all(|tube| {
-            tube.iter().all(|&cell| cell == tube[0]) && (rules == Ball || tube.len() % self.capacity == 0)
-        })
+        let is_gathered = |color: &u8| {
+            let own = self.tubes.iter().filter(|tube| tube.contains(color));
+            own.clone().count() == own.map(Vec::len).sum::<usize>().div_ceil(self.capacity)
+        };
+        self.tubes.iter().all(|tube| tube.iter().all(|&cell| cell == tube[0]))
+            && (rules == Ball || self.tubes.iter().filter_map(|tube| tube.first()).all(is_gathered))
     }
 
     fn play(&self, rules: Rules, from: usize, to: usize) -> Option<Self> {
@@ -48,7 +51,7 @@ impl Board {
             while next.tubes[from].last() == Some(&color) && accepts(&next.tubes[to]) {
                 next.tubes[from].pop();
                 next.tubes[to].push(color);
-                if rules == Ball {
+                if rules != Pour {
                     break;
                 }
             }
@@ -98,7 +101,7 @@ fn boards(rules: Rules) -> impl Strategy<Value = Board> {
     let cells = shapes.prop_flat_map(move |(capacity, filled)| {
         let colors =
             prop_oneof![Just((0..filled).collect::<Vec<_>>()), prop::collection::vec(0..filled, filled)];
-        let missing = if rules == Ball { 0..capacity } else { 0..1 };
+        let missing = if rules == Pour { 0..1 } else { 0..capacity };
         let cells = colors.prop_flat_map(move |colors| {
             // Multiples of five, because colour ids need not be dense.
             Just(colors.iter().flat_map(|&color| vec![5 * color as u8; capacity]).collect::<Vec<_>>())
@@ -128,7 +131,7 @@ fn boards(rules: Rules) -> impl Strategy<Value = Board> {
 }
 
 fn games() -> impl Strategy<Value = (Rules, Board)> {
-    prop_oneof![(Just(Pour), boards(Pour)), (Just(Ball), boards(Ball))]
+    prop_oneof![(Just(Pour), boards(Pour)), (Just(Ball), boards(Ball)), (Just(Gather), boards(Gather))]
 }
 
 fn seeded(cases: u32) -> ProptestConfig {
@@ -151,6 +154,11 @@ proptest! {
     #[test]
     fn balls_match_breadth_first_search(board in boards(Ball)) {
         prop_assert_eq!(board.optimum(Ball), board.breadth_first(Ball));
+    }
+
+    #[test]
+    fn gathering_matches_breadth_first_search(board in boards(Gather)) {
+        prop_assert_eq!(board.optimum(Gather), board.breadth_first(Gather));
     }
 
     /// Finished tubes of further colours change nothing, but make the search use its wider positions.
@@ -207,7 +215,7 @@ fn the_bound_is_pinned() {
 #[test]
 fn only_balls_may_end_in_two_tubes() {
     let board = Board::parse(4, "AA AA BBBB");
-    assert_eq!((board.optimum(Pour), board.optimum(Ball)), (Some(1), Some(0)));
+    assert_eq!([Pour, Ball, Gather].map(|rules| board.optimum(rules)), [Some(1), Some(0), Some(2)]);
 }
 
 #[test]
@@ -221,7 +229,7 @@ fn the_largest_board_is_solved() {
     let colors = MAX_COLORS as u8;
     let tube = |color| [vec![color; MAX_CAPACITY - 1], vec![(color + 1) % colors]].concat();
     let board = Board { capacity: MAX_CAPACITY, tubes: (0..colors).map(tube).chain([Vec::new()]).collect() };
-    assert_eq!((board.optimum(Pour), board.optimum(Ball)), (Some(25), Some(24)));
+    assert_eq!([Pour, Ball, Gather].map(|rules| board.optimum(rules)), [Some(25), Some(24), Some(25)]);
 }
 
 /// Breadth-first search cannot reach these sizes, so the answers come from an independent plain A*. A line is

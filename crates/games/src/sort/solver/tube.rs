@@ -71,6 +71,8 @@ pub struct Layer {
 /// The starting board, with its colours renumbered from zero without gaps.
 pub struct Layout {
     pub capacity: u8,
+    /// How many there are of each colour.
+    pub cells: Vec<u16>,
     /// The fewest tubes that hold all of each colour.
     pub tubes_needed: Vec<u8>,
     /// The top of each tube in the caller's order, or `None` where it is empty.
@@ -100,11 +102,16 @@ impl Layout {
         };
         let tops = tubes.iter().map(|tube| tube.chunk_by(|a, b| a == b).fold(None, &mut stack)).collect();
         let tubes_needed = cells.iter().map(|cells| cells.div_ceil(capacity.into()) as u8).collect();
-        Self { capacity, tubes_needed, tops, layers }
+        Self { capacity, cells, tubes_needed, tops, layers }
     }
 
     pub fn layer(&self, id: LayerId) -> Layer {
         self.layers[usize::from(id)]
+    }
+
+    /// The bottom run of the tube at `place`, if that tube starts mixed.
+    pub fn covered_bottom(&self, place: usize) -> Option<Layer> {
+        std::iter::successors(self.under(self.tops[place]?), |&layer| self.under(layer)).last()
     }
 
     /// The layer that `layer` rests on.
