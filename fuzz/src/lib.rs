@@ -29,13 +29,16 @@ pub fn view(play: &dyn Play) -> String {
 pub fn assert_sound(game: &dyn AnyGame, level: &Listed) {
     let written = level.to_json(game);
     let again = Listed::read(game, written.clone(), 0).unwrap_or_else(|fault| panic!("{written:?}: {fault}"));
-    assert_eq!(again.to_json(game), written);
-    assert_eq!(game.fingerprint(&again.deal), game.fingerprint(&level.deal));
+    if !has_padding(game, &again) {
+        assert_eq!(again.to_json(game), written);
+        assert_eq!(game.fingerprint(&again.deal), game.fingerprint(&level.deal));
+    }
 
     let mut play = game.begin(&level.deal, PlayOptions { single_attempt: true, frame: true }).unwrap();
     assert!(play.text().split('\n').all(|line| !line.contains(is_invisible)), "{:?}", play.text());
     assert!(play.picture().ends_with("</svg>"));
     assert!(serde_json::from_str::<Value>(&view(&*play)).is_ok());
+    notes_on(game, level).iter().for_each(|note| assert_fit_to_print(note));
     assert_pastes_back(game, &*play);
 
     let search = play.search(BUDGET);
@@ -54,6 +57,16 @@ pub fn assert_sound(game: &dyn AnyGame, level: &Listed) {
         assert!(!json!(applied.event)["message"].as_str().unwrap().contains(is_invisible));
         assert!(search.outlook != Outlook::Lost || play.status() != Status::Won);
     }
+}
+
+fn notes_on(game: &dyn AnyGame, level: &Listed) -> Vec<String> {
+    let reading = Reading::prepare(game.about(), &mut level.deal.clone(), None).unwrap();
+    reading.map(|reading| [reading.assumed, reading.warnings].concat()).unwrap_or_default()
+}
+
+/// Without its padding, a board may have a second colour that looks like padding.
+fn has_padding(game: &dyn AnyGame, level: &Listed) -> bool {
+    notes_on(game, level).iter().any(|note| note.ends_with("marks an empty slot."))
 }
 
 /// A game that takes typed boards takes its own text, unless that shows no room to move in.

@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 use std::str::FromStr;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
+use super::document::{Document, DocumentError};
 use crate::words::{clipped, excerpt};
 use crate::{AnyGame, Deal, GameError, MAX_LEVEL, UnknownGame, lenient};
 
@@ -58,6 +60,8 @@ pub struct Listed {
 pub enum LevelFileError {
     #[error("it is not a level file, which is JSON like {{\"levels\":[…]}}: {}", clipped(&.0.to_string(), 200))]
     NotJson(serde_json::Error),
+    #[error(transparent)]
+    Document(#[from] DocumentError),
     #[error("it holds no level")]
     Empty,
     #[error("level {position} of the file: {cause}")]
@@ -80,29 +84,49 @@ pub enum LevelError {
     Board(GameError),
 }
 
-pub struct LevelFile<'a> {
+pub struct LevelFile {
     pub game: Option<String>,
-    levels: Vec<&'a RawValue>,
+    levels: Vec<Box<RawValue>>,
 }
 
-impl<'a> LevelFile<'a> {
+impl LevelFile {
     /// The game of a file that names none.
     pub const DEFAULT_GAME: &'static str = "color-sort";
 
     /// Whether `text` is meant as a level file, and not as a typed board.
     pub fn is_meant(text: &str) -> bool {
-        text.trim_start_matches(|c: char| c.is_whitespace() || c == '[').starts_with('{')
+        let opens_object =
+            |text: &str| text.trim_start_matches(|c: char| c.is_whitespace() || c == '[').starts_with('{');
+        let is_yaml = |document: &Document| {
+            let has_key = |key: &str| document.body.lines().any(|line| line.starts_with(key));
+            // As a title, `game: …` is followed by lines that are no YAML.
+            ["levels:", "- id:", "- tubes:"].into_iter().any(has_key)
+                || has_key("game:") && document.value().is_ok()
+        };
+        opens_object(text)
+            || Document::within_limit(text).is_some_and(|loose| opens_object(&loose.body) || is_yaml(&loose))
+    }
+
+    /// Strict JSON at any size, or a [`Document`].
+    pub fn parse(text: &str) -> Result<Self, LevelFileError> {
+        match Self::parse_json(text) {
+            Err(LevelFileError::NotJson(fault)) if serde_json::from_str::<IgnoredAny>(text).is_err() => {
+                let document = Document::within_limit(text).ok_or(DocumentError::TooLong(fault))?;
+                Self::parse_json(&document.value()?.to_string())
+            }
+            strict => strict,
+        }
     }
 
     /// Also takes a bare list of levels, and one level alone.
-    pub fn parse(text: &'a str) -> Result<Self, LevelFileError> {
+    fn parse_json(text: &str) -> Result<Self, LevelFileError> {
         #[derive(Deserialize)]
         #[serde(expecting = "an object")]
-        struct Object<'a> {
+        struct Object {
             #[serde(alias = "Game")]
             game: Option<String>,
-            #[serde(borrow, alias = "Levels")]
-            levels: Option<Vec<&'a RawValue>>,
+            #[serde(alias = "Levels")]
+            levels: Option<Vec<Box<RawValue>>>,
         }
         let fault = LevelFileError::NotJson;
         let file = if text.trim_start().starts_with('[') {
@@ -118,13 +142,19 @@ impl<'a> LevelFile<'a> {
         if file.levels.is_empty() { Err(LevelFileError::Empty) } else { Ok(file) }
     }
 
+    /// The fields of its level, if it has no other.
+    pub fn only_level(&self) -> Option<Map<String, Value>> {
+        let [level] = &self.levels[..] else { return None };
+        serde_json::from_str(level.get()).ok()
+    }
+
     pub fn read(&self, game: &dyn AnyGame) -> Result<Vec<Listed>, LevelFileError> {
-        let read = |(position, level): (u32, &&RawValue)| {
+        let read = |(position, level): (u32, &RawValue)| {
             let level = serde_json::from_str(level.get()).map_err(|_| LevelError::NotAnObject);
             let listed = level.and_then(|level| Listed::read(game, level, position));
             listed.map_err(|cause| LevelFileError::Level { position, cause })
         };
-        (1..).zip(&self.levels).map(read).collect()
+        (1..).zip(self.levels.iter().map(Box::as_ref)).map(read).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod chance;
 pub mod deal;
+pub mod document;
 pub mod levels;
 pub mod recipe;
 pub mod rung;

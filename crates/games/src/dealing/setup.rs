@@ -31,12 +31,14 @@ pub struct Setup {
     pub board: Option<Value>,
     /// Of each stack in `board`
     #[serde(deserialize_with = "lenient::optional_whole")]
+    #[schemars(range(max = u32::MAX))]
     pub capacity: Option<u32>,
     /// The stacks of `board` start with their top
     #[serde(deserialize_with = "lenient::flag")]
     pub top_first: bool,
     /// Empty stacks to add to `board`
     #[serde(deserialize_with = "lenient::optional_whole")]
+    #[schemars(range(max = u32::MAX))]
     pub empty: Option<u32>,
     /// Add the pixel frame to each state, in a game that has one
     #[serde(deserialize_with = "lenient::flag")]

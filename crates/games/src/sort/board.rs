@@ -1,5 +1,7 @@
 //! Stacks of colours. Which moves are allowed is [`super::variant`]'s business.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::palette::Palette;
@@ -16,6 +18,27 @@ pub struct Board {
     /// `capacity` cells per stack, bottom first.
     cells: Box<[u8]>,
     palette: Palette,
+    /// Until the first move.
+    notes: Option<Arc<Notes>>,
+    /// Balls must end with each colour in one tube. Only a solver's user asks for that, and no game does.
+    must_gather: bool,
+}
+
+/// What a player should know about how their own board was read, in sentences.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notes {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub assumed: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+impl Notes {
+    pub fn warn(&mut self, clause: &str) {
+        let (first, rest) = clause.split_at(clause.ceil_char_boundary(1));
+        self.warnings.push(format!("{}{rest}.", first.to_uppercase()));
+    }
 }
 
 impl Board {
@@ -25,7 +48,23 @@ impl Board {
         for (slots, stack) in cells.chunks_mut(capacity).zip(stacks) {
             slots[..stack.as_ref().len()].copy_from_slice(stack.as_ref());
         }
-        Self { capacity: capacity as u8, cells: cells.into(), palette }
+        Self { capacity: capacity as u8, cells: cells.into(), palette, notes: None, must_gather: false }
+    }
+
+    pub fn with_notes(self, notes: Notes) -> Self {
+        Self { notes: (notes != Notes::default()).then(|| notes.into()), ..self }
+    }
+
+    pub fn notes(&self) -> Option<&Notes> {
+        self.notes.as_deref()
+    }
+
+    pub fn to_be_gathered(&self) -> Self {
+        Self { must_gather: true, ..self.clone() }
+    }
+
+    pub fn must_gather(&self) -> bool {
+        self.must_gather
     }
 
     pub fn capacity(&self) -> usize {
@@ -61,7 +100,7 @@ impl Board {
 
     pub fn with_empty_stack(&self) -> Self {
         let cells = self.cells.iter().copied().chain(std::iter::repeat_n(VACANT, self.capacity())).collect();
-        Self { capacity: self.capacity, cells, palette: self.palette.clone() }
+        Self { cells, palette: self.palette.clone(), notes: None, ..*self }
     }
 
     /// Carries the top `count` items of one stack onto another, which must have room.
@@ -70,6 +109,7 @@ impl Board {
         let target = to * self.capacity() + self.stack(to).len();
         self.cells.copy_within(source..source + count, target);
         self.cells[source..source + count].fill(VACANT);
+        self.notes = None;
     }
 }
 
@@ -98,6 +138,10 @@ struct Stored {
     stacks: String,
     #[serde(default, skip_serializing_if = "Palette::is_standard")]
     colors: Palette,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    notes: Option<Arc<Notes>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    must_gather: bool,
 }
 
 impl From<Board> for Stored {
@@ -107,20 +151,25 @@ impl From<Board> for Stored {
             _ => stack.iter().map(|color| char::from(b'A' + color)).collect(),
         };
         let stacks = board.stacks().map(word).collect::<Vec<_>>().join(" ");
-        Self { capacity: board.capacity(), stacks, colors: board.palette }
+        let Board { capacity, palette, notes, must_gather, .. } = board;
+        Self { capacity: capacity.into(), stacks, colors: palette, notes, must_gather }
     }
 }
 
 impl TryFrom<Stored> for Board {
     type Error = &'static str;
 
-    fn try_from(Stored { capacity, stacks, colors }: Stored) -> Result<Self, Self::Error> {
+    fn try_from(
+        Stored { capacity, stacks, colors, notes, must_gather }: Stored,
+    ) -> Result<Self, Self::Error> {
         let stack = |word: &str| word.bytes().filter(|&b| b != b'-').map(|b| b.wrapping_sub(b'A')).collect();
         let stacks: Vec<Vec<u8>> = stacks.split(' ').map(stack).collect();
         let is_sound = (1..=MAX_CAPACITY).contains(&capacity)
             && stacks.len() < MAX_TUBES
             && stacks.iter().all(|stack| stack.len() <= capacity)
             && stacks.iter().flatten().all(|&color| usize::from(color) < colors.len().min(MAX_COLORS));
-        is_sound.then(|| Self::new(capacity, &stacks, colors)).ok_or("a stored board is out of range")
+        is_sound
+            .then(|| Self { notes, must_gather, ..Self::new(capacity, &stacks, colors) })
+            .ok_or("a stored board is out of range")
     }
 }

@@ -8,6 +8,7 @@ mod generator;
 mod palette;
 mod picture;
 mod reader;
+mod reading;
 mod rungs;
 mod solver;
 mod transfer;
@@ -15,4 +16,5 @@ mod tubes;
 mod variant;
 
 pub use fix_bolto::FixBolto;
+pub use reading::{Reading, SortGoal};
 pub use tubes::{BallSort, ColorSort};

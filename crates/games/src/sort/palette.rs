@@ -20,7 +20,11 @@ pub struct Palette(Option<Arc<Vec<String>>>);
 impl Palette {
     /// Numbers the colours, as the standard palette does if it has them all.
     pub fn of(names: Vec<String>) -> Self {
-        Self((!names.iter().all(|name| STANDARD.contains(&name.as_str()))).then(|| names.into()))
+        Self((!names.iter().all(|name| Self::is_standard_name(name))).then(|| names.into()))
+    }
+
+    pub fn is_standard_name(name: &str) -> bool {
+        STANDARD.contains(&name)
     }
 
     pub fn is_standard(&self) -> bool {

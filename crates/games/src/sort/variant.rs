@@ -4,13 +4,12 @@ use std::fmt::{self, Display, Write};
 use std::num::NonZeroU8;
 
 use serde::Serialize;
-use serde_json::Value;
 
 use super::board::{Board, top_run};
 use super::solver::{self, Rules, Verdict};
 use super::transfer::Transfer;
 use crate::words::plural;
-use crate::{Illegal, Outlook, Search, Setup, Status};
+use crate::{Illegal, Outlook, Search, Status};
 
 pub struct Variant {
     pub rules: Rules,
@@ -107,9 +106,9 @@ impl Variant {
             .and_then(|most| match self.rules {
                 Rules::Pour if asked == 1 => Ok(most),
                 Rules::Pour => Err(Obstacle::Counted),
-                Rules::Ball if asked > run => Err(Obstacle::ShortRun { held: source[source.len() - 1], run }),
-                Rules::Ball if asked > most => Err(Obstacle::ShortOfRoom { room: most }),
-                Rules::Ball => Ok(asked),
+                _ if asked > run => Err(Obstacle::ShortRun { held: source[source.len() - 1], run }),
+                _ if asked > most => Err(Obstacle::ShortOfRoom { room: most }),
+                _ => Ok(asked),
             })
             .map_err(|obstacle| self.explain(board, transfer, obstacle))?;
         let color = board.name(source[source.len() - 1]).to_owned();
@@ -140,11 +139,16 @@ impl Variant {
         })
     }
 
+    fn rules_for(&self, board: &Board) -> Rules {
+        if board.must_gather() { Rules::Gather } else { self.rules }
+    }
+
     pub fn is_won(&self, board: &Board) -> bool {
-        board.stacks().all(|stack| match self.rules {
-            Rules::Pour => stack.is_empty() || top_run(stack) == board.capacity(),
-            Rules::Ball => top_run(stack) == stack.len(),
-        })
+        match self.rules_for(board) {
+            Rules::Pour => board.stacks().all(|stack| stack.is_empty() || top_run(stack) == board.capacity()),
+            Rules::Ball => board.stacks().all(|stack| top_run(stack) == stack.len()),
+            Rules::Gather => self.heuristic(board) == 0,
+        }
     }
 
     pub fn status(&self, board: &Board) -> Status {
@@ -184,21 +188,16 @@ impl Variant {
 
     /// The fewer moves a board needs by the plain lower bound, the more it promises.
     pub fn heuristic(&self, board: &Board) -> i64 {
-        -i64::from(solver::lower_bound(self.rules, board.capacity(), &board.stacks().collect::<Vec<_>>()))
+        -i64::from(solver::lower_bound(
+            self.rules_for(board),
+            board.capacity(),
+            &board.stacks().collect::<Vec<_>>(),
+        ))
     }
 
     /// Three for each item, which is ample and says nothing about par.
     pub fn action_cap(board: &Board) -> u32 {
         3 * board.stacks().flatten().count() as u32
-    }
-
-    /// The board of a state on the wire.
-    pub fn board_from_json(&self, state: &Value) -> Option<Board> {
-        self.read(
-            &state[format!("{}s", self.stack)],
-            &Setup { capacity: state["capacity"].as_u64()?.try_into().ok(), ..Setup::default() },
-        )
-        .ok()
     }
 
     pub fn search(&self, board: &Board, budget: u64) -> Search<Transfer> {
@@ -207,7 +206,8 @@ impl Variant {
             return Search { outlook: Outlook::Unknown, states: 0 };
         }
         let stacks: Vec<&[u8]> = board.stacks().collect();
-        let solver::Search { verdict, states } = solver::solve(self.rules, board.capacity(), &stacks, budget);
+        let solver::Search { verdict, states } =
+            solver::solve(self.rules_for(board), board.capacity(), &stacks, budget);
         let outlook = match verdict {
             Verdict::Solved(path) => Outlook::Win(
                 path.into_iter().map(|(from, to)| self.transfer(from.into(), to.into())).collect(),

@@ -10,7 +10,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::board::Board;
+use super::board::{Board, Notes};
 use super::fingerprint::fingerprint;
 use super::solver::Rules;
 use super::transfer::Transfer;
@@ -162,13 +162,15 @@ impl Game for FixBolto {
 
     fn fields(state: &State, _: PlayOptions) -> impl Serialize {
         #[derive(Serialize)]
-        struct Fields<B> {
+        struct Fields<'a, B> {
             bolts: B,
             capacity: usize,
             colors: u32,
             extra_bolt_used: bool,
             #[serde(flatten)]
             purse: Purse,
+            #[serde(flatten)]
+            notes: Option<&'a Notes>,
         }
         let &State { ref board, extra_bolt_used, purse, .. } = state;
         Fields {
@@ -177,6 +179,7 @@ impl Game for FixBolto {
             colors: board.color_count(),
             extra_bolt_used,
             purse,
+            notes: board.notes(),
         }
     }
 

@@ -24,12 +24,25 @@ pub fn stacks_on<'a>(line: &'a str, lines: &[&str]) -> Vec<&'a str> {
 /// A line starts inside a stack, so its first mark is between colours, and another kind is between stacks.
 fn stacks_of_board(line: &str) -> Vec<&str> {
     let is_gap = |c: char| c.is_whitespace() || is_quote(c) || DIVIDERS.contains(&c);
+    if let Some(mark) = mark_after_counts(line) {
+        return line.split(mark).collect();
+    }
     let inside = line.trim_start_matches(|c| is_gap(c) || c == '-').trim_end_matches(is_gap);
     let first_gap: String = inside.chars().skip_while(|&c| !is_gap(c)).take_while(|&c| is_gap(c)).collect();
     let marks = DIVIDERS.into_iter().filter(|&mark| inside.contains(mark));
     let Some(likeliest) = marks.clone().next() else { return vec![line] };
     let outer = marks.chain(inside.contains(' ').then_some(' ')).find(|&mark| !first_gap.contains(mark));
     line.split(outer.unwrap_or(likeliest)).collect()
+}
+
+/// In `5;4;a,b,b,a;…` the first mark is between stacks, since the line starts with a count.
+fn mark_after_counts(line: &str) -> Option<char> {
+    [';', '|', '/'].into_iter().find(|&mark| {
+        let is_stack =
+            |part: &&str| part.trim().split([',', ' ']).filter(|word| !word.is_empty()).count() > 2;
+        line.split(mark).next().is_some_and(|first| first.trim().parse::<u8>().is_ok())
+            && line.split(mark).filter(is_stack).count() > 1
+    })
 }
 
 /// What lies between the slashes is too much for the name of a colour.

@@ -1,94 +1,186 @@
 //! Checks a board that someone else made: on the wire, in a level file, or typed.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `structured`, `typed` | Find the words of each stack, in JSON or YAML and in free text |
+//! | `tokens`, `dividers`, `heading`, `columns` | The parts of free text |
+//! | `padding` | Tells a word for an empty slot from a colour |
+//! | `counts` | Guesses the capacity, and says why colours do not add up |
 
 mod columns;
+mod counts;
 mod dividers;
 mod error;
+#[cfg(test)]
+mod form_tests;
+mod heading;
+mod padding;
+mod structured;
 #[cfg(test)]
 mod tests;
 mod tokens;
 mod typed;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::board::{Board, MAX_STACKS};
+use super::board::{Board, MAX_STACKS, Notes};
 use super::palette::Palette;
-use super::solver::{MAX_CAPACITY, MAX_COLORS, Rules};
+use super::solver::{MAX_CAPACITY, Rules};
 use super::variant::Variant;
-use crate::words::{excerpt, is_invisible};
-use crate::{Setup, lenient};
+use crate::Setup;
+use crate::words::{counted, excerpt, is_invisible};
+use counts::Census;
 use error::{BoardError, MAX_NAME, StackError};
+use padding::Padding;
 use tokens::{folded, is_vacancy};
-use typed::Typed;
+
+/// The words of each stack, not yet checked, and what their source says about them.
+#[derive(Default)]
+struct Listing {
+    stacks: Vec<Vec<String>>,
+    capacity: Option<u32>,
+    /// Empty stacks that a level counts, and may not list.
+    unlisted: Option<u32>,
+    /// Of a level file that was given as a board.
+    game: Option<String>,
+    /// The lines above the stacks.
+    titles: Vec<String>,
+    /// The numbers above the stacks.
+    counts: Vec<usize>,
+    title_says_top_first: bool,
+    remark_says_top_first: bool,
+    /// The stacks seem to run down the page.
+    is_in_columns: bool,
+    is_text: bool,
+    /// A game wrote it, so every word is a colour.
+    is_exact: bool,
+}
+
+impl Listing {
+    fn with_remarks(self, remarks: &[String]) -> Self {
+        Self {
+            capacity: self
+                .capacity
+                .or_else(|| remarks.iter().find_map(|line| heading::stated_capacity(line))),
+            remark_says_top_first: remarks.iter().any(|line| heading::says_top_first(line)),
+            ..self
+        }
+    }
+}
 
 impl Variant {
     pub fn read_level(&self, level: Value) -> Result<Board, BoardError> {
-        #[derive(Deserialize)]
-        struct Level {
-            #[serde(alias = "bolts")]
-            tubes: Value,
-            #[serde(
-                default,
-                alias = "tubecapacity",
-                alias = "capacity",
-                deserialize_with = "lenient::optional_whole"
-            )]
-            tube_capacity: Option<u32>,
-        }
-        let level = Level::deserialize(level)?;
-        self.read(&level.tubes, &Setup { capacity: level.tube_capacity, ..Setup::default() })
+        let setup = Setup::default();
+        self.check(structured::of_level(level.as_object().ok_or(BoardError::NoStacks)?, &setup)?, &setup)
     }
 
     pub fn write_level(board: &Board) -> Value {
         json!({ "tube_capacity": board.capacity(), "tubes": board.named() })
     }
 
-    /// `board` is lists of colour names, or typed text. `setup` says how to read it.
+    /// `board` is lists of colour names, or text. `setup` says how to read it.
     pub fn read(&self, board: &Value, setup: &Setup) -> Result<Board, BoardError> {
+        self.check(structured::of_board(board, setup)?, setup)
+    }
+
+    /// The board of a state on the wire.
+    pub fn board_from_json(&self, state: &Value) -> Option<Board> {
+        let listing = structured::of_lists(&state[format!("{}s", self.stack)]).ok()?;
+        let capacity = state["capacity"].as_u64()?.try_into().ok();
+        self.check(Listing { capacity, is_exact: true, ..listing }, &Setup::default()).ok()
+    }
+
+    fn check(&self, listing: Listing, setup: &Setup) -> Result<Board, BoardError> {
+        let titles = listing.titles.iter().map(|title| format!("\"{}\" is a title.", excerpt(title)));
+        let (stack, mut notes) = (self.stack, Notes { assumed: titles.collect(), warnings: Vec::new() });
+        let mut stacks = self.stacks_of(&listing, setup)?;
+        // A row of nothing but blanks is one empty stack, however many dashes drew it.
+        let filled = listing.stacks.iter().zip(&stacks).filter(|(_, items)| !items.is_empty());
+        let widest = filled.map(|(row, _)| row.len()).max().ok_or(BoardError::AllEmpty { stack })?;
+        let stated = setup.capacity.or(listing.capacity).map(|capacity| capacity as usize);
+
+        let mut census = Census::of(&stacks)?;
+        if !listing.is_exact {
+            notes.assumed.extend(self.unpad(&mut stacks, &mut census, stated.unwrap_or(widest).max(1))?);
+        }
+        let capacity = stated.unwrap_or_else(|| census.guess_capacity(&stacks, widest));
+        self.check_room(&stacks, capacity)?;
+        if listing.is_text && stated.is_none() {
+            notes.assumed.push(format!("A {stack} holds {capacity}."));
+        }
+        // A poured colour must fill whole stacks. Balls can be sorted in any number.
+        match census.fault(self, &stacks, capacity, stated.is_none()) {
+            Some(fault) if self.rules == Rules::Pour => return Err(BoardError::ColorCounts(fault)),
+            Some(fault) => notes.warn(&fault),
+            None => self.check_blank_rows(&listing, capacity)?,
+        }
+
+        if stacks.iter().all(|items| items.len() == capacity) {
+            match listing.unlisted.filter(|&count| count > 0) {
+                Some(count) => stacks.resize(self.stack_count(stacks.len(), count)?, Vec::new()),
+                None if listing.is_text => return Err(BoardError::AllFull { stack }),
+                None => notes.warn(&format!("every {stack} is full; list each empty one as []")),
+            }
+        }
+        if let added @ 1.. = stacks.len() - listing.stacks.len() {
+            let verb = if added == 1 { "was" } else { "were" };
+            notes.assumed.push(format!("{} {verb} added.", counted(added, &format!("empty {stack}"))));
+        }
+        let palette = Palette::of(census.counts().map(|(name, _)| name.to_owned()).collect());
+        let colors = |items: &Vec<String>| items.iter().filter_map(|name| palette.color(name)).collect();
+        let stacks: Vec<Vec<u8>> = stacks.iter().map(colors).collect();
+        let board = Board::new(capacity, &stacks, palette);
+        self.compare_claims(&listing, setup, &board, &mut notes);
+        Ok(board.with_notes(notes))
+    }
+
+    /// The colours of each stack, bottom first, and the empty stacks that `setup` adds.
+    fn stacks_of(&self, listing: &Listing, setup: &Setup) -> Result<Vec<Vec<String>>, BoardError> {
         let stack = self.stack;
-        let Typed { stacks: rows, capacity: stated, says_top_first, is_in_columns } = match board {
-            Value::String(text) => typed::parse(text, setup)?,
-            _ => Typed { stacks: lists(board)?, ..Typed::default() },
-        };
-        if is_in_columns {
+        if listing.is_in_columns {
             return Err(BoardError::Columns { stack });
         }
-        if says_top_first && !setup.top_first {
+        if listing.title_says_top_first && !setup.top_first {
             return Err(BoardError::TitleSaysTopFirst { stack });
         }
-        let count = rows.len().saturating_add(setup.empty.unwrap_or(0) as usize);
-        if !(2..=MAX_STACKS).contains(&count) {
-            return Err(BoardError::StackCount { stack, count });
-        }
-        let stacks = (self.first..).zip(&rows).map(|(number, row)| {
+        let count = self.stack_count(listing.stacks.len(), setup.empty.unwrap_or(0))?;
+        let stacks = (self.first..).zip(&listing.stacks).map(|(number, row)| {
             items(row, setup.top_first).map_err(|cause| BoardError::Stack { stack, number, cause })
         });
         let mut stacks = stacks.collect::<Result<Vec<_>, _>>()?;
-        // A row of nothing but blanks is one empty stack, however many dashes drew it.
-        let widest =
-            rows.iter().zip(&stacks).filter(|(_, items)| !items.is_empty()).map(|(row, _)| row.len()).max();
-        let widest = widest.ok_or(BoardError::AllEmpty { stack })?;
         stacks.resize(count, Vec::new());
+        Ok(stacks)
+    }
 
-        let counts = census(&stacks)?;
-        let capacity = match setup.capacity.or(stated) {
-            Some(capacity) => capacity as usize,
-            None => guess_capacity(&stacks, &counts, widest),
-        };
-        self.check_room(&stacks, capacity)?;
-        let is_blank_row = |row: &&Vec<String>| row.len() > 1 && row.iter().all(|word| is_vacancy(word));
-        if let Some(row) = rows.iter().filter(is_blank_row).find(|row| row.len() != capacity) {
-            return Err(BoardError::EmptyMarks { stack, marks: row.len(), capacity });
+    /// Takes out the word that stands for an empty slot, if there is one, and says what it took a word for.
+    fn unpad(
+        &self,
+        stacks: &mut [Vec<String>],
+        census: &mut Census,
+        width: usize,
+    ) -> Result<Option<String>, BoardError> {
+        match padding::find(stacks, census, width) {
+            Padding::None => Ok(None),
+            Padding::Color(name) => Ok(Some(format!("\"{name}\" is a colour, not an empty slot."))),
+            Padding::Buried(mark, index) => Err(BoardError::BuriedPadding {
+                stack: self.stack,
+                number: self.first as usize + index,
+                mark,
+            }),
+            Padding::Mark(mark) => {
+                stacks.iter_mut().for_each(|items| items.retain(|name| *name != mark));
+                census.remove(&mark);
+                Ok(Some(format!("\"{mark}\" marks an empty slot.")))
+            }
         }
-        self.check_counts(&counts, capacity, board.is_string() && setup.capacity.or(stated).is_none())?;
-        if board.is_string() && stacks.iter().all(|items| items.len() == capacity) {
-            return Err(BoardError::AllFull { stack });
+    }
+
+    fn stack_count(&self, listed: usize, added: u32) -> Result<usize, BoardError> {
+        match listed.saturating_add(added as usize) {
+            count @ 2..=MAX_STACKS => Ok(count),
+            count => Err(BoardError::StackCount { stack: self.stack, count }),
         }
-        let palette = Palette::of(counts.iter().map(|(name, _)| (*name).to_owned()).collect());
-        let colors = |items: &Vec<String>| items.iter().filter_map(|name| palette.color(name)).collect();
-        let stacks: Vec<Vec<u8>> = stacks.iter().map(colors).collect();
-        Ok(Board::new(capacity, &stacks, palette))
     }
 
     fn check_room(&self, stacks: &[Vec<String>], capacity: usize) -> Result<(), BoardError> {
@@ -96,48 +188,50 @@ impl Variant {
         if !(1..=MAX_CAPACITY).contains(&capacity) {
             return Err(BoardError::Capacity { stack, capacity });
         }
-        match (self.first..).zip(stacks).find(|(_, items)| items.len() > capacity) {
-            Some((number, items)) => Err(BoardError::Stack {
-                stack,
-                number,
-                cause: StackError::Overfull { count: items.len(), capacity },
-            }),
+        if let Some((number, items)) = (self.first..).zip(stacks).find(|(_, items)| items.len() > capacity) {
+            let cause = StackError::Overfull { count: items.len(), capacity };
+            return Err(BoardError::Stack { stack, number, cause });
+        }
+        Ok(())
+    }
+
+    /// `empty empty` may be meant as two stacks.
+    fn check_blank_rows(&self, listing: &Listing, capacity: usize) -> Result<(), BoardError> {
+        let is_blank_row = |row: &&Vec<String>| row.len() > 1 && row.iter().all(|word| is_vacancy(word));
+        match listing.stacks.iter().filter(is_blank_row).find(|row| row.len() != capacity) {
+            Some(row) => Err(BoardError::EmptyMarks { stack: self.stack, marks: row.len(), capacity }),
             None => Ok(()),
         }
     }
 
-    /// A poured colour must fill whole stacks. Balls can be sorted in any number, so there only a few odd
-    /// ones in a typed board are taken for slips of the finger.
-    fn check_counts(
-        &self,
-        counts: &[(&str, usize)],
-        capacity: usize,
-        is_guessed: bool,
-    ) -> Result<(), BoardError> {
-        let wrong = counts.iter().filter(|(_, count)| count % capacity != 0);
-        let wrong: Vec<String> = wrong.map(|(name, count)| format!("{count} {name}")).collect();
-        let advice = match self.rules {
-            _ if wrong.is_empty() => return Ok(()),
-            Rules::Ball if !is_guessed || wrong.len() > 2 || wrong.len() + 1 >= counts.len() => return Ok(()),
-            Rules::Ball => "if that is meant, give the capacity",
-            Rules::Pour if wrong.len() == counts.len() => {
-                "give the capacity if it is another, and put commas between names of two words"
-            }
-            Rules::Pour => "look for a misspelt or missing colour, and write an empty stack as -",
-        };
-        Err(BoardError::ColorCounts { wrong, capacity, advice })
+    /// Warns where the text around the stacks speaks of another board than the one that was read.
+    fn compare_claims(&self, listing: &Listing, setup: &Setup, board: &Board, notes: &mut Notes) {
+        let (stack, total) = (self.stack, board.stack_count());
+        let empty = board.stacks().filter(|items| items.is_empty()).count();
+        let facts = [total, empty, total - empty, board.capacity(), board.color_count() as usize];
+        // A larger number is a level's.
+        match listing.counts.iter().find(|count| !facts.contains(count) && **count <= MAX_STACKS) {
+            Some(count) => notes.warn(&format!(
+                "the {count} above the board fits none of its counts: it has {total} {stack}s, {empty} of them \
+                empty; write each empty one as a line with -"
+            )),
+            None if listing.counts.is_empty() => {}
+            None => notes.assumed.push(format!("The numbers above the board are counts, not a {stack}.")),
+        }
+        if listing.remark_says_top_first && !setup.top_first {
+            notes.warn(&format!(
+                "a comment says that each {stack} starts with its top, but it was read bottom first"
+            ));
+        }
+        let is_other_game =
+            |name: &&String| name.to_lowercase().contains("ball") != (self.rules == Rules::Ball);
+        if let Some(name) = listing.game.as_ref().filter(is_other_game) {
+            notes.warn(&format!(
+                "the text names the game \"{}\", but another's rules were chosen",
+                excerpt(name)
+            ));
+        }
     }
-}
-
-fn lists(board: &Value) -> Result<Vec<Vec<String>>, BoardError> {
-    let name = |item: &Value| match item {
-        Value::String(name) => Some(name.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
-    };
-    let stack = |stack: &Value| stack.as_array()?.iter().map(name).collect();
-    let stacks = board.as_array().and_then(|stacks| stacks.iter().map(stack).collect());
-    stacks.ok_or(BoardError::NotLists)
 }
 
 /// The colours of one stack, bottom first.
@@ -165,26 +259,4 @@ fn color_name(word: &str) -> Result<String, StackError> {
         return Err(StackError::NotAColor(excerpt(word)));
     }
     Ok(name)
-}
-
-/// How many there are of each colour, in order of appearance.
-fn census(stacks: &[Vec<String>]) -> Result<Vec<(&str, usize)>, BoardError> {
-    let mut counts: Vec<(&str, usize)> = Vec::new();
-    for name in stacks.iter().flatten() {
-        match counts.iter().position(|(known, _)| known == name) {
-            Some(index) => counts[index].1 += 1,
-            None if counts.len() == MAX_COLORS => {
-                return Err(BoardError::TooManyColors);
-            }
-            None => counts.push((name, 1)),
-        }
-    }
-    Ok(counts)
-}
-
-/// The widest row, unless no stack is full yet and the colours agree on a larger size.
-fn guess_capacity(stacks: &[Vec<String>], counts: &[(&str, usize)], widest: usize) -> usize {
-    let (each, has_blanks) = (counts[0].1, stacks.iter().all(|items| items.len() < widest));
-    let agree = counts.iter().all(|&(_, count)| count == each);
-    if agree && !has_blanks && each % widest != 0 && each <= MAX_CAPACITY { each.max(widest) } else { widest }
 }

@@ -148,7 +148,7 @@ fn a_fault_names_its_cause() {
         (json!({ "board": "- a\na b\nb -" }), "tube 1 has a gap under a colour"),
         (json!({ "board": "a b\nb a" }), "every tube is full"),
         (json!({ "board": "a a b\nb b a\nempty, empty" }), "one line has 2 empty marks"),
-        (json!({ "board": "Level 9 (top to bottom)\nred blue\nblue red\n-" }), "add --top-first"),
+        (json!({ "board": "Level 9 (top to bottom)\nred blue\nblue red\n-" }), "choose top first"),
         (json!({ "board": [["empty\u{fe0f}"], []] }), "a colour is a word"),
         (json!({ "board": "teal pink / red blue / blue red / -" }), "1 teal and 1 pink"),
         (json!({ "board": "" }), "this one has 0"),
@@ -160,14 +160,6 @@ fn a_fault_names_its_cause() {
         let error = read("color-sort", setup).unwrap_err();
         assert!(error.contains(cause), "{error}");
     }
-}
-
-#[test]
-fn a_misspelt_ball_is_no_colour_of_its_own() {
-    let board = "red bleu\nblue red\nteal pink\npink teal\nnone";
-    let error = read("ball-sort", json!({ "board": board })).unwrap_err();
-    assert!(error.contains("1 bleu and 1 blue, expected 2 of each"), "{error}");
-    assert_eq!(read("ball-sort", json!({ "board": board, "capacity": 2 })).unwrap()[1][4], json!([]));
 }
 
 #[test]

@@ -2,27 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::columns;
 use super::dividers::{DIVIDERS, stacks_on};
-use super::error::{BoardError, MAX_TEXT};
-use super::tokens::{NOUNS, folded, is_quote, is_vacancy, letters};
+use super::heading::{Tally, counts_in, says_top_first, stated_capacity, take_counts};
+use super::tokens::{
+    NOUNS, colors_of, is_padding_word, is_quote, is_spelt_in_letters, is_vacancy, letters, letters_of,
+};
+use super::{Listing, columns};
 use crate::Setup;
 use crate::words::lines;
 
 const MAX_TITLES: usize = 3;
 const BULLETS: [char; 10] = ['-', '–', '—', '*', '+', '•', '◦', '‣', '▪', '·'];
-
-/// The words of each stack, not yet checked.
-#[derive(Debug, Default, PartialEq)]
-pub struct Typed {
-    pub stacks: Vec<Vec<String>>,
-    /// From a title such as the first line of a game's `text`.
-    pub capacity: Option<u32>,
-    /// A title says that the stacks start with their top.
-    pub says_top_first: bool,
-    /// The stacks seem to run down the page.
-    pub is_in_columns: bool,
-}
 
 struct Row<'a> {
     line: &'a str,
@@ -41,15 +31,10 @@ impl Row<'_> {
     }
 }
 
-pub fn parse(text: &str, setup: &Setup) -> Result<Typed, BoardError> {
-    if text.len() > MAX_TEXT {
-        return Err(BoardError::TextTooLong);
-    }
-    if let Ok(stacks) = serde_json::from_str(text) {
-        return Ok(Typed { stacks, ..Typed::default() });
-    }
-    let lines: Vec<&str> =
-        lines(text).map(str::trim).filter(|line| !words_of(line).is_empty() || line.contains('[')).collect();
+pub fn parse(text: &str, setup: &Setup) -> Listing {
+    let lines =
+        lines(text).map(str::trim).map(|line| if line.trim_end_matches(',') == "()" { "[]" } else { line });
+    let lines: Vec<&str> = lines.filter(|line| !words_of(line).is_empty() || line.contains('[')).collect();
     let (prose, mut rows) =
         as_bulleted(&lines, setup.top_first).unwrap_or_else(|| prose_and_rows(&lines, None));
     // A game's own text names each colour in full, however few there are in a stack.
@@ -59,25 +44,54 @@ pub fn parse(text: &str, setup: &Setup) -> Result<Typed, BoardError> {
     }
     let is_bare =
         rows.iter().all(|row| !row.is_labelled && !row.is_bracketed && !row.is_bulleted && !row.shares_line);
+    let may_start_with_counts = rows.first().is_some_and(|row| !row.is_labelled && !row.is_bracketed);
     let mut stacks: Vec<Vec<String>> = rows.into_iter().map(|row| row.words).collect();
     let is_grid = is_bare && stacks.len() > 1;
     if let [only] = &stacks[..] {
         stacks = only.iter().map(|word| vec![word.clone()]).collect();
     }
-    if !is_exact && is_spelt_in_letters(stacks.iter()) {
-        stacks = stacks.iter().map(|words| letters_of(words)).collect();
+    let (mut counts, mut titles) = (Vec::new(), Vec::new());
+    if !is_exact {
+        for line in prose.iter().take(MAX_TITLES) {
+            match counts_in(&words_of(line)) {
+                Some(numbers) => counts.extend(numbers),
+                None => titles.push((*line).to_owned()),
+            }
+        }
+        if may_start_with_counts {
+            counts.extend(take_counts(&mut stacks));
+        }
+        stacks = spelt_out(stacks);
     }
     let capacity = prose.iter().find_map(|line| stated_capacity(line));
     let is_in_columns = !is_exact && lines.iter().any(|line| columns::is_heading(line))
         || is_grid
             && (columns::has_numbers_below(&stacks)
                 || columns::fill_columns(&stacks, setup.capacity.or(capacity)));
-    Ok(Typed {
+    let title_says_top_first = prose.iter().any(|line| says_top_first(line));
+    Listing {
         stacks,
         capacity,
-        says_top_first: prose.iter().any(|line| says_top_first(line)),
+        titles,
+        counts,
+        title_says_top_first,
         is_in_columns,
-    })
+        is_exact,
+        ..Listing::default()
+    }
+}
+
+/// Each line is known to be one stack.
+pub fn stacks_of_lines(lines: Vec<&str>) -> Vec<Vec<String>> {
+    spelt_out(lines.into_iter().map(words_of).collect())
+}
+
+fn spelt_out(stacks: Vec<Vec<String>>) -> Vec<Vec<String>> {
+    if is_spelt_in_letters(stacks.iter()) {
+        stacks.iter().map(|words| letters_of(words)).collect()
+    } else {
+        stacks
+    }
 }
 
 /// A mark is a bullet if every stack starts with it, and it is neither a colour nor an empty slot.
@@ -134,7 +148,7 @@ fn is_bare_number(line: &str) -> bool {
 }
 
 fn is_remark(line: &str) -> bool {
-    ["# ", "//", "```", "sep="].iter().any(|mark| line.starts_with(mark))
+    ["# ", "//", "sep="].iter().any(|mark| line.starts_with(mark))
 }
 
 /// A line holds one stack, or one per pair of brackets.
@@ -189,20 +203,6 @@ fn words_of(text: &str) -> Vec<String> {
     cells.into_iter().flat_map(split_symbols).collect()
 }
 
-fn letters_of(words: &[String]) -> Vec<String> {
-    words
-        .iter()
-        .flat_map(|word| if is_vacancy(word) { vec!["-".to_owned()] } else { letters(word).collect() })
-        .collect()
-}
-
-/// No stack has two colours written as words, so each word must be a whole stack, such as `RGBB`.
-fn is_spelt_in_letters<'a>(mut stacks: impl Iterator<Item = &'a Vec<String>>) -> bool {
-    stacks.all(|words| {
-        words.len() <= 1 || words.iter().all(|word| is_vacancy(word) || letters(word).count() == 1)
-    })
-}
-
 /// Removes the lines that are no stacks, and returns them.
 fn take_prose<'a>(rows: &mut Vec<Row<'a>>) -> Vec<&'a str> {
     let is_marked = |row: &Row| row.is_labelled && row.is_bracketed;
@@ -221,19 +221,23 @@ fn take_prose<'a>(rows: &mut Vec<Row<'a>>) -> Vec<&'a str> {
 fn is_title(rows: &[Row], index: usize) -> bool {
     let row = &rows[index];
     let in_letters = is_spelt_in_letters(rows[index + 1..].iter().map(|row| &row.words));
-    let colors = |row: &Row| -> Vec<String> {
-        let words = if in_letters { letters_of(&row.words) } else { row.words.clone() };
-        words.iter().filter(|word| !is_vacancy(word)).map(|word| folded(word)).collect()
-    };
+    let colors = |row: &Row| colors_of(&row.words, in_letters);
     let (own, known): (_, HashSet<String>) =
         (colors(row), rows[index + 1..].iter().flat_map(colors).collect());
-    let is_one_color = own.iter().all(|word| *word == own[0]) && (in_letters || own.len() > 1);
+    let is_one_color = own.iter().all(|word| *word == own[0])
+        && (in_letters || own.len() > 1 || own.iter().all(|word| is_padding_word(word)));
     let strangers: HashSet<_> = own.iter().filter(|word| !known.contains(*word)).collect();
     // A stack with two of a colour repeats a word, and a title seldom does.
     let repeats = !in_letters && own.iter().collect::<HashSet<_>>().len() < own.len() && own.len() < 6;
     let is_sentence =
         in_letters && !is_spelt_in_letters([&row.words].into_iter()) && row.line.trim().contains(' ');
-    let is_foreign = 2 * strangers.len() > own.len() || is_sentence && strangers.len() > 2;
+    // `L7` is half made of colours, but the board adds up without it.
+    let is_numbered = row.line.contains(|c: char| c.is_ascii_digit())
+        && row.line.contains(char::is_alphabetic)
+        && own.iter().collect::<HashSet<_>>().len() == own.len()
+        && strangers.iter().any(|word| !is_padding_word(word))
+        && Tally::of(rows[index + 1..].iter().map(|row| &row.words)).adds_up();
+    let is_foreign = 2 * strangers.len() > own.len() || is_sentence && strangers.len() > 2 || is_numbered;
     !row.is_labelled && !row.is_bracketed && !row.shares_line && !is_one_color && !repeats && is_foreign
 }
 
@@ -242,23 +246,9 @@ fn drop_numbering(rows: &mut [Row]) {
     let numbers: Option<Vec<u32>> = rows.iter().map(|row| row.words.first()?.parse().ok()).collect();
     let counts_up =
         numbers.is_some_and(|numbers| numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1])));
-    let has_names =
-        rows.iter().flat_map(|row| &row.words).any(|word| !is_vacancy(word) && word.parse::<u32>().is_err());
+    let is_name = |word: &String| !is_vacancy(word) && !is_padding_word(word) && word.parse::<u32>().is_err();
+    let has_names = rows.iter().flat_map(|row| &row.words).any(is_name);
     if counts_up && has_names {
         rows.iter_mut().for_each(|row| drop(row.words.remove(0)));
     }
-}
-
-fn stated_capacity(line: &str) -> Option<u32> {
-    let line = line.to_lowercase();
-    let rest = line.split_once("capacity")?.1.trim_start_matches([' ', ':', '=']);
-    rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
-}
-
-fn says_top_first(line: &str) -> bool {
-    let line = line.to_lowercase();
-    let mut ends = line
-        .split(|c: char| !c.is_alphabetic())
-        .filter(|word| ["top", "bottom", "first", "down"].contains(word));
-    ends.next() == Some("top") && ends.next().is_some()
 }

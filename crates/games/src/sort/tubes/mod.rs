@@ -12,7 +12,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::board::Board;
+use super::board::{Board, Notes};
 use super::fingerprint::fingerprint;
 use super::solver::Rules;
 use super::transfer::Transfer;
@@ -88,12 +88,19 @@ impl<F: Filling> Game for Tubes<F> {
 
     fn fields(board: &Board, _: PlayOptions) -> impl Serialize {
         #[derive(Serialize)]
-        struct Fields<T> {
+        struct Fields<'a, T> {
             tubes: T,
             capacity: usize,
             colors: u32,
+            #[serde(flatten)]
+            notes: Option<&'a Notes>,
         }
-        Fields { tubes: board.named(), capacity: board.capacity(), colors: board.color_count() }
+        Fields {
+            tubes: board.named(),
+            capacity: board.capacity(),
+            colors: board.color_count(),
+            notes: board.notes(),
+        }
     }
 
     fn undo(_: &Deal<Board>) -> Undo {

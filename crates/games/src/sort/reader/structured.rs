@@ -1,0 +1,107 @@
+//! Finds the stacks in JSON or YAML: lists of colours, or a level that holds them.
+
+use serde_json::{Map, Value};
+
+use super::error::{BoardError, MAX_TEXT};
+use super::{Listing, typed};
+use crate::dealing::document::Document;
+use crate::{LevelFile, Setup, lenient};
+
+/// Fields are compared in lower case, without `_`, `-` and spaces.
+const STACKS: [&str; 2] = ["tubes", "bolts"];
+const CAPACITY: [&str; 5] = ["tubecapacity", "capacity", "bottlecapacity", "tubesize", "tubeheight"];
+const UNLISTED: [&str; 4] = ["empty", "emptytubes", "emptybottles", "empties"];
+
+/// `board` is lists of colours, or a text in any form.
+pub fn of_board(board: &Value, setup: &Setup) -> Result<Listing, BoardError> {
+    let Value::String(text) = board else { return of_lists(board) };
+    if text.len() > MAX_TEXT {
+        return Err(BoardError::TextTooLong);
+    }
+    let listing = if let Ok(stacks) = serde_json::from_str(text) {
+        Listing { stacks, ..Listing::default() }
+    } else if LevelFile::is_meant(text) {
+        let file = LevelFile::parse(text)?;
+        let level = file.only_level().ok_or(BoardError::ManyLevels)?;
+        Listing { game: file.game, ..of_level(&level, setup)? }
+    } else {
+        let document = Document::of(text);
+        let listing = match document.value() {
+            Ok(lists) if is_plainly_lists(&lists) => of_lists(&lists)?,
+            Ok(Value::Object(level)) if stacks_in(&level).is_some_and(is_plainly_lists) => {
+                of_level(&level, setup)?
+            }
+            _ => typed::parse(&document.body, setup),
+        };
+        listing.with_remarks(&document.remarks)
+    };
+    Ok(Listing { is_text: true, ..listing })
+}
+
+pub fn of_level(level: &Map<String, Value>, setup: &Setup) -> Result<Listing, BoardError> {
+    let listing = match stacks_in(level).ok_or(BoardError::NoStacks)? {
+        Value::String(text) if text.len() > MAX_TEXT => return Err(BoardError::TextTooLong),
+        Value::String(text) => typed::parse(text, setup),
+        lists => of_lists(lists)?,
+    };
+    let capacity =
+        field(level, &CAPACITY).map(lenient::whole).transpose().map_err(BoardError::NotACapacity)?;
+    let unlisted = field(level, &UNLISTED).and_then(|count| lenient::whole(count).ok());
+    Ok(Listing { capacity: capacity.or(listing.capacity), unlisted, ..listing })
+}
+
+pub fn of_lists(board: &Value) -> Result<Listing, BoardError> {
+    let stacks = board.as_array().ok_or(BoardError::NotLists)?;
+    let stacks = match stacks.iter().map(words).collect() {
+        Some(stacks) => stacks,
+        None => typed::stacks_of_lines(
+            stacks.iter().map(line).collect::<Option<_>>().ok_or(BoardError::NotLists)?,
+        ),
+    };
+    Ok(Listing { stacks, ..Listing::default() })
+}
+
+/// A stack that is a list, or an object with one.
+fn words(stack: &Value) -> Option<Vec<String>> {
+    let word = |item: &Value| match item {
+        Value::String(name) => Some(name.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        Value::Null => Some(String::new()),
+        _ => None,
+    };
+    match stack {
+        Value::Array(items) => items.iter().map(word).collect(),
+        Value::Object(fields) => words(only(fields.values().filter(|value| value.is_array()))?),
+        Value::Null => Some(Vec::new()),
+        _ => None,
+    }
+}
+
+/// A stack that is typed as one string.
+fn line(stack: &Value) -> Option<&str> {
+    stack.as_str().or((stack.is_null() || stack.as_array().is_some_and(Vec::is_empty)).then_some(""))
+}
+
+/// Much typed text is YAML by chance, such as `- [red blue]` and `[[RRB], [BBR]]`.
+fn is_plainly_lists(value: &Value) -> bool {
+    let stacks: Option<Vec<_>> = value.as_array().and_then(|stacks| stacks.iter().map(words).collect());
+    let is_phrase = |stack: &Vec<String>| matches!(&stack[..], [only] if only.contains(' '));
+    stacks.is_some_and(|stacks| stacks.iter().any(|stack| stack.len() > 1) && !stacks.iter().any(is_phrase))
+}
+
+/// Other programs have other names for the stacks, so any one list of them will do.
+fn stacks_in(level: &Map<String, Value>) -> Option<&Value> {
+    let lists = || level.values().filter(|value| value.is_array());
+    field(level, &STACKS)
+        .or_else(|| only(lists()))
+        .or_else(|| only(lists().filter(|list| list[0].is_array())))
+}
+
+fn field<'a>(level: &'a Map<String, Value>, names: &[&str]) -> Option<&'a Value> {
+    let is_named = |key: &str| names.contains(&key.to_lowercase().replace(['_', '-', ' '], "").as_str());
+    level.iter().find(|(key, value)| !value.is_null() && is_named(key)).map(|(_, value)| value)
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
