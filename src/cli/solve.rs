@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -14,7 +14,8 @@ use crate::sessions::Solved;
 use crate::text_file::{read_all, read_text};
 use parlor_games::words::plural;
 use parlor_games::{
-    AnyGame, Catalog, DealContext, LevelFile, Listed, Play, PlayOptions, SEARCH_BUDGET, Setup,
+    AnyGame, Catalog, DealContext, LevelFile, Listed, Play, PlayOptions, Reading, SEARCH_BUDGET, Setup,
+    SortGoal,
 };
 
 /// Levels per thread between two writes of the output.
@@ -45,6 +46,9 @@ pub struct Solve {
     /// How much a typed tube holds [default: as much as the fullest]
     #[arg(long, value_name = "N")]
     capacity: Option<u32>,
+    /// When Ball Sort is solved: unmixed, or one-tube for each colour, as most phone games want [default: unmixed]
+    #[arg(long)]
+    goal: Option<SortGoal>,
 }
 
 #[derive(Serialize)]
@@ -54,6 +58,8 @@ struct Answer {
     solved: Solved,
     states: u64,
     micros: u128,
+    #[serde(flatten)]
+    reading: Option<Reading>,
 }
 
 impl Solve {
@@ -88,28 +94,38 @@ impl Solve {
                 read_all(std::io::stdin()).context("cannot read standard input")?
             }
         };
-        let setup = Setup::builder().top_first(self.top_first).empty(self.empty).capacity(self.capacity);
-        if !LevelFile::is_meant(&text) {
-            let game = catalog.find(self.game.as_deref().unwrap_or(LevelFile::DEFAULT_GAME))?;
-            let deal = game.deal(&setup.board(text).build(), DealContext::without_search())?;
-            return Ok((game, vec![Listed { id: 1, difficulty: None, deal }]));
+        let mut setup =
+            Setup::builder().top_first(self.top_first).empty(self.empty).capacity(self.capacity).build();
+        let file = LevelFile::is_meant(&text).then(|| LevelFile::parse(&text)).transpose()?;
+        let named = self.game.as_deref().or(file.as_ref().and_then(|file| file.game.as_deref()));
+        let game = catalog.find(named.unwrap_or(LevelFile::DEFAULT_GAME))?;
+        if let Some(file) = file {
+            if setup == Setup::default() {
+                return Ok((game, file.read(game)?));
+            }
+            ensure!(
+                file.only_level().is_some(),
+                "--top-first, --empty and --capacity are for one board, not a file of many levels"
+            );
         }
-        ensure!(
-            setup.build() == Setup::default(),
-            "--top-first, --empty and --capacity are for a typed board, not a level file"
-        );
-        let file = LevelFile::parse(&text)?;
-        let game =
-            catalog.find(self.game.as_deref().or(file.game.as_deref()).unwrap_or(LevelFile::DEFAULT_GAME))?;
-        Ok((game, file.read(game)?))
+        setup.board = Some(text.into());
+        let deal =
+            game.deal(&setup, DealContext::without_search()).map_err(|fault| match fault.remedy() {
+                Some(field) => anyhow!("{fault} (--{})", field.replace('_', "-")),
+                None => fault.into(),
+            })?;
+        Ok((game, vec![Listed { id: 1, difficulty: None, deal }]))
     }
 
     fn report(&self, game: &dyn AnyGame, level: &Listed, is_alone: bool) -> Result<String> {
-        let play = game.begin(&level.deal, PlayOptions::default())?;
+        let mut deal = level.deal.clone();
+        let reading = Reading::prepare(game.about(), &mut deal, self.goal)?;
+        let play = game.begin(&deal, PlayOptions::default())?;
         let started = Instant::now();
         let search = play.search(self.budget);
         let micros = started.elapsed().as_micros();
-        let answer = Answer { id: level.id, solved: search.outlook.into(), states: search.states, micros };
+        let answer =
+            Answer { id: level.id, solved: search.outlook.into(), states: search.states, micros, reading };
         if self.json {
             return Ok(serde_json::to_string(&answer)? + "\n");
         }
@@ -128,8 +144,19 @@ impl Solve {
         // People list tubes from either end, so they see the board as it was read before they trust the answer.
         let (heading, gap) =
             if is_alone { (String::new(), "") } else { (format!("Level {}\n", level.id), "\n") };
-        Ok(format!("{heading}{}\n\n{verdict}\n{gap}", play.text()))
+        let notes = answer.reading.as_ref().map(notes).unwrap_or_default();
+        Ok(format!("{heading}{}\n\n{notes}{verdict}\n{gap}", play.text()))
     }
+}
+
+fn notes(Reading { goal, assumed, warnings, .. }: &Reading) -> String {
+    let assumed = assumed.iter().map(|sentence| format!("Assumed: {sentence}\n"));
+    let warnings = warnings.iter().map(|sentence| format!("Warning: {sentence}\n"));
+    let goal = match goal {
+        SortGoal::Unmixed => "no tube holds two colours. For each colour in one tube, add --goal one-tube",
+        _ => "each colour in one tube",
+    };
+    assumed.chain(warnings).chain([format!("Goal: {goal}.\n")]).collect()
 }
 
 /// One line per move, with what it does, to follow on a phone.

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use parlor_games::words::plural;
 use parlor_games::{
-    Catalog, DealContext, Episode, MoveInput, Outlook, Play, PlayOptions, SEARCH_BUDGET, Setup, Status, Task,
-    Transition,
+    Catalog, DealContext, Episode, MoveInput, Outlook, Play, PlayOptions, Reading, SEARCH_BUDGET, Setup,
+    Status, Task, Transition,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::solution::{Playback, Solution, SolveOptions, SolveRequest, Solved};
 use super::{Dealer, Error, Result, SearchPools, SolverPolicy};
 
 /// A search this small takes less time than handing it to another thread.
@@ -31,25 +32,6 @@ pub struct Hint {
     /// One of its searches gave up, so a larger budget might say more.
     #[serde(skip)]
     ran_out: bool,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Solved {
-    pub solvable: bool,
-    /// The search gave up, so `solvable: false` proves nothing
-    pub unknown: bool,
-    /// The fewest moves
-    pub moves: Option<u32>,
-    /// A shortest win, as short texts
-    pub path: Option<Vec<String>>,
-}
-
-impl From<Outlook<String>> for Solved {
-    fn from(outlook: Outlook<String>) -> Self {
-        let (moves, is_lost) = (outlook.distance(), outlook == Outlook::Lost);
-        let path = if let Outlook::Win(path) = outlook { Some(path) } else { None };
-        Self { solvable: path.is_some(), unknown: path.is_none() && !is_lost, moves, path }
-    }
 }
 
 impl Hint {
@@ -76,15 +58,38 @@ impl Solver {
     }
 
     pub async fn solve(&self, game: &str, setup: Setup) -> Result<Solved> {
+        Ok(self.answer(game, SolveRequest { setup, options: SolveOptions::default() }).await?.solved)
+    }
+
+    pub async fn answer(
+        &self,
+        game: &str,
+        SolveRequest { setup, options }: SolveRequest,
+    ) -> Result<Solution> {
         self.policy.check_solutions()?;
         let game = self.catalog.find(game)?;
         // No budget for the deal: the search that follows is the one that matters.
-        let deal = self.dealer.deal_with(game.about().id, setup, DealContext::without_search()).await?;
+        let deal = |setup| self.dealer.deal_with(game.about().id, setup, DealContext::without_search());
+        let mut deal = match (deal(setup.clone()).await, options.empty_if_full) {
+            (Err(Error::Deal(fault)), empty @ Some(_)) if fault.remedy() == Some("empty") => {
+                let mut setup = setup;
+                setup.empty = empty;
+                deal(setup).await?
+            }
+            (dealt, _) => dealt?,
+        };
+        let reading = Reading::prepare(game.about(), &mut deal, options.goal)?;
         let play = game.begin(&deal, PlayOptions::default()).map_err(Error::internal)?;
         // A rung's par is proven, however many states that took.
         let budget = if deal.rung.is_some() { u64::MAX } else { SEARCH_BUDGET };
-        let search = move |budget| Solved::from(play.search(budget).outlook);
-        self.pools.search(&self.pools.slow, budget, search, |solved| !solved.unknown).await
+        let search = move |budget| {
+            let solved = Solved::from(play.search(budget).outlook);
+            let playback = options.steps.then(|| Playback::of(&*play, &solved));
+            (solved, playback)
+        };
+        let (solved, playback) =
+            self.pools.search(&self.pools.slow, budget, search, |(solved, _)| !solved.unknown).await?;
+        Ok(Solution { solved, reading, playback })
     }
 
     /// `position` is fetched only if hints are allowed at all.

@@ -30,7 +30,7 @@ fn a_level_file_is_answered_in_order_however_it_was_saved() {
     let answers = solve(LEVELS, &["--threads", "3"]);
     assert!(answers.iter().zip(1..).all(|(answer, id)| answer["id"] == id));
     let fields: Vec<_> = answers[0].as_object().unwrap().keys().collect();
-    assert_eq!(fields, ["id", "solvable", "unknown", "moves", "path", "states", "micros"]);
+    assert_eq!(fields[..7], ["id", "solvable", "unknown", "moves", "path", "states", "micros"]);
 
     let pretty = serde_json::to_string_pretty(&serde_json::from_str::<Value>(LEVELS).unwrap()).unwrap();
     let utf16: Vec<u8> = format!("\u{feff}{LEVELS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -55,6 +55,92 @@ fn no_solution_and_unknown_are_told_apart() {
     assert_eq!(verdict("acad bbac bcda ddcb -", &[]), Some(json!([false, false, null])));
     assert_eq!(verdict("DADC CABB ECED ABAC BEDE - -", &["--budget", "5"]), Some(json!([false, true, null])));
     assert_eq!(optima("BCCA ACAB ABCB -", &["--game", "ball-sort"]), [15]);
+}
+
+#[test]
+fn each_colour_can_be_asked_to_end_in_one_tube() {
+    let board = "a b b\na a\nb\n-";
+    for (flags, goal, moves, words) in [
+        (&["--game", "ball-sort"][..], "unmixed", 2, "Goal: no tube holds two colours"),
+        (&["--game", "ball-sort", "--goal", "one-tube"], "one_tube", 3, "Goal: each colour in one tube"),
+    ] {
+        for input in [board.to_owned(), json!({ "levels": [{ "tubes": board }] }).to_string()] {
+            let answer = &solve(&input, flags)[0];
+            assert_eq!((&answer["goal"], &answer["moves"]), (&json!(goal), &json!(moves)));
+            let text = output(parlor().arg("solve").args(flags), input).into();
+            assert_mentions(&text, words);
+            assert_mentions(&text, &format!("  {moves}. "));
+        }
+    }
+}
+
+#[test]
+fn solve_warns_of_a_slip_and_names_the_flag_that_would_help() {
+    let (doubled, flags) = ("a b b b a\nb a a b\n-", ["--game", "ball-sort"]);
+    assert_mentions(&solve(doubled, &flags)[0]["warnings"][0], "Tube 1 has 5");
+    assert_mentions(&output(parlor().arg("solve").args(flags), doubled).into(), "Warning: Tube 1 has 5");
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "ab\nba").unwrap();
+    assert!(complaint(parlor().arg("solve").arg(file.path())).contains("how many to add (--empty)"));
+    let upside_down = solve(r#"{"bottles":[[0,1],[2,1],[0,2]]}"#, &["--top-first"]);
+    assert_eq!(upside_down[0]["stacks"], json!([["1"], ["1", "2"], ["2"]]));
+}
+
+#[tokio::test]
+async fn the_api_solves_to_either_goal_and_shows_the_way_without_a_session() {
+    let server = Server::start();
+    let request = json!({ "board": "a b b\na a\nb", "goal": "one_tube", "steps": true, "empty_if_full": 2 });
+    let answer = server.post("/ball-sort/solve", request).await;
+    assert_eq!(answer["stacks"], json!([["a", "b", "b"], ["a", "a"], ["b"]]));
+    assert_eq!(answer["start"]["tubes"], answer["stacks"]);
+    let statuses: Vec<_> =
+        answer["steps"].as_array().unwrap().iter().map(|step| &step["state"]["status"]).collect();
+    assert_eq!(
+        (json!(statuses), &answer["goal"]),
+        (json!(["playing", "playing", "won"]), &json!("one_tube"))
+    );
+
+    let full = server.post("/color-sort/solve", json!({ "board": "ab\nba", "empty_if_full": 2 })).await;
+    assert_eq!((&full["moves"], &full["assumed"][1]), (&json!(3), &json!("2 empty tubes were added.")));
+    for (request, cause) in [
+        (json!({ "goal": "unmixed" }), "only its own goal"),
+        (json!({ "goal": "tidy" }), "`goal`: unknown variant"),
+        (json!({ "level": -1 }), "`level`: -1 is negative"),
+        (json!({ "levle": 1 }), "unknown field `levle`"),
+    ] {
+        fails(server.posting("/color-sort/solve", request), 400, "bad_request", cause).await;
+    }
+    assert_eq!(server.get("/replays").await["games"], json!([]));
+}
+
+#[tokio::test]
+async fn a_game_on_a_doubtful_board_starts_with_a_warning() {
+    let (server, setup) = (Server::start(), json!({ "board": "red tan tan\ntan rde red\n-\n-" }));
+    let warnings = server.post("/ball-sort/solve", setup.clone()).await["warnings"].take();
+    assert_mentions(&warnings[0], "rde in tube 2");
+    assert_eq!(server.post("/ball-sort/new", setup).await["state"]["warnings"], warnings);
+}
+
+#[test]
+#[ignore = "needs ../shared; .ci/run runs it"]
+fn shared_boards_are_read_or_refused() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/cases/boards.jsonl");
+    let cases = json_lines(&std::fs::read_to_string(path).unwrap());
+    assert!(!cases.is_empty());
+    for case in cases {
+        let (input, name) = (case["input"].as_str().unwrap(), &case["name"]);
+        if let Some(words) = case["mentions"].as_array() {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, input).unwrap();
+            let message = complaint(parlor().arg("solve").arg(file.path()));
+            assert!(words.iter().any(|word| message.contains(word.as_str().unwrap())), "{name}: {message}");
+        } else {
+            let answer = &solve(input, &[])[0];
+            let read = (&answer["stacks"], &answer["moves"], &answer["warnings"]);
+            assert_eq!(read, (&case["stacks"], &case["fewest"], &json!([])), "{name}");
+        }
+    }
 }
 
 #[test]
