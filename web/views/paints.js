@@ -60,38 +60,93 @@ const EMOJI = {
 
 /** @typedef {{color: string, symbol: () => SVGElement}} Paint */
 
-/** @param {string[]} names @returns {Map<string, Paint>} */
-export function paintsFor(names) {
-  const paints = new Map();
-  const free = new Set(STANDARD.keys());
-  /** @type {((name: string, standard: string) => boolean)[]} */
-  const matches = [
-    (name, standard) => standard === name,
-    (name, standard) => standard.startsWith(name) || !!EMOJI[standard]?.includes(name),
-    () => true,
-  ];
-  // A typed board may say "R" or "Rot"; each name gets the likeliest colour that is still free.
-  for (const fits of matches) {
-    for (const name of [...new Set(names)].sort().filter((name) => !paints.has(name))) {
-      const index = [...free].find((index) => fits(name.toLowerCase(), STANDARD[index][0]));
-      if (index === undefined) continue;
-      free.delete(index);
-      paints.set(name, paint(name, index));
-    }
-  }
-  return paints;
+/** What a word before a colour mixes into it, from black to white. @type {Record<string, number>} */
+const SHADES = { dark: 0, deep: 0, light: 255, pale: 255 };
+/** Two colours nearer than this, in RGB, look alike. */
+const ALIKE = 40;
+
+/** @param {string} color */
+const channelsOf = (color) => [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16));
+
+/** @param {string} one @param {string} other */
+const lookAlike = (one, other) =>
+  Math.hypot(...channelsOf(one).map((channel, at) => channel - channelsOf(other)[at])) < ALIKE;
+
+/** A standard colour, or one that CSS knows, such as `violet` and `#c00`. @param {string} word */
+function namedColor(word) {
+  const standard = STANDARD.find(([name]) => name === word)?.[1];
+  if (standard || !/^(#[\da-f]{3}|#[\da-f]{6}|[a-z]{3,})$/.test(word) || !CSS.supports("color", word))
+    return standard;
+  const pen = document.createElement("canvas").getContext("2d");
+  if (pen) pen.fillStyle = word;
+  return String(pen?.fillStyle).match(/^#.{6}$/)?.[0];
 }
 
-/** @param {string} name @param {number} index @returns {Paint} */
-function paint(name, index) {
-  const [standard, color] = STANDARD[index];
-  const [red, green, blue] = [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16));
+/** The colour that a name such as `dark-blue`, `grey` or `army-green` describes. @param {string} name */
+function describedColor(name) {
+  const words = name.toLowerCase().split(/[-_]/);
+  const [, shade, rest] = words.join("").match(`^(${Object.keys(SHADES).join("|")})?(.*)`) ?? [];
+  const color = namedColor(rest) ?? namedColor(words[words.length - 1]);
+  if (!color || !shade) return color;
+  const mixed = channelsOf(color).map((channel) => Math.round(0.55 * channel + 0.45 * SHADES[shade]));
+  return `#${mixed.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
+}
+
+/** Up to three characters that no other name gets. @param {string[]} names */
+function labelsFor(names) {
+  /** @param {string} text */
+  const letters = (text) => [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
+  const choices = names.map((name, index) => {
+    const [all, words] = [letters(name), name.split(/[-_]/).filter(Boolean)];
+    const initials = words.map((word) => letters(word)[0].toUpperCase());
+    const start = words.length > 1 ? initials : all;
+    return [start.slice(0, 3), [...start.slice(0, 2), all.at(-1)], [all[0], index + 1]].map((label) =>
+      label.join(""),
+    );
+  });
+  const isOwn = (/** @type {string} */ label) =>
+    choices.filter((labels) => labels.includes(label)).length === 1;
+  return new Map(names.map((name, index) => [name, choices[index].find(isOwn) ?? name]));
+}
+
+/** @param {string[]} items @returns {Map<string, Paint>} */
+export function paintsFor(items) {
+  const names = [...new Set(items)].sort();
+  /** @type {Map<string, string>} */
+  const colors = new Map();
+  /** @param {(standard: string, name: string) => boolean} fits @returns {(name: string) => string[]} */
+  const standards = (fits) => (name) =>
+    STANDARD.filter(([standard]) => fits(standard, name.toLowerCase())).map(([, color]) => color);
+  /** @type {[candidates: (name: string) => (string | undefined)[], clash: typeof lookAlike][]} */
+  const rounds = [
+    [standards((standard, name) => standard === name), Object.is],
+    [(name) => [describedColor(name)], lookAlike],
+    [
+      standards((standard, name) => standard.startsWith(name) || !!EMOJI[standard]?.includes(name)),
+      Object.is,
+    ],
+    [standards(() => true), lookAlike],
+    [standards(() => true), Object.is],
+  ];
+  // A typed board may say "R" or "Rot"; each name gets the likeliest colour that is still free.
+  for (const [candidates, clash] of rounds) {
+    for (const name of names.filter((name) => !colors.has(name))) {
+      const taken = [...colors.values()];
+      const color = candidates(name).find((color) => color && !taken.some((other) => clash(color, other)));
+      if (color) colors.set(name, color);
+    }
+  }
+  const labels = labelsFor(names.filter((name) => !STANDARD.some(([standard]) => standard === name)));
+  return new Map([...colors].map(([name, color]) => [name, paint(color, labels.get(name))]));
+}
+
+/** A standard colour has a symbol in place of a label. @param {string} color @param {string} [label] @returns {Paint} */
+function paint(color, label) {
+  const [red, green, blue] = channelsOf(color);
   const ink = 0.3 * red + 0.59 * green + 0.11 * blue > 150 ? "#1d1b2ec4" : "#ffffffee";
   const symbol = () => {
-    if (name.toLowerCase() !== standard) {
-      const letters = [...new Intl.Segmenter().segment(name)].slice(0, 3).map(({ segment }) => segment);
-      return svg("text", { class: "initials", fill: ink }, letters.join(""));
-    }
+    if (label) return svg("text", { class: "initials", fill: ink }, label);
+    const index = STANDARD.findIndex(([, standard]) => standard === color);
     const fill = index < SYMBOLS.length ? ink : "none";
     return svg("path", {
       class: "symbol",
