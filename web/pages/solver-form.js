@@ -48,7 +48,7 @@ export function solverForm(games, onSolve) {
   const [game, goal] = [choice(names, saved.game), choice(Object.entries(GOALS), saved.goal)];
   const board = h(
     "textarea",
-    { rows: 7, required: true, spellcheck: "false", autocapitalize: "off" },
+    { rows: 7, wrap: "off", required: true, spellcheck: "false", autocapitalize: "off" },
     saved.board,
   );
   const empty = h("input", { type: "number", min: 0, max: 23, placeholder: "auto", value: saved.empty });

@@ -91,7 +91,7 @@ function verdictCard(headline, { goal, assumed, warnings }, question) {
     h("h2", {}, headline),
     warnings.map((warning) => h("p", { class: "warning" }, warning)),
     h("p", {}, h("b", {}, "Goal: "), `${GOALS[goal]}.`),
-    assumed.length > 0 && h("p", {}, h("b", {}, "Assumed: "), assumed.join(" ")),
+    assumed.map((sentence) => h("p", {}, h("b", {}, "Assumed: "), sentence)),
     question,
   );
 }
