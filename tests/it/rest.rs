@@ -144,7 +144,8 @@ async fn hints_win_in_par_and_say_how_far_to_go_back() {
 #[tokio::test]
 async fn solve_proves_that_a_board_has_no_solution() {
     let solved = Server::start().post("/fix-bolto/solve", json!({ "board": [["a", "b"], ["b", "a"]] })).await;
-    assert_eq!(solved, json!({ "solvable": false, "unknown": false, "moves": null, "path": null }));
+    let verdict = ["solvable", "unknown", "moves", "path"].map(|field| &solved[field]);
+    assert_eq!(json!(verdict), json!([false, false, null, null]));
 }
 
 #[tokio::test]

@@ -22,6 +22,7 @@ export class Viewer {
   review;
   /** Called when playing reaches the last step. */
   onEnd = () => {};
+  onStep = () => {};
 
   head = h("header");
   message = h("div", { class: "message", role: "status" });
@@ -125,6 +126,7 @@ export class Viewer {
     const back =
       graded?.better && button(`${better} ${graded.better}`, () => this.seek(step - 1), { icon: "hint" });
     fill(this.message, h("p", {}, badge, told), advice || back);
+    this.onStep();
   }
 
   /** @param {boolean} isPlaying */

@@ -65,6 +65,7 @@ pub use scoring::staircase::{Place, Staircase, WAVE};
 pub use scoring::submission::{Submission, SubmissionError};
 pub use scoring::suites::{Dealt, Suite, SuiteList, UnknownSuite};
 pub use scoring::task::{Finding, Goal, Outcome, Task};
+pub use sort::{Reading, SortGoal};
 pub use text::prompt::{PROMPT_VERSION, Prompt, PromptVersion, UnknownPromptVersion};
 pub use text::reply::{ReplyReader, short_text};
 pub use text::{lenient, words};

@@ -61,8 +61,13 @@ fn in_full(state: &State) -> String {
         Value::Number(_) | Value::Bool(true) => Some(format!("{name} {value}")),
         _ => None,
     };
-    let figures: Vec<String> = json!(state).as_object().into_iter().flatten().filter_map(figure).collect();
-    with_board(figures.join(", "), state)
+    let fields = json!(state);
+    let figures: Vec<String> = fields.as_object().into_iter().flatten().filter_map(figure).collect();
+    let notes = |field: &str, label: &'static str| {
+        let sentences = fields[field].as_array().into_iter().flatten().filter_map(Value::as_str);
+        sentences.map(|sentence| format!("\n{label}: {sentence}")).collect::<String>()
+    };
+    with_board(figures.join(", ") + &notes("assumed", "assumed") + &notes("warnings", "warning"), state)
 }
 
 fn with_board(mut text: String, state: &State) -> String {

@@ -51,7 +51,8 @@ fn document(catalog: &Catalog, base: &str) -> Value {
         .leads_on();
     api.add::<Hint>("post /{game}/s/{session}/hint", "hint", "A best move, or how far to go back")
         .fails(&[408, 409, 413]);
-    api.add::<Solved>("post /{game}/solve", "solve", "A shortest solution, or proof of none").body::<Setup>();
+    api.add::<Solution>("post /{game}/solve", "solve", "A shortest solution, or proof of none")
+        .body::<SolveRequest>();
     api.add::<RecentGames>("get /replays", "recent_games", "Some games being played now");
     api.add::<Replay>("get /replays/{replay}", "replay", "A game's moves and review").query::<ReplayQuery>();
     api.add::<State>("get /replays/{replay}/events", "watch", "Each new state").events();
@@ -164,7 +165,7 @@ impl Api {
 
 /// Adds what the wire types leave out, because the MCP tools would pay tokens for it.
 fn refined(mut schemas: Value) -> Value {
-    for request in ["Setup", "RunRequest"] {
+    for request in ["Setup", "SolveRequest", "RunRequest"] {
         // Many clients cannot write a number past 2^53.
         let seed = &mut schemas[request]["properties"]["seed"];
         seed["type"] = json!(["integer", "string", "null"]);

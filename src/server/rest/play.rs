@@ -7,7 +7,9 @@ use super::{Answer, Json};
 use crate::bench::MoveReport;
 use crate::server::body::{JsonBody, NoQuery, Path};
 use crate::services::Services;
-use crate::sessions::{Caller, GameList, Hint, MoveRequest, Rules, SessionAnswer, SessionRef, Solved};
+use crate::sessions::{
+    Caller, GameList, Hint, MoveRequest, Rules, SessionAnswer, SessionRef, Solution, SolveRequest,
+};
 use parlor_games::Setup;
 
 #[derive(Deserialize)]
@@ -78,7 +80,7 @@ pub async fn solve(
     State(services): State<Services>,
     Path(game): Path<String>,
     _: NoQuery,
-    JsonBody(setup): JsonBody<Setup>,
-) -> Answer<Solved> {
-    Ok(Json(services.solver.solve(&game, setup).await?))
+    JsonBody(request): JsonBody<SolveRequest>,
+) -> Answer<Solution> {
+    Ok(Json(services.solver.answer(&game, request).await?))
 }
