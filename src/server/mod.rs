@@ -78,4 +78,5 @@ fn routes(services: &Services) -> Router<App> {
         .route("/metrics", axum::routing::get(telemetry::render))
         .fallback(failure::unknown_route)
         .method_not_allowed_fallback(failure::wrong_method)
+        .layer(axum::middleware::from_fn(web::guide_lost_browsers))
 }
