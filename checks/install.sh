@@ -34,7 +34,7 @@ try() (
   echo "$("$PARLOR_BIN" --version) serves, installed from the $1"
 )
 
-cargo package --workspace --quiet --locked --no-verify --allow-dirty --target-dir "$scratch"
+cargo package --workspace --exclude parlor-python --quiet --locked --no-verify --allow-dirty --target-dir "$scratch"
 # With their packaged dates, the files would pass for those of an earlier build.
 for archive in "$scratch"/package/*.crate; do tar --touch -xzf "$archive" -C "$scratch"; done
 # The games crate is not in a registry yet, so its package stands in for it.
