@@ -276,17 +276,16 @@ async fn open_whole(file: &[u8], recorded: &str) -> (Server, Database) {
     std::fs::write(database.file(), file).unwrap();
     let server = database.serve(&["--idle-timeout", "1000years", "--retain", "1000years"]);
     let recorded: Value = serde_json::from_str(recorded).unwrap();
+    let mut next_moves = Vec::new();
     for (path, recorded) in recorded.as_object().unwrap() {
         let actual = server.get(path).await;
         assert!(holds(&actual, recorded), "{path}: {actual}");
-        if path.contains("/s/")
-            && actual["state"]["legal_moves"].as_array().is_some_and(|moves| !moves.is_empty())
-        {
-            assert_eq!(
-                server.send(path, json!({ "move": actual["state"]["legal_moves"][0] })).await["ok"],
-                true
-            );
-        }
+        let legal = actual["state"]["legal_moves"].get(0).filter(|_| path.contains("/s/"));
+        next_moves.extend(legal.map(|mv| (path, json!({ "move": mv }))));
+    }
+    // Only now, since a move changes the other answers.
+    for (path, body) in next_moves {
+        assert_eq!(server.send(path, body).await["ok"], true);
     }
     (server, database)
 }
