@@ -172,3 +172,8 @@ export async function holdBack(page: Page, requests: RegExp) {
   await page.route(requests, (route) => released.then(() => route.continue()));
   return release;
 }
+
+/** `page.goBack` waits for a load, which a page from Firefox's back-forward cache does not have. */
+export async function goBack(page: Page) {
+  await page.evaluate(() => void setTimeout(() => history.back()));
+}

@@ -3,7 +3,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { api, assertAccessible, BASE, open, press, SIZES, sees, shows, solution, TRAP } from "./browser.ts";
+import {
+  api,
+  assertAccessible,
+  BASE,
+  goBack,
+  open,
+  press,
+  SIZES,
+  sees,
+  shows,
+  solution,
+  TRAP,
+} from "./browser.ts";
 
 async function begin(game: string, setup: object, agent?: string) {
   const { session, replay } = await api(`/${game}/new`, setup, agent);
@@ -115,7 +127,7 @@ for (const [size, screen] of Object.entries(SIZES)) {
     const second = page.getByRole("link", { name: /^2\. / });
     await second.click();
     await sees(page, `Task 2 of ${tasks.length}`);
-    await page.goBack();
+    await goBack(page);
     await second.waitFor();
   });
 
@@ -126,7 +138,7 @@ for (const [size, screen] of Object.entries(SIZES)) {
     const first = page.getByRole("link", { name: /^1\. / });
     await first.click();
     await page.getByRole("slider").waitFor();
-    await page.goBack();
+    await goBack(page);
     await first.waitFor();
   });
 
@@ -163,7 +175,7 @@ for (const [size, screen] of Object.entries(SIZES)) {
     const page = await open(t, "/playground", screen);
     await page.getByRole("link", { name: "Play Color Sort" }).click();
     await sees(page, "Level 1");
-    await page.goBack();
+    await goBack(page);
     await page.getByRole("link", { name: "Parlor", exact: true }).click();
     await page.waitForURL(`${BASE}/`);
   });

@@ -1,16 +1,16 @@
 //! Every failure over HTTP has one shape, except in ARC's protocol.
 
-use axum::Json;
 use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::sessions::Error;
 use parlor_games::DealError;
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Failure {
     #[serde(skip)]
     pub status: StatusCode,
@@ -20,7 +20,7 @@ pub struct Failure {
     /// What went wrong, and what to do
     pub error: String,
     /// A stable name for the cause
-    code: &'static str,
+    pub code: &'static str,
 }
 
 impl Failure {
@@ -61,7 +61,8 @@ impl IntoResponse for Failure {
             StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
             _ => None,
         };
-        (self.status, advice, Json(self)).into_response()
+        // The extension lets ARC's front put it in other words.
+        (self.status, advice, Extension(self.clone()), Json(self)).into_response()
     }
 }
 

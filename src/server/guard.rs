@@ -1,5 +1,5 @@
-//! What every request passes on its way to a route, in this order: the check of its host and origin, CORS, the
-//! rate limit, and a net for panics.
+//! What every request passes on its way to a route, in this order: the deadline of ARC's protocol, the check of
+//! its host and origin, CORS, the rate limit, and a net for panics.
 
 use std::time::{Duration, Instant};
 
@@ -7,7 +7,7 @@ use axum::Router;
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::header::{ORIGIN, RETRY_AFTER};
 use axum::http::{Method, StatusCode};
-use axum::middleware::{Next, from_fn_with_state};
+use axum::middleware::{Next, from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
@@ -27,6 +27,7 @@ pub fn guarded(routes: Router<App>, app: App) -> Router {
         .max_age(Duration::from_hours(2));
     let on_panic = |_| Failure::from(Error::internal("a request panicked")).into_response();
     let layers = (
+        from_fn(arc::answer_in_time_and_kind),
         from_fn_with_state(app.clone(), check_and_log),
         cors,
         from_fn_with_state(app.clone(), throttle),

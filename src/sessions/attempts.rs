@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use parlor_games::{
-    Catalog, Control, Event, Outlook, Review, Reviewer, Rung, SEARCH_BUDGET, Status, WireEvent,
-};
+use parlor_games::{Catalog, Event, Outlook, Review, Reviewer, Rung, SEARCH_BUDGET, Status, WireEvent};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -149,7 +147,7 @@ fn spans(mut progress: Progress, lines: &[&str]) -> Result<Vec<Span>> {
     let (mut spans, mut start, mut has_moves) = (Vec::new(), 0, false);
     for (index, line) in lines.iter().enumerate() {
         let entry = Entry::read(line)?;
-        if matches!(entry, Entry::Redeal(..)) || *line == Control::Retry.word() {
+        if entry.begins_attempt() {
             spans.push(span(&progress, start..index, has_moves));
             (start, has_moves) = (index + 1, false);
         } else {

@@ -131,6 +131,10 @@ impl<'a> Entry<'a> {
         Ok(line.strip_prefix(TRIED).map_or(Self::Move(line), Self::Tried))
     }
 
+    pub fn begins_attempt(&self) -> bool {
+        matches!(self, Self::Redeal(..)) || matches!(self, Self::Move(text) if *text == Control::Retry.word())
+    }
+
     /// Whether it belongs to the move before it.
     pub fn is_remark(&self) -> bool {
         matches!(self, Self::Note(Note::Found(_) | Note::TokenLimit | Note::PlanOver | Note::Took(_)))

@@ -29,6 +29,9 @@ pub struct Overview {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     run: Option<RunKey>,
+    /// Of a play over ARC's protocol: its game, such as `sp80x`
+    #[serde(skip_serializing_if = "Option::is_none")]
+    arc_game: Option<String>,
     /// Left out if the replay does not expire
     #[serde(skip_serializing_if = "Option::is_none")]
     lifetime: Option<Lifetime>,
@@ -65,7 +68,18 @@ impl Overview {
         let (head, state) = (&session.head, State::of(&session.progress));
         let (game, live) = (state.play().about().id, !session.has_expired(config));
         let (agent, lifetime) = (head.agent.clone(), Lifetime::of(head.keep, config));
-        Self { replay: head.replay, game, agent, created: head.created, live, state, run: head.run, lifetime }
+        let arc_game = session.progress.played().map(|played| played.terms.game.stem());
+        Self {
+            replay: head.replay,
+            game,
+            agent,
+            created: head.created,
+            live,
+            state,
+            run: head.run,
+            arc_game,
+            lifetime,
+        }
     }
 
     pub(super) fn is_in_play(&self) -> bool {

@@ -71,6 +71,15 @@ async fn six_levels_at_par_score_100_and_a_card_takes_the_mean_of_its_games() {
     assert_eq!((&closed["tags"], &closed["opaque"]), (&json!(["champion"]), &json!([1])));
     assert_eq!(ok(read(&server, &card)).await, closed);
     assert_eq!(server.record_of("champion").await, Some((6, 6)));
+    // The winning run begins at level 1, and the next one after its six levels.
+    let begun =
+        [1, 2].map(|run| runs(&closed)[run]["message"].as_str().unwrap().split_once("?attempt=").unwrap().1);
+    let won = server.get(&format!("{}?attempt={}", replay_of(&closed), begun[0])).await;
+    assert_eq!(
+        (&won["start"]["level"], &won["attempts"][won["attempt"].as_u64().unwrap() as usize - 1]["status"]),
+        (&json!(1), &json!("won"))
+    );
+    assert_eq!(begun[1].parse::<u32>().unwrap(), begun[0].parse::<u32>().unwrap() + 6);
 }
 
 #[tokio::test]
@@ -190,7 +199,7 @@ async fn a_refused_request_says_why_and_counts_for_nothing() {
             json!({ "game_id": "sp80", "guid": guid, "card_id": "c" }),
             400,
             other,
-            "no such scorecard",
+            "another scorecard",
         ),
         ("cmd/RESET", json!({ "game_id": "sp80", "card_id": "\u{0}" }), 400, other, "no such scorecard"),
         ("cmd/RESET", json!({ "game_id": "ls20", "card_id": card }), 400, other, "no game"),
@@ -257,4 +266,11 @@ async fn past_the_rate_limit_a_request_waits_for_its_turn() {
     let server = Server::with(&["--rate-limit", "20"]);
     let answers = join_all((0..30).map(|_| answer(server.request(Method::GET, "/api/games/anonkey")))).await;
     assert!(answers.iter().all(|(status, _)| *status == 200));
+}
+
+#[tokio::test]
+async fn a_failure_that_any_route_can_have_takes_arcs_shape() {
+    let server = Server::start();
+    refused(server.request(reqwest::Method::GET, "/api/nope"), 404, "VALIDATION_ERROR", "scorecard").await;
+    refused(server.request(reqwest::Method::GET, "/api/cmd/RESET"), 405, "VALIDATION_ERROR", "POST").await;
 }

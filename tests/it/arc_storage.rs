@@ -2,6 +2,7 @@
 
 use futures_util::future::{join, join_all};
 use serde_json::json;
+use sqlx::Connection;
 
 use crate::arc_client::*;
 use crate::databases::{Database, on_both_databases};
@@ -116,4 +117,29 @@ async fn cards_and_plays_are_limited(database: Database) {
     server.post("/api/scorecard/open", json!({})).await;
     ok(close(&server, &card)).await;
     open(&server, json!({})).await;
+}
+
+#[tokio::test]
+async fn commands_that_queue_behind_a_locked_database_are_refused_before_the_client_gives_up() {
+    let database = Database::sqlite();
+    let server = database.serve(&[]);
+    let play = ok(start(&server, &open(&server, json!({})).await, "sp80s7")).await;
+    sqlx::any::install_default_drivers();
+    let mut other = sqlx::AnyConnection::connect(&format!("sqlite:{}", database.location())).await.unwrap();
+    sqlx::raw_sql("BEGIN IMMEDIATE").execute(&mut other).await.unwrap();
+    // Each would wait five seconds for the database, one after the other.
+    let answers = futures_util::future::join_all(
+        [(); 3].map(|()| answer(command(&server, &play, "ACTION1", json!({})))),
+    )
+    .await;
+    assert!(
+        answers.iter().all(|(status, body)| *status == 503 && body["error"] == "SERVER_ERROR"),
+        "{answers:?}"
+    );
+    assert!(
+        answers.iter().any(|(_, body)| body["message"].as_str().unwrap().contains("requests")),
+        "{answers:?}"
+    );
+    other.close().await.unwrap();
+    send(&server, &play, "left").await;
 }

@@ -121,6 +121,20 @@ async fn a_blank_with_a_meaning_keeps_it() {
 }
 
 #[tokio::test]
+async fn a_client_that_fills_in_every_argument_plays_on() {
+    let server = Server::start();
+    let run = call(&server, "start_benchmark", json!({ "suite": "smoke", "seed": 1 })).await;
+    let task = &run["structuredContent"]["next_task"];
+    let (session, mut state) = (task["session"].clone(), task["state"].clone());
+    for turn in 1..=2 {
+        let mv = &state["legal_moves"][0];
+        let padded = json!({ "session": session, "move": mv, "moves": [], "turn": 0, "actions": 0 });
+        state = call(&server, "make_move", padded).await["structuredContent"]["state"].take();
+        assert_eq!(state["turn"], turn);
+    }
+}
+
+#[tokio::test]
 async fn an_added_argument_is_ignored_and_both_forms_say_so() {
     let server = Server::start();
     for (tool, mut arguments) in [
@@ -162,6 +176,13 @@ async fn an_argument_that_resembles_a_real_one_is_refused() {
         assert_eq!(result["isError"], true, "{name}");
         assert_mentions(&result["content"][0]["text"], &format!("`{name}`; did you mean `{real}`?"));
     }
+    for (name, value, real) in
+        [("tubes", json!([["a"], []]), "board"), ("setup", json!({ "level": 3 }), "level")]
+    {
+        let result = call(&server, "new_game", json!({ "game": "ball-sort", name: value })).await;
+        assert_mentions(&result["content"][0]["text"], &format!("did you mean `{real}`?"));
+    }
+    assert_eq!(call(&server, "new_game", json!({ "game": "boole", "name": "x" })).await["isError"], false);
 }
 
 #[tokio::test]

@@ -175,6 +175,8 @@ export interface Overview {
   live: boolean;
   /** The public id of a task's run. */
   run?: string;
+  /** Of a play over ARC's protocol, which is live until its card closes. */
+  arc_game?: string;
   state: State;
 }
 

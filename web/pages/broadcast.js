@@ -61,7 +61,9 @@ export class Broadcast {
   expire() {
     const { replay } = this.viewer;
     replay.live = false;
-    notify(`This game has expired. ${lifetimeWords(replay)}`);
+    notify(
+      `${replay.arc_game ? "Its scorecard has closed" : "This game has expired"}. ${lifetimeWords(replay)}`,
+    );
     this.onLoad();
     // One that stays gets its review now.
     if (replay.lifetime?.kept_seconds !== 0) this.refresh();

@@ -18,7 +18,9 @@ export function endingOf(replay) {
   const losing = losingStep(replay);
   const move = losing > 0 && moveWords(replay.game, replay.moves[losing - 1], replay.steps[losing - 1].state);
   const cause = move ? ` Move ${losing}, ${move}, left no way to win.` : "";
-  const title = kind === "out_of_moves" ? "Out of actions" : capitalized(outcomeName(kind));
+  const own =
+    kind === "out_of_moves" ? "Out of actions" : kind === "expired" && replay.arc_game && "Card closed";
+  const title = own || capitalized(outcomeName(kind));
   return { kind, title, reason: reasonFor(kind, replay) + cause };
 }
 

@@ -24,9 +24,10 @@ function period(seconds) {
 }
 
 /** @param {Replay} replay */
-export function lifetimeWords({ lifetime, live }) {
+export function lifetimeWords({ lifetime, live, arc_game }) {
   if (!lifetime) return "The replay does not expire.";
   const { idle_seconds, kept_seconds } = lifetime;
+  if (arc_game) return `The replay is deleted ${period(kept_seconds)} after its scorecard closes.`;
   if (!live && kept_seconds) return `The replay is deleted ${period(kept_seconds)} after it expired.`;
   if (!live) return "The replay is not kept, and is gone once you leave this page.";
   const expiry = `The game expires after ${period(idle_seconds)} without play`;

@@ -55,8 +55,11 @@ export function reviewCard(replay, seek) {
   });
   const list = h("div", { class: "moves" }, chips);
   const line = h("div", { class: "winning-line" });
+  const isSealed = replay.live && replay.arc_game === "sp80x";
   const notes = [
+    isSealed && "These levels are secret, so moves are graded when the scorecard closes.",
     !review &&
+      !isSealed &&
       replay.live &&
       replay.attempt === replay.attempts.length &&
       replay.state.status === "playing" &&

@@ -5,7 +5,7 @@
 import { capitalized } from "../lib/words.js";
 
 /** In the order of the leaderboard's tables. */
-export const TOOLS = { none: "no tools", code: "with code", undeclared: "tools undeclared" };
+export const TOOLS = { undeclared: "tools undeclared", none: "no tools", code: "with code" };
 const PROTOCOLS = { api: "own requests", turns: "turn by turn", plan: "one plan per task" };
 
 /** @param {Settings} settings */

@@ -35,7 +35,8 @@ export async function watchPage(id, attempt) {
   broadcast.onLoad();
   viewer.onStep = share.update;
 
-  const about = h("p", {}, badge, `${name} · ${dateOf(replay.created)}`);
+  const seed = replay.arc_game === "sp80x" && replay.state.seed ? `, seed ${replay.state.seed}` : "";
+  const about = h("p", {}, badge, `${replay.arc_game ?? name}${seed} · ${dateOf(replay.created)}`);
   const title = h("header", { class: "title" }, h("h1", {}, replay.agent), about);
   const cards = [ending, attempts.element, viewer.side, run?.element, share.element];
   const page = h("div", { class: "game watch" }, title, viewer.stage, h("div", { class: "side" }, cards));
@@ -55,11 +56,11 @@ function attemptsCard(broadcast) {
   const latest = button("Go to the latest attempt", () => broadcast.choose(select.length), { icon: "next" });
   const element = h("div", { class: "card" }, h("label", {}, "Attempt", select), latest);
   const update = () => {
-    const { attempts, attempt, state } = broadcast.viewer.replay;
+    const { attempts, attempt, state, live } = broadcast.viewer.replay;
     const options = attempts.map(({ level, rung, status, moves }, index) => {
       const board = level || rung ? `${levelName({ level, rung })}: ` : "";
-      const wasLeft = status === "playing" && index + 1 < attempts.length;
-      const outcome = wasLeft ? "restarted" : statusName({ status, mode: state.mode });
+      const left = index + 1 < attempts.length ? "restarted" : !live && "unfinished";
+      const outcome = (status === "playing" && left) || statusName({ status, mode: state.mode });
       const label = `${index + 1}. ${board}${outcome}, ${counted(moves, "move")}`;
       return h("option", { selected: index + 1 === attempt }, label);
     });

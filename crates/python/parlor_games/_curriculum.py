@@ -6,7 +6,7 @@ from typing import Any
 
 from . import _native
 from ._grading import Grade
-from ._rows import check_seed, to_json
+from ._rows import check_seed, check_whole, to_json
 from ._tasks import Task, deal
 
 
@@ -26,15 +26,12 @@ class Curriculum(Iterator[Task]):
         window: int = 256,
         max_rung: int = _native.TOP_RUNG,
     ) -> None:
-        if window < 1 or not 1 <= max_rung <= _native.TOP_RUNG:
-            raise _native.ParlorError(
-                f"`window` must be 1 or more, and `max_rung` from 1 to {_native.TOP_RUNG}"
-            )
+        max_rung = check_whole("max_rung", max_rung, 1, _native.TOP_RUNG)
         self._rungs = [
             _native.Boards(game, to_json({"rung": n + 1, "split": split})) for n in range(max_rung)
         ]
         self._seed, self._dealt = check_seed(seed), 0
-        self._results: deque[tuple[int, bool]] = deque(maxlen=window)
+        self._results: deque[tuple[int, bool]] = deque(maxlen=check_whole("window", window, 1))
 
     def __next__(self) -> Task:
         wave, _ = _native.next_wave(list(self._results))
@@ -55,5 +52,5 @@ class Curriculum(Iterator[Task]):
 
     @property
     def horizon(self) -> float:
-        """The rung that the recent attempts win half the time."""
-        return _native.next_wave(list(self._results))[1]
+        """The rung that the recent attempts win half the time, or `max_rung` if that is lower."""
+        return min(_native.next_wave(list(self._results))[1], len(self._rungs))

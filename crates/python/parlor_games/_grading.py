@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any, TypeAlias
 
 from . import _native
-from ._rows import COLUMNS, start_of_row
+from ._rows import COLUMNS, check_whole, start_of_row
 from ._tasks import Task, start_of
 
 Reply: TypeAlias = str | Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
@@ -22,7 +22,7 @@ class Grade:
     score: float | None
     """As in a benchmark: par divided by the actions for a win, else 0."""
     reward: float | None
-    """For training: above 0.5 for a win, and below it by how near a loss came."""
+    """For training: above 0.5 for a win, and below it by how near a loss came. In Boole, the score."""
     progress: float | None
     """How much of the way to a win was covered at best. Boole has none."""
     outcome: str
@@ -50,8 +50,7 @@ def grade_batch(
     tasks: Iterable[Task | Mapping[str, Any]], replies: Iterable[Reply], *, threads: int | None = None
 ) -> list[Grade]:
     """As `grade` for each pair, on all cores unless `threads` says how many."""
-    if threads is not None and threads < 1:
-        raise _native.ParlorError(f"`threads` must be 1 or more, not {threads}")
+    threads = None if threads is None else check_whole("threads", threads, 1)
     listed, texts = list(tasks), _texts(replies)
     if len(listed) != len(texts):
         raise _native.ParlorError(

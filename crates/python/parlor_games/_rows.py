@@ -1,8 +1,10 @@
 """Turning options and rows into the JSON that the native half reads."""
 
 import json
+import operator
+import sys
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, SupportsIndex
 
 from . import _native
 
@@ -19,9 +21,15 @@ def start_of_row(row: Mapping[str, Any]) -> _native.Start:
 
 
 def check_seed(seed: int) -> int:
-    if not 0 <= seed < 2**64:
-        raise _native.ParlorError(f"`seed` must be from 0 to 2**64 - 1, not {seed}")
-    return seed
+    return check_whole("seed", seed, 0, 2**64 - 1)
+
+
+def check_whole(name: str, number: object, least: int, most: int = sys.maxsize) -> int:
+    """NumPy's integers pass too, and come back as Python's."""
+    if not isinstance(number, SupportsIndex) or not least <= operator.index(number) <= most:
+        limit = "up" if most == sys.maxsize else f"to {most}"
+        raise _native.ParlorError(f"`{name}` must be a whole number from {least} {limit}, not {number!r}")
+    return operator.index(number)
 
 
 def _is_nan(cell: object) -> bool:

@@ -5,10 +5,10 @@ import operator
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, overload
+from typing import Any, SupportsIndex, overload
 
 from . import _native
-from ._rows import check_seed, start_of_row, to_json
+from ._rows import check_seed, check_whole, start_of_row, to_json
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,10 +77,10 @@ class Dataset(Sequence[Task]):
         return len(self._indices)
 
     @overload
-    def __getitem__(self, index: int) -> Task: ...
+    def __getitem__(self, index: SupportsIndex) -> Task: ...
     @overload
     def __getitem__(self, index: slice) -> "Dataset": ...
-    def __getitem__(self, index: int | slice) -> "Task | Dataset":
+    def __getitem__(self, index: SupportsIndex | slice) -> "Task | Dataset":
         if isinstance(index, slice):
             return Dataset(self._boards, self._seed, self._indices[index])
         if not -len(self) <= operator.index(index) < len(self):
@@ -103,6 +103,5 @@ def dataset(
     Choose the boards by `rung`, by `level`, or by their shape: `colors`, `capacity`, `empty`, `difficulty`,
     `min_moves` and `max_moves`. Boole takes `mode` and `length`. Benchmarks deal from the split "test".
     """
-    if size < 0:
-        raise _native.ParlorError(f"`size` must be 0 or more, not {size}")
-    return Dataset(_native.Boards(game, to_json({"split": split, **options})), check_seed(seed), range(size))
+    boards = _native.Boards(game, to_json({"split": split, **options}))
+    return Dataset(boards, check_seed(seed), range(check_whole("size", size, 0)))

@@ -6,6 +6,7 @@ from typing import Any
 
 from . import _native
 from ._rows import check_seed, start_of_row, to_json
+from ._tasks import Task
 
 try:
     import gymnasium
@@ -29,6 +30,8 @@ class Env(gymnasium.Env[str, str]):
     def __init__(
         self, game: str, *, dense: bool = True, render_mode: str | None = None, **options: Any
     ) -> None:
+        if "seed" in options:
+            raise _native.ParlorError("give the `seed` to reset(), which deals the board")
         self._boards, self._is_dense = _native.Boards(game, to_json(options)), dense
         self._begun: _native.Episode | None = None
         self._game, _ = self._boards.__getnewargs__()
@@ -39,12 +42,15 @@ class Env(gymnasium.Env[str, str]):
         self.action_space = gymnasium.spaces.Text(_MAX_TEXT, min_length=0, charset=string.printable)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | None = None, options: Task | dict[str, Any] | None = None
     ) -> tuple[str, dict[str, Any]]:
-        """Deals the board of `seed`, or else a new one. `options` may be a task's row to play instead."""
+        """Deals the board of `seed`, or else a new one. `options` may be a task or its row, to play instead."""
         super().reset(seed=seed)
         if options:
-            start = start_of_row({"game": self._game, **options})
+            row = {"game": self._game, **(options.to_dict() if isinstance(options, Task) else options)}
+            if row["game"] != self._game:
+                raise _native.ParlorError(f"this environment plays {self._game}; make one of {row['game']}")
+            start = start_of_row(row)
         else:
             start = self._boards.start(
                 int(self.np_random.integers(_SEEDS)) if seed is None else check_seed(seed)

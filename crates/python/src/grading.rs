@@ -2,8 +2,7 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
+use std::sync::mpsc::channel;
 
 use parlor_games::words::wire_name;
 use parlor_games::{Answer, Marks};
@@ -15,10 +14,10 @@ use serde_json::json;
 
 use crate::refused;
 use crate::start::Start;
+use crate::waiting::wait_for;
 
 /// Starting a thread takes about as long as grading this many easy replies.
 const REPLIES_PER_THREAD: usize = 4;
-const CTRL_C_CHECK: Duration = Duration::from_millis(100);
 
 /// `score`, `reward`, `progress`, `outcome`, `actions` and `refused`.
 type Figures = (Option<f64>, Option<f64>, Option<f64>, String, u32, u32);
@@ -68,14 +67,7 @@ pub fn grade_batch(
         let (done, graded) = channel();
         pool.in_place_scope(|scope| {
             scope.spawn(move |_| drop(done.send(grade_all())));
-            loop {
-                match graded.recv_timeout(CTRL_C_CHECK) {
-                    Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())
-                        .inspect_err(|_| is_interrupted.store(true, Ordering::Relaxed))?,
-                    // Only a panic sends nothing, and the scope passes that on.
-                    graded => return PyResult::Ok(graded.unwrap_or_default()),
-                }
-            }
+            wait_for(&graded).inspect_err(|_| is_interrupted.store(true, Ordering::Relaxed))
         })
     })?;
     let numbered = |(index, figures): (usize, PyResult<_>)| {

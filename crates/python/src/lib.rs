@@ -5,6 +5,7 @@
 mod episode;
 mod grading;
 mod start;
+mod waiting;
 
 use std::ffi::OsString;
 use std::fmt::Display;

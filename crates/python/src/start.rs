@@ -6,6 +6,7 @@ use parlor_games::{AnyGame, Dataset, LevelFile, Submission, Task};
 use pyo3::prelude::*;
 use serde_json::{Map, Value, json};
 
+use crate::waiting::interruptibly;
 use crate::{CATALOG, refused};
 
 #[pyclass(frozen, module = "parlor_games._native")]
@@ -63,15 +64,16 @@ impl Boards {
         (self.game.about().id, &self.options)
     }
 
-    fn start(&self, py: Python, seed: u64) -> PyResult<Start> {
-        py.detach(|| Ok(Start::of_task(self.dataset.deal(seed).map_err(refused)?.task)))
+    fn start(this: Py<Self>, py: Python, seed: u64) -> PyResult<Start> {
+        interruptibly(py, move || Ok(Start::of_task(this.get().dataset.deal(seed).map_err(refused)?.task)))
     }
 
     /// A data set's task, with its row as JSON.
-    fn example(&self, py: Python, seed: u64, index: u64) -> PyResult<(String, Start)> {
-        py.detach(|| {
-            let example = self.dataset.deal(Dataset::seed_at(seed, index)).map_err(refused)?;
-            Ok((json!(example.row(self.game)).to_string(), Start::of_task(example.task)))
+    fn example(this: Py<Self>, py: Python, seed: u64, index: u64) -> PyResult<(String, Start)> {
+        interruptibly(py, move || {
+            let Self { game, dataset, .. } = this.get();
+            let example = dataset.example(seed, index).map_err(refused)?;
+            Ok((json!(example.row(*game)).to_string(), Start::of_task(example.task)))
         })
     }
 }

@@ -50,7 +50,7 @@ def test_a_step_reads_a_reply_and_charges_for_nonsense():
     env, task = pg.make("color-sort"), pg.dataset("color-sort")[0]
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step("1-6")
-    left = env.reset(options=task.to_dict())[1]["actions_left"]
+    left = env.reset(options=task)[1]["actions_left"]
     info = env.step("pardon?")[4]
     assert not info["ok"] and info["actions_left"] == left - 1 and "not a move" in info["message"]
     assert env.step("Let me see.\n" + task.answer)[4]["score"] == task.par / (task.par + 1)

@@ -40,7 +40,10 @@ def test_a_data_set_is_a_lazy_seeded_sequence():
     ("ask", "error", "advice"),
     [
         (lambda: pg.dataset("chess"), pg.ParlorError, "choose fix-bolto"),
-        (lambda: pg.dataset("color-sort", colours=5), pg.ParlorError, "`colors`"),
+        (lambda: pg.dataset("color-sort", colours=5), pg.ParlorError, "rung, colors"),
+        (lambda: pg.dataset("color-sort", size=None), pg.ParlorError, "`size` must be a whole number"),
+        (lambda: pg.make("sp80", seed=1), pg.ParlorError, "reset"),
+        (lambda: pg.make("sp80").reset(options=pg.dataset("color-sort")[0]), pg.ParlorError, "make one of"),
         (lambda: pg.dataset("ball-sort", rung=5), pg.ParlorError, "it takes level"),
         (lambda: pg.dataset("color-sort", split="dev"), pg.ParlorError, "`train` or `test`"),
         (lambda: pg.dataset("color-sort", seed=-1), pg.ParlorError, "from 0"),

@@ -8,7 +8,7 @@ use parlor_games::lenient;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Extracted, Fault, observation};
+use super::{Fault, observation};
 use crate::server::body::{JsonBody, Path};
 use crate::services::Services;
 use crate::sessions::arc::{Command, Error, PlayRef, Sender};
@@ -56,10 +56,10 @@ struct Click {
 pub async fn command(
     State(services): State<Services>,
     sender: Sender,
-    name: Extracted<Path<String>>,
-    body: Extracted<JsonBody<Body>>,
+    Path(name): Path<String>,
+    JsonBody(body): JsonBody<Body>,
 ) -> Result<Response, Fault> {
-    let (id, body) = (id_of(&name?.0)?, body?.0);
+    let id = id_of(&name)?;
     let (command, game) = (read(id, &body)?, body.game_id.parse().map_err(Error::UnknownGame)?);
     let [guid, card] = [&body.guid, &body.card_id].map(|id| id.as_deref().filter(|id| !id.is_empty()));
     let observed = match (guid, card, command) {

@@ -20,13 +20,12 @@ use crate::services::Services;
 use crate::sessions::arc::{CardOpening, Error, Listing, Scorecard, Sender};
 use crate::store::SessionId;
 use fault::Fault;
+pub use fault::answer_in_time_and_kind;
 
 /// A base URL that ends in a slash gives the second, and the client would not follow a redirect with its body.
 const PREFIXES: [&str; 2] = ["/api/", "//api/"];
 
 type Answer<T> = Result<Json<T>, Fault>;
-/// An extractor's rejection is taken by the handler, which words it in ARC's way.
-type Extracted<T> = Result<T, Failure>;
 
 pub fn serves(path: &str) -> bool {
     PREFIXES.iter().any(|prefix| path.starts_with(prefix))
@@ -84,26 +83,26 @@ async fn games(State(services): State<Services>) -> Json<Vec<Game>> {
     Json(services.arc_games.list().await.into_iter().map(Game::from).collect())
 }
 
-async fn game(State(services): State<Services>, id: Extracted<Path<String>>) -> Answer<Game> {
-    let id = id?.0.parse().map_err(|unknown| Fault::of_reading(Error::UnknownGame(unknown)))?;
+async fn game(State(services): State<Services>, Path(id): Path<String>) -> Answer<Game> {
+    let id = id.parse().map_err(|unknown| Fault::of_reading(Error::UnknownGame(unknown)))?;
     Ok(Json(services.arc_games.list_of(&[id]).await.remove(0).into()))
 }
 
 async fn open_card(
     State(services): State<Services>,
     sender: Sender,
-    body: Extracted<JsonBody<CardOpening>>,
+    JsonBody(opening): JsonBody<CardOpening>,
 ) -> Answer<Value> {
-    Ok(Json(json!({ "card_id": services.arc_cards.open(body?.0, &sender).await? })))
+    Ok(Json(json!({ "card_id": services.arc_cards.open(opening, &sender).await? })))
 }
 
 async fn read_card(
     State(app): State<App>,
     sender: Sender,
     headers: HeaderMap,
-    id: Extracted<Path<String>>,
+    Path(id): Path<String>,
 ) -> Answer<Scorecard> {
-    let card = app.services.arc_cards.read(&id?.0, &sender, &app.site.base_url_for(&headers)).await;
+    let card = app.services.arc_cards.read(&id, &sender, &app.site.base_url_for(&headers)).await;
     card.map(Json).map_err(Fault::of_reading)
 }
 
@@ -116,9 +115,9 @@ async fn close_card(
     State(app): State<App>,
     sender: Sender,
     headers: HeaderMap,
-    body: Extracted<JsonBody<Closing>>,
+    JsonBody(Closing { card_id }): JsonBody<Closing>,
 ) -> Answer<Scorecard> {
-    match app.services.arc_cards.close(&body?.0.card_id, &sender, &app.site.base_url_for(&headers)).await {
+    match app.services.arc_cards.close(&card_id, &sender, &app.site.base_url_for(&headers)).await {
         Err(error @ (Error::UnknownCard | Error::ClosedCard)) => {
             Err(Fault { status: StatusCode::NOT_FOUND, ..Fault::invalid(error) })
         }

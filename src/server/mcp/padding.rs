@@ -9,24 +9,35 @@ use parlor_games::words::{all_of, excerpt};
 /// How many ignored arguments an answer names.
 const MOST_NAMED: usize = 8;
 
+/// What decides whether a 0 is meant.
+#[derive(Clone, Copy)]
+struct Call {
+    has_board: bool,
+    is_padded: bool,
+}
+
 /// Takes the padding out of `arguments`, and returns a sentence about those that were unknown.
 /// `parameters` has the schema of each argument that the tool takes.
 pub fn remove(arguments: &mut JsonObject, parameters: &JsonObject) -> Result<Option<String>> {
     let is_blank_for = |name: &str, value: &Value| is_blank(value, &parameters[name]);
     let has_board = parameters.contains_key("board")
         && arguments.get("board").is_some_and(|board| !is_blank_for("board", board));
-    let mut unknown = Vec::new();
+    // A client that pads one argument pads them all. Null is how others leave one out.
+    let is_padded = arguments.iter().any(|(name, value)| {
+        (value.is_string() || value.is_array()) && name.starts_with("move") && is_blank(value, &Value::Null)
+    });
+    let (call, mut unknown) = (Call { has_board, is_padded }, Vec::new());
     for (name, value) in std::mem::take(arguments) {
         match parameters.get(&name) {
             None => unknown.push((name, value)),
-            Some(schema) if is_blank(&value, schema) && !has_meaning(&name, &value, schema, has_board) => {}
+            Some(schema) if is_blank(&value, schema) && !has_meaning(&name, &value, schema, call) => {}
             Some(_) => drop(arguments.insert(name, value)),
         }
     }
     for (name, value) in &unknown {
         let is_meant = |real: &&String| {
-            let resembles =
-                is_misspelling(name, real) || (!arguments.contains_key(*real) && is_variant(name, real));
+            let stands_in = is_variant(name, real) || holds(value, real);
+            let resembles = is_misspelling(name, real) || (stands_in && !arguments.contains_key(*real));
             resembles && could_be(value, &parameters[*real])
         };
         if let Some(real) = parameters.keys().find(is_meant) {
@@ -56,12 +67,12 @@ fn is_blank(value: &Value, schema: &Value) -> bool {
 }
 
 /// Whether a blank is a value that this argument takes.
-fn has_meaning(name: &str, blank: &Value, schema: &Value, has_board: bool) -> bool {
+fn has_meaning(name: &str, blank: &Value, schema: &Value, call: Call) -> bool {
     match (unquoted(blank, schema).as_ref().unwrap_or(blank), name) {
         (Value::Bool(_), _) => schema["type"] == "boolean",
-        (Value::Number(_), "turn" | "actions") => true,
-        (Value::Number(_), "seed") => !has_board,
-        (Value::Number(_), "empty") => has_board,
+        (Value::Number(_), "turn" | "actions") => !call.is_padded,
+        (Value::Number(_), "seed") => !call.has_board,
+        (Value::Number(_), "empty") => call.has_board,
         _ => false,
     }
 }
@@ -72,6 +83,12 @@ fn could_be(value: &Value, schema: &Value) -> bool {
     takes_words || !value.is_string() || unquoted(value, schema).is_some()
 }
 
+/// `"tubes": [[…]]` or `"setup": {"level": 3}`.
+fn holds(value: &Value, real: &str) -> bool {
+    (real == "board" && value[0].is_array())
+        || (["level", "rung", "seed", "board"].contains(&real) && !value[real].is_null())
+}
+
 fn letters(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
@@ -80,7 +97,8 @@ fn letters(name: &str) -> String {
 fn is_misspelling(name: &str, real: &str) -> bool {
     let (name, real) = (letters(name), letters(real));
     let slips = if real.len() < 8 { 1 } else { 2 };
-    strsim::osa_distance(&name, &real) <= slips
+    // `name` is a word of its own, and no slip for `game`.
+    strsim::osa_distance(&name, &real) <= slips && (real.len() > 4 || name.get(..1) == real.get(..1))
 }
 
 /// `level_number`, `startLevel` or `lvl`. Clients add such names too, so they count only in the real one's absence.

@@ -55,8 +55,12 @@ pub enum Error {
     ClosedCard,
     #[error("a competition's scorecard is hidden until it is closed")]
     HiddenCard,
-    #[error("there is no such play of this game, or its scorecard is closed; send RESET without `guid`")]
+    #[error(
+        "there is no such play of this game, or its scorecard is closed; send RESET with an open `card_id` and no `guid`"
+    )]
     UnknownPlay,
+    #[error("this play is on another scorecard; send its `card_id`, or RESET without `guid`")]
+    OtherCard,
     #[error("this play belongs to another key; send the key that opened its scorecard")]
     ForeignPlay,
     #[error("this run is over; send RESET to play on")]

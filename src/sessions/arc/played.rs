@@ -31,15 +31,30 @@ pub struct Played {
     /// Its card has closed.
     pub is_closed: bool,
     pub reasoning_bytes: usize,
+    /// As its replay counts them.
+    attempts: u32,
+    /// The attempt that begins each run.
+    pub first_attempts: Vec<u32>,
 }
 
 impl Played {
     pub fn new(terms: Arc<Terms>) -> Result<Self, Damaged> {
         let campaign = Campaign::new(&terms.levels, terms.is_competition)?;
-        Ok(Self { terms, campaign, is_closed: false, reasoning_bytes: 0 })
+        Ok(Self {
+            terms,
+            campaign,
+            is_closed: false,
+            reasoning_bytes: 0,
+            attempts: 1,
+            first_attempts: vec![1],
+        })
     }
 
     pub fn follow(&mut self, entry: &Entry) -> Result<(), Damaged> {
+        self.attempts += u32::from(entry.begins_attempt());
+        if matches!(entry, Entry::Redeal(Control::Retry, _)) {
+            self.first_attempts.push(self.attempts);
+        }
         match *entry {
             Entry::Move(text) if text == Control::Retry.word() => self.campaign.reset(),
             Entry::Redeal(Control::Retry, _) | Entry::Note(Note::WastedReset) => self.campaign.reset(),

@@ -120,7 +120,7 @@ impl Plays {
         } else if terms.game != play.game {
             Err(Error::UnknownPlay)
         } else if play.card.is_some_and(|card| card.parse() != Ok(terms.card)) {
-            Err(Error::UnknownCard)
+            Err(Error::OtherCard)
         } else {
             Ok(session)
         }

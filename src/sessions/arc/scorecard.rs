@@ -18,6 +18,9 @@ pub(super) struct Record {
     revealed_seed: Option<u64>,
     baselines: Vec<u32>,
     runs: Vec<Run>,
+    /// For each run, where it begins in the replay.
+    #[serde(default)]
+    first_attempts: Vec<u32>,
 }
 
 impl Record {
@@ -29,16 +32,28 @@ impl Record {
             revealed_seed: played.revealed_seed(),
             baselines: played.terms.levels.iter().map(|level| level.baseline).collect(),
             runs: played.campaign.runs().cloned().collect(),
+            first_attempts: played.first_attempts.clone(),
         })
     }
 
     pub fn untouched(Listing { id, levels, baselines }: Listing) -> Self {
         let baselines = baselines.unwrap_or_else(|| vec![0; levels]);
-        Self { game: id, ids: None, revealed_seed: None, baselines, runs: vec![Run::new(levels)] }
+        Self {
+            game: id,
+            ids: None,
+            revealed_seed: None,
+            baselines,
+            runs: vec![Run::new(levels)],
+            first_attempts: Vec::new(),
+        }
     }
 
     fn scores(&self, base_url: &str) -> impl Iterator<Item = RunScore> {
-        self.runs.iter().map(move |run| RunScore {
+        let place = |index: usize| match self.first_attempts.get(index) {
+            Some(attempt) if self.runs.len() > 1 => format!("?attempt={attempt}"),
+            _ => String::new(),
+        };
+        self.runs.iter().enumerate().map(move |(index, run)| RunScore {
             id: self.game,
             guid: self.ids.map(|(guid, _)| guid),
             score: run.score(&self.baselines),
@@ -48,7 +63,7 @@ impl Record {
             level_scores: run.level_scores(&self.baselines),
             level_baseline_actions: self.baselines.clone(),
             replay: self.ids.map(|(_, replay)| replay),
-            message: self.ids.map(|(_, replay)| format!("{base_url}/watch/{replay}")),
+            message: self.ids.map(|(_, replay)| format!("{base_url}/watch/{replay}{}", place(index))),
             seed: self.revealed_seed.map(spell_whole),
         })
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::scenario::read_fields;
+use crate::words::excerpt;
 use crate::*;
 
 /// Options that ask for a board of the game's own, and not for one made to order.
@@ -25,7 +26,6 @@ enum Source {
 
 /// A [`Recipe`], in the words of `parlor generate`.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Shape {
     colors: Option<usize>,
     capacity: Option<usize>,
@@ -40,10 +40,19 @@ impl<'a> Dataset<'a> {
     /// `options` are those of a [`Scenario`], or describe a shape. With none, the game chooses a shape.
     pub fn read(game: &'a dyn AnyGame, mut options: Map<String, Value>) -> Result<Self, ScenarioError> {
         options.retain(|_, value| !value.is_null());
-        let given = |names: &[&'static str]| names.iter().copied().find(|name| options.contains_key(*name));
-        let source = match (given(&DEALT), given(&DRAWN)) {
+        let (about, given) = (game.about(), |names: &[&'static str]| {
+            names.iter().copied().find(|name| options.contains_key(*name))
+        });
+        let known = options_of(about);
+        // With a board, the scenario knows best what else may be given.
+        let is_unknown = |name: &&String| given(&["board"]).is_none() && !known.contains(&name.as_str());
+        if let Some(name) = options.keys().find(is_unknown) {
+            return Err(ScenarioError::NotOfGame { game: about.id, name: excerpt(name), known });
+        }
+        let sizes = given(&["capacity", "empty"]).filter(|_| given(&["board"]).is_none());
+        let source = match (given(&DEALT), given(&DRAWN).or(sizes)) {
             (Some(dealt), Some(drawn)) => return Err(ScenarioError::TwoSources(dealt, drawn)),
-            (None, drawn) if drawn.is_some() || !game.about().is_for_points => {
+            (None, _) if !about.is_for_points => {
                 let Shape { colors, capacity, empty, difficulty, min_moves, max_moves, split } =
                     read_fields(options)?;
                 let par = Recipe::par_between(min_moves, max_moves)?;
@@ -53,7 +62,7 @@ impl<'a> Dataset<'a> {
                 let scenario = Scenario::read(options)?;
                 // In a game that takes no `board`, a scenario still takes a whole level as one.
                 if scenario.setup().board.is_none() {
-                    scenario.setup().check(game.about())?;
+                    scenario.setup().check(about)?;
                 }
                 Source::Dealt(scenario)
             }
@@ -61,9 +70,17 @@ impl<'a> Dataset<'a> {
         Ok(Self { game, source })
     }
 
-    /// The seed of a data set's task. Data sets with neighbouring seeds share none.
-    pub fn seed_at(seed: u64, index: u64) -> u64 {
-        Dice::new("dataset", &[seed, index]).roll() >> (u64::BITS - SEED_BITS)
+    /// The task at `index` of the data set with that seed. Data sets with neighbouring seeds share none.
+    pub fn example(&self, seed: u64, index: u64) -> Result<Example, ScenarioError> {
+        let draw = |seed, index| Dice::new("dataset", &[seed, index]).roll() >> (u64::BITS - SEED_BITS);
+        let mut seed = draw(seed, index);
+        if let (Source::Dealt(scenario), true) = (&self.source, self.game.about().is_for_points) {
+            // The row will hold the seed, and the one that a split draws in its place is too large for that.
+            while scenario.clone().seeded(seed).deal(self.game, DealContext::default())?.seed != Some(seed) {
+                seed = draw(seed, index);
+            }
+        }
+        self.deal(seed)
     }
 
     /// This may search.
@@ -77,6 +94,19 @@ impl<'a> Dataset<'a> {
             }
         }
     }
+}
+
+/// The options that choose a game's boards.
+fn options_of(game: &About) -> Vec<&'static str> {
+    let applies = |name: &&str| match *name {
+        "colors" => game.options.contains(&"capacity"),
+        "difficulty" | "min_moves" | "max_moves" => !game.is_for_points,
+        "length" => game.is_for_points,
+        "split" => true,
+        "board" => false,
+        own => game.options.contains(&own),
+    };
+    [&DEALT[..], &DRAWN, &["capacity", "empty", "split"]].concat().into_iter().filter(applies).collect()
 }
 
 /// One task of a data set.

@@ -18,6 +18,8 @@ pub enum ScenarioError {
     Field { name: String, cause: GameError },
     #[error("reset takes no `{name}`; it takes {}, or a data set's row that has a `game`", either(known))]
     UnknownOption { name: String, known: Vec<&'static str> },
+    #[error("{game} takes no `{name}`; it takes {}", either(known))]
+    NotOfGame { game: &'static str, name: String, known: Vec<&'static str> },
     #[error("`game`: this environment plays {0}; connect to that of the row's game")]
     OtherGame(&'static str),
     #[error("`{0}` and `{1}` each choose the board; leave one out")]

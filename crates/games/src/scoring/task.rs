@@ -260,7 +260,11 @@ impl Task {
 
     /// From 0 to 1.
     pub fn score(&self) -> f64 {
-        match (self.goal, self.outcome) {
+        self.score_at(self.outcome)
+    }
+
+    fn score_at(&self, outcome: Outcome) -> f64 {
+        match (self.goal, outcome) {
             (Goal::Win { .. }, Outcome::Won) if self.rule_set == RuleSet::Horizon => 1.0,
             (Goal::Win { par }, Outcome::Won) => share(par.into(), self.actions().into()),
             // Where even the reference player made nothing, doing nothing must not pay.
@@ -284,6 +288,7 @@ impl Task {
     /// by its progress before the first refused move, so that guessing on past one gains nothing.
     pub fn reward(&self) -> f64 {
         match (self.goal, self.outcome) {
+            (Goal::Points { .. }, Outcome::Pending) => self.score_at(Outcome::GaveUp),
             (Goal::Points { .. }, _) => self.score(),
             (Goal::Win { par }, Outcome::Won) => (1.0 + share(par.into(), self.actions().into())) / 2.0,
             _ => self.nearest_unrefused.and_then(|nearest| self.way_covered(nearest)).unwrap_or(0.0) / 2.0,

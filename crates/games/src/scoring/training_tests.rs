@@ -143,7 +143,7 @@ fn a_row_names_its_task_and_its_answer_is_perfect() {
         ("sp80", json!({ "difficulty": "easy" })),
         ("boole", json!({ "mode": "nibble", "length": 12, "split": "train" })),
     ] {
-        let example = dataset(&catalog, game, options.clone()).unwrap().deal(Dataset::seed_at(1, 7)).unwrap();
+        let example = dataset(&catalog, game, options.clone()).unwrap().example(1, 7).unwrap();
         let mut row = json!(example.row(catalog.find(game).unwrap()));
         assert!(options["split"].is_null() || options["split"] == row["split"], "{row}");
         let again = Scenario::of_row(serde_json::from_value(row.clone()).unwrap()).unwrap();
@@ -164,7 +164,7 @@ fn the_boards_of_a_data_set_are_pinned() {
     let catalog = Catalog::default();
     let game = catalog.find("color-sort").unwrap();
     let ids = [json!({}), json!({ "rung": 5 }), json!({ "level": 12, "split": "test" })].map(|options| {
-        let example = dataset(&catalog, "color-sort", options).unwrap().deal(Dataset::seed_at(1, 7)).unwrap();
+        let example = dataset(&catalog, "color-sort", options).unwrap().example(1, 7).unwrap();
         json!(example.row(game))["id"].to_string()
     });
     insta::assert_snapshot!(ids.join("\n"));
@@ -175,14 +175,41 @@ fn options_that_cannot_be_honoured_are_refused() {
     let catalog = Catalog::default();
     for (game, options, cause) in [
         ("color-sort", json!({ "level": 2, "colors": 5 }), "leave one out"),
-        ("color-sort", json!({ "colours": 5 }), "expected one of `colors`"),
+        ("color-sort", json!({ "colours": 5 }), "it takes level, rung, colors,"),
+        ("color-sort", json!({ "rung": 2, "capacity": 5 }), "leave one out"),
+        ("color-sort", json!({ "length": 5 }), "takes no `length`"),
+        ("sp80", json!({ "colors": 5 }), "it takes level, difficulty, min_moves, max_moves or split"),
         ("color-sort", json!({ "min_moves": 9, "max_moves": 5 }), "swap them"),
         ("color-sort", json!({ "rung": 18 }), "from 1 to 17"),
         ("ball-sort", json!({ "rung": 5 }), "takes no `rung`"),
-        ("boole", json!({ "colors": 5 }), "no boards to order"),
+        ("boole", json!({ "colors": 5 }), "it takes mode, length or split"),
     ] {
-        let error =
-            dataset(&catalog, game, options).and_then(|boards| boards.deal(1)).err().unwrap().to_string();
+        let error = dataset(&catalog, game, options).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn the_seed_in_a_row_fits_any_table() {
+    let catalog = Catalog::default();
+    let boards = dataset(&catalog, "boole", json!({ "length": 1, "split": "test" })).unwrap();
+    for index in 0..20 {
+        let row = json!(boards.example(1, index).unwrap().row(catalog.find("boole").unwrap()));
+        assert!(row["seed"].as_u64().unwrap() < 1 << 53 && row["split"] == "test", "{row}");
+    }
+}
+
+#[test]
+fn a_game_for_points_pays_as_they_come() {
+    let catalog = Catalog::default();
+    let example = dataset(&catalog, "boole", json!({ "length": 12 })).unwrap().example(1, 0).unwrap();
+    let mut row = json!(example.row(catalog.find("boole").unwrap()));
+    let (mut episode, mut paid) = (Episode::new(example.task, Payout::Dense), 0.0);
+    row["moves"] = row["path"].as_array().unwrap()[..9].into();
+    for mv in row["moves"].as_array().unwrap() {
+        episode.begin_step();
+        episode.apply(&MoveInput(mv.clone())).unwrap();
+        paid += episode.step_reward();
+    }
+    assert!(paid > 0.0 && (paid - marks(&catalog, row).reward.unwrap()).abs() < 1e-12, "{paid}");
 }

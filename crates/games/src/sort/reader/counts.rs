@@ -73,6 +73,10 @@ impl Census {
             (Some((number, items)), _) => {
                 format!("{stack} {number} has {}, and {sums}; look for a colour written twice", items.len())
             }
+            (None, _) if wrong.is_empty() => format!(
+                "each colour comes {size} times, but a {stack} has {capacity} slots; give the capacity, or look \
+                for a missing {stack}"
+            ),
             (None, Some((name, number))) => {
                 format!("{sums}; see whether {name} in {stack} {number} is misspelt")
             }

@@ -31,6 +31,11 @@ pub enum BoardError {
         if you did, give the capacity and leave out any line of {stack} numbers"
     )]
     Columns { stack: Noun },
+    #[error(
+        "no {stack} was found with more than one colour; write each {stack} on one line, bottom colour first, or \
+        give a capacity of 1"
+    )]
+    OneColorEach { stack: Noun },
     #[error("the title says that each {stack} starts with its top; choose top first")]
     TitleSaysTopFirst { stack: Noun },
     #[error("a board has 2 to {MAX_STACKS} {stack}s, one per line or list; this one has {count}")]

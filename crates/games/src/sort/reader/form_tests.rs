@@ -152,7 +152,7 @@ fn text_that_speaks_of_another_board_is_warned_of() {
             "6\nabba\nbaab\n-",
             "The 6 above the board fits none of its counts: it has 3 tubes, 1 of them empty",
         ),
-        ("# top to bottom\nab\nba\n-", "A comment says that each tube starts with its top"),
+        ("# top to bottom\nab\nba\n-", "A comment or field says that each tube starts with its top"),
         ("game: ball-sort\ntubes: [[a, b], [b, a], []]", "The text names the game \"ball-sort\""),
     ] {
         let state = typed("color-sort", board);
@@ -167,4 +167,64 @@ fn notes_stand_until_the_first_move() {
     assert_eq!(table.field("assumed"), assumed);
     table.run("0-2");
     assert_eq!(json!(table.play.fields()).get("assumed"), None);
+}
+
+#[test]
+fn tuples_slots_and_a_field_for_each_stack_are_whole_stacks() {
+    for text in [
+        "[(1,2,1),(2,1,2),(0,0,0)]",
+        "board = ((1, 2, 1), (2, 1, 2), ())",
+        "int[][] b = {{1,2,1},{2,1,2},{}};",
+        "tube1:\n  - 1\n  - 2\n  - 1\ntube2:\n  - 2\n  - 1\n  - 2\ntube3:\n",
+        r#"{"A": [1,2,1], "B": [2,1,2], "C": []}"#,
+        "[1][2][1]\n[2][1][2]\n[ ][ ][ ]",
+        "1 2 1\n2 1 2\n[ ] [ ] [ ]",
+        "1 2 1\n2 1 2\n# # #",
+        r#"["121","212",""]"#,
+        r#"{"tubes": [[1,2,1],[2,1,2]], "numEmpty": 1}"#,
+        "1 empty tube\n1 2 1\n2 1 2",
+    ] {
+        assert_reads_as(text, "121 212 -");
+    }
+    assert_reads_as(r#"{"tubes": [[2,1,1],[1,2,2],[]], "topFirst": true}"#, "112 221 -");
+    let flat = state("ball-sort", json!({ "board": "Tube 1:\nR\nG\nTube 2:\nG\nR\nTube 3:" })).unwrap_err();
+    assert!(flat.contains("write each tube on one line"), "{flat}");
+}
+
+#[test]
+fn a_ruled_line_is_no_empty_stack() {
+    for text in [
+        "Level 5\n-------\nRGRG\nGRGR\n-",
+        "---\nRGRG\nGRGR\n-",
+        "RGRG\n----\nGRGR\n----\n-",
+        "~~~\nRGRG\nGRGR\n-\n~~~",
+        "===\nRGRG\nGRGR\n-\n===",
+        "| R | G | R | G |\n|---|---|---|---|\n| G | R | G | R |\n| - | - | - | - |",
+    ] {
+        assert_reads_as(text, "RGRG GRGR -");
+    }
+    assert_reads_as("----\nRGRG\nGRGR\n----", "- RGRG GRGR -");
+}
+
+#[test]
+fn of_two_words_for_padding_the_one_that_draws_an_empty_stack_pads() {
+    assert_reads_as("[[1,2,0,0],[1,1,2,2],[1,2,0,0],[-1,-1,-1,-1],[-1,-1,-1,-1]]", "1200 1122 1200 - -");
+    assert_reads_as("A B X X\nB A A B\nB A X X\n0 0 0 0\n0 0 0 0", "ABXX BAAB BAXX - -");
+}
+
+#[test]
+fn what_may_speak_of_another_board_is_a_warning() {
+    for (text, sign) in [
+        (r#"{"tubes": [[1,2,1,2],[2,1,2],[1]], "empty": 2}"#, "\"empty: 2\" does not fit"),
+        (r#"{"tubes": [[1,2,1,2],[2,1,2,1],[]], "max_height": 5}"#, "\"max_height: 5\" does not fit"),
+        (r#"{"tubes": [[1,2,1,2],[2,1,2,1],[]], "order": "top-to-bottom"}"#, "starts with its top"),
+        ("6 tubes\nr g g r\ng r r g\nb b b\nb", "\"6 tubes\" does not fit"),
+        ("a,b,a,\nb,a,b,\na,b,,\n,,,", "blank cells"),
+        ("RGRG\nGRGR\n-\n--------", "read as an empty tube"),
+        ("1 2 1 2\n2 1 2 1\n0 0 0 0\n-", "read as a colour"),
+        ("R G B 0\nG B R 0\nB R G 0\n0 0 0 0", "Each colour comes 3 times"),
+    ] {
+        let warnings = &typed("ball-sort", text)["warnings"];
+        assert!(warnings[0].as_str().is_some_and(|warning| warning.contains(sign)), "{text}: {warnings}");
+    }
 }

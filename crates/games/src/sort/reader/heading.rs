@@ -7,20 +7,6 @@ use super::tokens::{colors_of, is_padding_word, is_spelt_in_letters};
 /// Of stacks, of colours, of empty stacks, and the capacity.
 const MAX_COUNTS: usize = 4;
 
-pub fn stated_capacity(line: &str) -> Option<u32> {
-    let line = line.to_lowercase();
-    let rest = line.split_once("capacity")?.1.trim_start_matches([' ', ':', '=']);
-    rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
-}
-
-pub fn says_top_first(line: &str) -> bool {
-    let line = line.to_lowercase();
-    let mut ends = line
-        .split(|c: char| !c.is_alphabetic())
-        .filter(|word| ["top", "bottom", "first", "down"].contains(word));
-    ends.next() == Some("top") && ends.next().is_some()
-}
-
 /// The numbers of a row that has nothing else.
 pub fn counts_in(words: &[String]) -> Option<Vec<usize>> {
     let counts: Vec<usize> = words.iter().map(|word| word.parse().ok()).collect::<Option<_>>()?;

@@ -3,10 +3,12 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | `structured`, `typed` | Find the words of each stack, in JSON or YAML and in free text |
-//! | `tokens`, `dividers`, `heading`, `columns` | The parts of free text |
+//! | `tokens`, `dividers`, `heading`, `rulers`, `columns` | The parts of free text |
+//! | `claims` | Finds what titles, comments and other fields say of the board |
 //! | `padding` | Tells a word for an empty slot from a colour |
 //! | `counts` | Guesses the capacity, and says why colours do not add up |
 
+mod claims;
 mod columns;
 mod counts;
 mod dividers;
@@ -15,6 +17,7 @@ mod error;
 mod form_tests;
 mod heading;
 mod padding;
+mod rulers;
 mod structured;
 #[cfg(test)]
 mod tests;
@@ -30,6 +33,7 @@ use super::solver::{MAX_CAPACITY, Rules};
 use super::variant::Variant;
 use crate::Setup;
 use crate::words::{counted, excerpt, is_invisible};
+use claims::Subject;
 use counts::Census;
 use error::{BoardError, MAX_NAME, StackError};
 use padding::Padding;
@@ -40,32 +44,42 @@ use tokens::{folded, is_vacancy};
 struct Listing {
     stacks: Vec<Vec<String>>,
     capacity: Option<u32>,
-    /// Empty stacks that a level counts, and may not list.
-    unlisted: Option<u32>,
+    /// A level says so itself.
+    is_top_first: bool,
     /// Of a level file that was given as a board.
     game: Option<String>,
     /// The lines above the stacks.
     titles: Vec<String>,
     /// The numbers above the stacks.
     counts: Vec<usize>,
+    /// Titles, comments, and a level's other fields.
+    remarks: Vec<String>,
     title_says_top_first: bool,
-    remark_says_top_first: bool,
+    /// Dashes that were read as an empty stack.
+    doubtful_rule: Option<String>,
+    /// A row such as `,,,` was skipped.
+    has_blank_cells: bool,
     /// The stacks seem to run down the page.
     is_in_columns: bool,
     is_text: bool,
+    /// It is free text, and no JSON or YAML.
+    is_typed: bool,
     /// A game wrote it, so every word is a colour.
     is_exact: bool,
 }
 
 impl Listing {
-    fn with_remarks(self, remarks: &[String]) -> Self {
-        Self {
-            capacity: self
-                .capacity
-                .or_else(|| remarks.iter().find_map(|line| heading::stated_capacity(line))),
-            remark_says_top_first: remarks.iter().any(|line| heading::says_top_first(line)),
-            ..self
-        }
+    fn with_remarks(mut self, remarks: Vec<String>) -> Self {
+        self.capacity =
+            self.capacity.or_else(|| remarks.iter().find_map(|line| claims::stated_capacity(line)));
+        self.remarks.extend(remarks);
+        self
+    }
+
+    fn claims(&self) -> impl Iterator<Item = (&String, Subject, usize)> {
+        self.remarks.iter().flat_map(|remark| {
+            claims::counts_in(remark).into_iter().map(move |(subject, count)| (remark, subject, count))
+        })
     }
 }
 
@@ -102,10 +116,13 @@ impl Variant {
 
         let mut census = Census::of(&stacks)?;
         if !listing.is_exact {
-            notes.assumed.extend(self.unpad(&mut stacks, &mut census, stated.unwrap_or(widest).max(1))?);
+            self.unpad(&mut stacks, &mut census, stated.unwrap_or(widest).max(1), &mut notes)?;
         }
         let capacity = stated.unwrap_or_else(|| census.guess_capacity(&stacks, widest));
         self.check_room(&stacks, capacity)?;
+        if listing.is_typed && stated.is_none() && capacity == 1 {
+            return Err(BoardError::OneColorEach { stack });
+        }
         if listing.is_text && stated.is_none() {
             notes.assumed.push(format!("A {stack} holds {capacity}."));
         }
@@ -117,8 +134,8 @@ impl Variant {
         }
 
         if stacks.iter().all(|items| items.len() == capacity) {
-            match listing.unlisted.filter(|&count| count > 0) {
-                Some(count) => stacks.resize(self.stack_count(stacks.len(), count)?, Vec::new()),
+            match listing.claims().find(|&(_, subject, count)| subject == Subject::EmptyStacks && count > 0) {
+                Some((.., count)) => stacks.resize(self.stack_count(stacks.len(), count as u32)?, Vec::new()),
                 None if listing.is_text => return Err(BoardError::AllFull { stack }),
                 None => notes.warn(&format!("every {stack} is full; list each empty one as []")),
             }
@@ -146,7 +163,11 @@ impl Variant {
         }
         let count = self.stack_count(listing.stacks.len(), setup.empty.unwrap_or(0))?;
         let stacks = (self.first..).zip(&listing.stacks).map(|(number, row)| {
-            items(row, setup.top_first).map_err(|cause| BoardError::Stack { stack, number, cause })
+            items(row, setup.top_first || listing.is_top_first).map_err(|cause| BoardError::Stack {
+                stack,
+                number,
+                cause,
+            })
         });
         let mut stacks = stacks.collect::<Result<Vec<_>, _>>()?;
         stacks.resize(count, Vec::new());
@@ -159,21 +180,25 @@ impl Variant {
         stacks: &mut [Vec<String>],
         census: &mut Census,
         width: usize,
-    ) -> Result<Option<String>, BoardError> {
+        notes: &mut Notes,
+    ) -> Result<(), BoardError> {
+        let stack = self.stack;
         match padding::find(stacks, census, width) {
-            Padding::None => Ok(None),
-            Padding::Color(name) => Ok(Some(format!("\"{name}\" is a colour, not an empty slot."))),
-            Padding::Buried(mark, index) => Err(BoardError::BuriedPadding {
-                stack: self.stack,
-                number: self.first as usize + index,
-                mark,
-            }),
+            Padding::None => {}
+            Padding::Color(name) if padding::fills_a_stack(&name, stacks) => notes.warn(&format!(
+                "a whole {stack} of \"{name}\" was read as a colour; if it is empty, write it as -"
+            )),
+            Padding::Color(name) => notes.assumed.push(format!("\"{name}\" is a colour, not an empty slot.")),
+            Padding::Buried(mark, index) => {
+                return Err(BoardError::BuriedPadding { stack, number: self.first as usize + index, mark });
+            }
             Padding::Mark(mark) => {
                 stacks.iter_mut().for_each(|items| items.retain(|name| *name != mark));
                 census.remove(&mark);
-                Ok(Some(format!("\"{mark}\" marks an empty slot.")))
+                notes.assumed.push(format!("\"{mark}\" marks an empty slot."));
             }
         }
+        Ok(())
     }
 
     fn stack_count(&self, listed: usize, added: u32) -> Result<usize, BoardError> {
@@ -218,10 +243,35 @@ impl Variant {
             None if listing.counts.is_empty() => {}
             None => notes.assumed.push(format!("The numbers above the board are counts, not a {stack}.")),
         }
-        if listing.remark_says_top_first && !setup.top_first {
+        let is_false = |&(_, subject, count): &(&String, Subject, usize)| match subject {
+            Subject::EmptyStacks => count != empty,
+            Subject::Capacity => count != board.capacity() && count != total,
+            Subject::Stacks => count != total && count != total - empty,
+        };
+        if let Some((remark, ..)) = listing.claims().find(is_false) {
             notes.warn(&format!(
-                "a comment says that each {stack} starts with its top, but it was read bottom first"
+                "\"{}\" does not fit the board, which has {total} {stack}s of capacity {}, {empty} of them empty",
+                excerpt(remark.trim()),
+                board.capacity()
             ));
+        }
+        if !setup.top_first
+            && !listing.is_top_first
+            && listing.remarks.iter().any(|line| claims::says_top_first(line))
+        {
+            notes.warn(&format!(
+                "a comment or field says that each {stack} starts with its top, but it was read bottom first"
+            ));
+        }
+        if let Some(rule) = &listing.doubtful_rule {
+            notes.warn(&format!(
+                "the line {} was read as an empty {stack}; delete it if it is none",
+                excerpt(rule)
+            ));
+        }
+        if listing.has_blank_cells && empty == 0 {
+            notes
+                .warn(&format!("a row of blank cells was skipped; if it is an empty {stack}, write it as -"));
         }
         let is_other_game =
             |name: &&String| name.to_lowercase().contains("ball") != (self.rules == Rules::Ball);

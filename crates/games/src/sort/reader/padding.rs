@@ -25,7 +25,8 @@ pub fn find(stacks: &[Vec<String>], census: &Census, width: usize) -> Padding {
             && !(name.eq_ignore_ascii_case("e") && names().any(|d| d.eq_ignore_ascii_case("d")))
     };
     let mut marks: Vec<&str> = names().filter(|name| !Palette::is_standard_name(name)).collect();
-    marks.sort_by_key(|mark| !is_usual(mark));
+    // Where 0 is a colour and -1 pads, either may pass for padding, but only -1 draws an empty stack.
+    marks.sort_by_key(|mark| (!is_usual(mark), !fills_a_stack(mark, stacks)));
     let mut verdict = Padding::None;
     for mark in marks {
         match judge(mark, is_usual(mark), stacks, census, width) {
@@ -35,6 +36,10 @@ pub fn find(stacks: &[Vec<String>], census: &Census, width: usize) -> Padding {
         }
     }
     verdict
+}
+
+pub fn fills_a_stack(mark: &str, stacks: &[Vec<String>]) -> bool {
+    stacks.iter().any(|stack| !stack.is_empty() && stack.iter().all(|name| name == mark))
 }
 
 fn judge(mark: &str, is_usual: bool, stacks: &[Vec<String>], census: &Census, width: usize) -> Padding {

@@ -5,12 +5,12 @@ use serde_json::{Map, Value};
 use super::error::{BoardError, MAX_TEXT};
 use super::{Listing, typed};
 use crate::dealing::document::Document;
+use crate::words::lines;
 use crate::{LevelFile, Setup, lenient};
 
 /// Fields are compared in lower case, without `_`, `-` and spaces.
 const STACKS: [&str; 2] = ["tubes", "bolts"];
 const CAPACITY: [&str; 5] = ["tubecapacity", "capacity", "bottlecapacity", "tubesize", "tubeheight"];
-const UNLISTED: [&str; 4] = ["empty", "emptytubes", "emptybottles", "empties"];
 
 /// `board` is lists of colours, or a text in any form.
 pub fn of_board(board: &Value, setup: &Setup) -> Result<Listing, BoardError> {
@@ -18,6 +18,9 @@ pub fn of_board(board: &Value, setup: &Setup) -> Result<Listing, BoardError> {
     if text.len() > MAX_TEXT {
         return Err(BoardError::TextTooLong);
     }
+    // A whole stack of them shows that `#` begins no comment.
+    let is_hashes = |line: &str| line.trim().starts_with("# #") && line.chars().all(|c| "# ".contains(c));
+    let text = &if lines(text).any(is_hashes) { text.replace('#', "_") } else { text.clone() };
     let listing = if let Ok(stacks) = serde_json::from_str(text) {
         Listing { stacks, ..Listing::default() }
     } else if LevelFile::is_meant(text) {
@@ -28,26 +31,40 @@ pub fn of_board(board: &Value, setup: &Setup) -> Result<Listing, BoardError> {
         let document = Document::of(text);
         let listing = match document.value() {
             Ok(lists) if is_plainly_lists(&lists) => of_lists(&lists)?,
-            Ok(Value::Object(level)) if stacks_in(&level).is_some_and(is_plainly_lists) => {
+            // As typed text, its empty strings would be no stacks.
+            Ok(Value::Array(texts)) if texts.contains(&"".into()) => of_lists(&texts.into())?,
+            Ok(Value::Object(level)) if stacks_in(&level).as_ref().is_some_and(is_plainly_lists) => {
                 of_level(&level, setup)?
             }
-            _ => typed::parse(&document.body, setup),
+            _ => match as_tuples(&document.body) {
+                Some(lists) => of_lists(&lists)?,
+                None => typed::parse(&document.body, setup),
+            },
         };
-        listing.with_remarks(&document.remarks)
+        listing.with_remarks(document.remarks)
     };
     Ok(Listing { is_text: true, ..listing })
 }
 
 pub fn of_level(level: &Map<String, Value>, setup: &Setup) -> Result<Listing, BoardError> {
-    let listing = match stacks_in(level).ok_or(BoardError::NoStacks)? {
+    let listing = match &stacks_in(level).ok_or(BoardError::NoStacks)? {
         Value::String(text) if text.len() > MAX_TEXT => return Err(BoardError::TextTooLong),
         Value::String(text) => typed::parse(text, setup),
         lists => of_lists(lists)?,
     };
     let capacity =
         field(level, &CAPACITY).map(lenient::whole).transpose().map_err(BoardError::NotACapacity)?;
-    let unlisted = field(level, &UNLISTED).and_then(|count| lenient::whole(count).ok());
-    Ok(Listing { capacity: capacity.or(listing.capacity), unlisted, ..listing })
+    let is_top_first = field(level, &["topfirst"]) == Some(&Value::Bool(true));
+    let others = level.iter().filter(|(_, value)| value.is_number() || value.is_string());
+    let remarks = others.map(|(name, value)| format!("{name}: {value}")).collect();
+    Ok(Listing { capacity: capacity.or(listing.capacity), is_top_first, remarks, ..listing })
+}
+
+/// `board = [(1, 2), (2, 1), ()]` in Python, and the like with braces in C or Java.
+fn as_tuples(text: &str) -> Option<Value> {
+    let code = text.split_once('=').map_or(text, |(_, value)| value).trim().trim_end_matches(';');
+    let lists = Document::of(&code.replace(['(', '{'], "[").replace([')', '}'], "]")).value().ok()?;
+    (code.contains(['(', '{']) && is_plainly_lists(&lists)).then_some(lists)
 }
 
 pub fn of_lists(board: &Value) -> Result<Listing, BoardError> {
@@ -89,12 +106,16 @@ fn is_plainly_lists(value: &Value) -> bool {
     stacks.is_some_and(|stacks| stacks.iter().any(|stack| stack.len() > 1) && !stacks.iter().any(is_phrase))
 }
 
-/// Other programs have other names for the stacks, so any one list of them will do.
-fn stacks_in(level: &Map<String, Value>) -> Option<&Value> {
+/// Other programs have other names for the stacks, so any one list of them will do, or a field for each.
+fn stacks_in(level: &Map<String, Value>) -> Option<Value> {
     let lists = || level.values().filter(|value| value.is_array());
-    field(level, &STACKS)
+    let is_stack = |value: &Value| value.is_null() || value.is_array() && words(value).is_some();
+    let one_each =
+        || (lists().count() > 1 && level.values().all(is_stack)).then(|| level.values().cloned().collect());
+    let named = field(level, &STACKS)
         .or_else(|| only(lists()))
-        .or_else(|| only(lists().filter(|list| list[0].is_array())))
+        .or_else(|| only(lists().filter(|list| list[0].is_array())));
+    named.cloned().or_else(one_each)
 }
 
 fn field<'a>(level: &'a Map<String, Value>, names: &[&str]) -> Option<&'a Value> {

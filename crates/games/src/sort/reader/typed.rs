@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::claims::{says_top_first, stated_capacity};
 use super::dividers::{DIVIDERS, stacks_on};
-use super::heading::{Tally, counts_in, says_top_first, stated_capacity, take_counts};
+use super::heading::{Tally, counts_in, take_counts};
 use super::tokens::{
     NOUNS, colors_of, is_padding_word, is_quote, is_spelt_in_letters, is_vacancy, letters, letters_of,
 };
-use super::{Listing, columns};
+use super::{Listing, columns, rulers};
 use crate::Setup;
 use crate::words::lines;
 
@@ -34,7 +35,9 @@ impl Row<'_> {
 pub fn parse(text: &str, setup: &Setup) -> Listing {
     let lines =
         lines(text).map(str::trim).map(|line| if line.trim_end_matches(',') == "()" { "[]" } else { line });
-    let lines: Vec<&str> = lines.filter(|line| !words_of(line).is_empty() || line.contains('[')).collect();
+    let (mut lines, blank): (Vec<&str>, Vec<&str>) =
+        lines.partition(|line| !words_of(line).is_empty() || line.contains('['));
+    rulers::remove(&mut lines);
     let (prose, mut rows) =
         as_bulleted(&lines, setup.top_first).unwrap_or_else(|| prose_and_rows(&lines, None));
     // A game's own text names each colour in full, however few there are in a stack.
@@ -69,14 +72,19 @@ pub fn parse(text: &str, setup: &Setup) -> Listing {
             && (columns::has_numbers_below(&stacks)
                 || columns::fill_columns(&stacks, setup.capacity.or(capacity)));
     let title_says_top_first = prose.iter().any(|line| says_top_first(line));
+    let width = stacks.iter().filter(|words| !words.iter().all(|word| is_vacancy(word))).map(Vec::len).max();
     Listing {
+        doubtful_rule: rulers::doubtful(&lines, width.unwrap_or(0)).map(str::to_owned),
+        has_blank_cells: blank.iter().any(|line| !line.is_empty()),
         stacks,
         capacity,
+        remarks: titles.clone(),
         titles,
         counts,
         title_says_top_first,
         is_in_columns,
         is_exact,
+        is_typed: true,
         ..Listing::default()
     }
 }
@@ -156,6 +164,9 @@ fn rows_of(line: &str) -> Vec<Row<'_>> {
     let (is_labelled, rest) = without_label(line.trim().trim_start_matches(['"', '\'']));
     let groups: Vec<&str> =
         rest.split('[').skip(1).filter_map(|group| Some(group.split_once(']')?.0)).collect();
+    // `[R][G][ ]` draws the slots of one stack.
+    let are_slots =
+        groups.len() > 1 && groups.iter().all(|group| letters(group).count() <= 1 && !group.is_empty());
     let row = |is_bracketed, text| Row {
         line,
         is_labelled,
@@ -164,6 +175,10 @@ fn rows_of(line: &str) -> Vec<Row<'_>> {
         shares_line: false,
         words: words_of(text),
     };
+    if are_slots && rest.trim_start().starts_with('[') && !rest.contains(',') && !rest.contains("[[") {
+        let slot = |group: &str| letters(group).next().unwrap_or_else(|| "-".to_owned());
+        return vec![Row { words: groups.into_iter().map(slot).collect(), ..row(true, "") }];
+    }
     if !groups.is_empty() {
         return groups.into_iter().map(|group| row(true, group)).collect();
     }
