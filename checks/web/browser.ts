@@ -20,7 +20,12 @@ export const SIZES = {
 /** `FIREFOX` or else `CHROMIUM` names the browser's program. A stock Firefox is driven over WebDriver BiDi, where
  * playwright-core 1.65 and 1.66 send `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 lacks. */
 const browser = await (process.env.FIREFOX
-  ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
+  ? firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX,
+      // Playwright would wait for ever for a page from the back-forward cache to load.
+      firefoxUserPrefs: { "browser.sessionhistory.max_total_viewers": 0 },
+    })
   : chromium.launch({
       executablePath: process.env.CHROMIUM ?? assert.fail("set CHROMIUM or FIREFOX, or run `.ci/run web`"),
       args: ["--disable-gpu", "--disable-quic"],
@@ -171,9 +176,4 @@ export async function holdBack(page: Page, requests: RegExp) {
   });
   await page.route(requests, (route) => released.then(() => route.continue()));
   return release;
-}
-
-/** `page.goBack` waits for a load, which a page from Firefox's back-forward cache does not have. */
-export async function goBack(page: Page) {
-  await page.evaluate(() => void setTimeout(() => history.back()));
 }

@@ -201,7 +201,9 @@ test("a colorsort link is followed, and its id leaves the address bar", async (t
   assert.ok(!(await (await request).allHeaders()).referer);
 });
 
-test("a game without a view is played from its text", async (t) => {
+const FORWARDS_A_POST = { skip: process.env.FIREFOX && "over BiDi, a forwarded POST gets no answer" };
+
+test("a game without a view is played from its text", FORWARDS_A_POST, async (t) => {
   const page = await open(t, "/");
   // The server has no such game, so Boole's answers get another name.
   await page.route(/\/novel(\/|$)/, async (route) => {

@@ -3,19 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import {
-  api,
-  assertAccessible,
-  BASE,
-  goBack,
-  open,
-  press,
-  SIZES,
-  sees,
-  shows,
-  solution,
-  TRAP,
-} from "./browser.ts";
+import { api, assertAccessible, BASE, open, press, SIZES, sees, shows, solution, TRAP } from "./browser.ts";
 
 async function begin(game: string, setup: object, agent?: string) {
   const { session, replay } = await api(`/${game}/new`, setup, agent);
@@ -65,6 +53,16 @@ for (const [size, screen] of Object.entries(SIZES)) {
     const tried = await page.locator(".refused li").last().innerText();
     assert.match(tried, new RegExp(`^At the start: bolt 1 to bolt 1 ×${cap - 1}\\n.+`));
     await assertAccessible(page);
+  });
+
+  test(`${size}: an attempt without a launch left is lost, also after a retry`, async (t) => {
+    const { replay, send } = await begin("sp80", { level: 1 });
+    await send(Array(4).fill("launch"));
+    const page = await open(t, `/watch/${replay}?attempt=1`, screen);
+    await sees(page, "No launch was left after 4 moves");
+    await send("retry");
+    await page.reload();
+    await page.locator(".title .badge", { hasText: "Lost" }).waitFor();
   });
 
   test(`${size}: the fatal move is the one that was not taken back`, async (t) => {
@@ -127,7 +125,7 @@ for (const [size, screen] of Object.entries(SIZES)) {
     const second = page.getByRole("link", { name: /^2\. / });
     await second.click();
     await sees(page, `Task 2 of ${tasks.length}`);
-    await goBack(page);
+    await page.goBack();
     await second.waitFor();
   });
 
@@ -138,7 +136,7 @@ for (const [size, screen] of Object.entries(SIZES)) {
     const first = page.getByRole("link", { name: /^1\. / });
     await first.click();
     await page.getByRole("slider").waitFor();
-    await goBack(page);
+    await page.goBack();
     await first.waitFor();
   });
 
@@ -175,7 +173,7 @@ for (const [size, screen] of Object.entries(SIZES)) {
     const page = await open(t, "/playground", screen);
     await page.getByRole("link", { name: "Play Color Sort" }).click();
     await sees(page, "Level 1");
-    await goBack(page);
+    await page.goBack();
     await page.getByRole("link", { name: "Parlor", exact: true }).click();
     await page.waitForURL(`${BASE}/`);
   });

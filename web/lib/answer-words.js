@@ -3,7 +3,7 @@
 /** @import { Hint, MoveEvent, SortState, State } from "./types.js" */
 
 import { moveWords, stackName } from "./move-words.js";
-import { capitalized, counted, moveText } from "./words.js";
+import { capitalized, counted, moveText, sentence } from "./words.js";
 
 /** What a move did. @param {string} game @param {MoveEvent} event */
 export function eventWords(game, { message, fed, dry = [], spills = [] }) {
@@ -31,11 +31,16 @@ export function refusalWords(move, state) {
   return capitalized(`${colour} needs an empty ${stack}, or one with ${colour} on top.`);
 }
 
+/** Why a task refused a move. @param {string} move @param {string} reason The server's. */
+export function taskRefusalWords(move, reason) {
+  if (["undo", "retry", "next", "extra_bolt"].includes(move)) return "A task is one attempt, with no aids.";
+  return move.startsWith("click") ? "That is outside the board." : sentence(reason);
+}
+
 /** @param {Hint & {moves_to_win?: number | null, unknown?: boolean}} hint @param {State} state */
-export function hintWords({ move, moves_to_win, go_back, unknown }, state) {
+export function hintWords({ move, moves_to_win, unknown }, state) {
   if (unknown) return "The solver gave up before it found a best move.";
-  if (!move)
-    return `No win is left from here.${go_back ? ` There was one ${counted(go_back, "move")} ago.` : ""}`;
+  if (!move) return "No win is left from here.";
   const outlook = moves_to_win
     ? `The win is ${counted(moves_to_win, "move")} away.`
     : "It looks best for points.";

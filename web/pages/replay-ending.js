@@ -3,10 +3,11 @@
 /** @import { Refused, Replay, Sp80State } from "../lib/types.js" */
 /** @import { Viewer } from "./viewer.js" */
 
+import { taskRefusalWords } from "../lib/answer-words.js";
 import { h } from "../lib/dom.js";
 import { moveWords } from "../lib/move-words.js";
 import { card } from "../lib/widgets.js";
-import { capitalized, counted, outcomeName, sentence } from "../lib/words.js";
+import { capitalized, counted, outcomeName } from "../lib/words.js";
 import { losingStep } from "./review.js";
 
 /** @typedef {{kind: string, title: string, reason: string}} Ending */
@@ -25,11 +26,13 @@ export function endingOf(replay) {
 }
 
 /** A task's outcome, or the like for any other attempt. @param {Replay} replay */
-function kindOf({ state, attempts, attempt, moves, live }) {
+function kindOf({ state, attempts, attempt, moves, steps, live }) {
   if (state.task) return state.task.outcome !== "pending" ? state.task.outcome : live ? undefined : "expired";
   const { status } = attempts[attempt - 1];
   if (moves.at(-1) === "give_up") return "gave_up";
   if (status !== "playing") return state.mode ? "finished" : status;
+  // The rules wait for one more launch to call it a loss.
+  if (/** @type {Partial<Sp80State> | undefined} */ (steps.at(-1)?.state)?.launches_left === 0) return "lost";
   return attempt < attempts.length ? "restarted" : live ? undefined : "expired";
 }
 
@@ -92,7 +95,7 @@ function refusedList(viewer) {
       {},
       h("button", { type: "button", onclick: () => viewer.seek(after) }, `${place}: ${tried}`),
       alike.length > 1 && ` ×${alike.length}`,
-      reason && h("small", {}, sentence(reason)),
+      move && reason && h("small", {}, taskRefusalWords(move, reason)),
     );
   };
   const list = h("ul", { class: "refused" }, tries.map(item));

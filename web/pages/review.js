@@ -63,7 +63,7 @@ export function reviewCard(replay, seek) {
       replay.live &&
       replay.attempt === replay.attempts.length &&
       replay.state.status === "playing" &&
-      "Moves are graded when the attempt ends.",
+      "Moves are graded once the player wins, gives up or starts again.",
     mended.length > 0 &&
       `Fatal, but taken back or made good: ${mended.length > 1 ? "moves" : "move"} ${mended.join(", ")}.`,
     review?.estimate &&

@@ -86,7 +86,12 @@ export function solverForm(games, onSolve) {
     { class: "card", oninput, onsubmit },
     h("label", {}, "Rules", game),
     goalField,
-    h("label", {}, "One tube per line, bottom first; - for an empty one", board),
+    h(
+      "label",
+      {},
+      "One tube per line, bottom first; - for an empty one. Put commas between names of two words",
+      board,
+    ),
     h(
       "div",
       { class: "pair" },

@@ -220,6 +220,7 @@ fn what_may_speak_of_another_board_is_a_warning() {
         (r#"{"tubes": [[1,2,1,2],[2,1,2,1],[]], "order": "top-to-bottom"}"#, "starts with its top"),
         ("6 tubes\nr g g r\ng r r g\nb b b\nb", "\"6 tubes\" does not fit"),
         ("a,b,a,\nb,a,b,\na,b,,\n,,,", "blank cells"),
+        ("a\tb\ta\nb\ta\t\nb\t\t\n\t\t", "blank cells"),
         ("RGRG\nGRGR\n-\n--------", "read as an empty tube"),
         ("1 2 1 2\n2 1 2 1\n0 0 0 0\n-", "read as a colour"),
         ("R G B 0\nG B R 0\nB R G 0\n0 0 0 0", "Each colour comes 3 times"),

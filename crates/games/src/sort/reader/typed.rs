@@ -33,6 +33,7 @@ impl Row<'_> {
 }
 
 pub fn parse(text: &str, setup: &Setup) -> Listing {
+    let has_blank_tabs = lines(text).any(|line| line.contains("\t\t") && line.trim().is_empty());
     let lines =
         lines(text).map(str::trim).map(|line| if line.trim_end_matches(',') == "()" { "[]" } else { line });
     let (mut lines, blank): (Vec<&str>, Vec<&str>) =
@@ -75,7 +76,7 @@ pub fn parse(text: &str, setup: &Setup) -> Listing {
     let width = stacks.iter().filter(|words| !words.iter().all(|word| is_vacancy(word))).map(Vec::len).max();
     Listing {
         doubtful_rule: rulers::doubtful(&lines, width.unwrap_or(0)).map(str::to_owned),
-        has_blank_cells: blank.iter().any(|line| !line.is_empty()),
+        has_blank_cells: has_blank_tabs || blank.iter().any(|line| !line.is_empty()),
         stacks,
         capacity,
         remarks: titles.clone(),
