@@ -44,7 +44,7 @@ class Env(gymnasium.Env[str, str]):
     def reset(
         self, *, seed: int | None = None, options: Task | dict[str, Any] | None = None
     ) -> tuple[str, dict[str, Any]]:
-        """Deals the board of `seed`, or else a new one. `options` may be a task or its row, to play instead."""
+        """Deals the board of `seed`, or else a new one. `options` may be a task to play, or its row."""
         super().reset(seed=seed)
         if options:
             row = {"game": self._game, **(options.to_dict() if isinstance(options, Task) else options)}

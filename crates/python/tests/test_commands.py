@@ -73,12 +73,12 @@ def test_ctrl_c_ends_a_command_as_it_ends_the_binary(args, status):
     [
         # Each row has the reference player make a thousand moves, so the whole batch would take hours.
         "pg.grade_batch([{'game': 'boole', 'seed': n, 'length': 1000} for n in range(20000)], [''] * 20000)",
-        # No such board exists, and finding that out takes many minutes.
-        "pg.dataset('color-sort', colors=14, capacity=6, min_moves=75)[0]",
+        # Such a board is so rare that the search for one goes on long past the alarm.
+        "pg.dataset('color-sort', colors=14, capacity=6, min_moves=100)[0]",
     ],
 )
 def test_ctrl_c_ends_long_work(work):
     alarm = "signal.signal(signal.SIGALRM, signal.default_int_handler); signal.alarm(1)"
     command = [BIN / "python", "-c", f"import signal, parlor_games as pg; {alarm}; {work}"]
-    assert subprocess.run(command, capture_output=True, timeout=60).stderr.endswith(b"KeyboardInterrupt
-")
+    complaint = subprocess.run(command, capture_output=True, text=True, timeout=60).stderr
+    assert complaint.splitlines()[-1] == "KeyboardInterrupt"
