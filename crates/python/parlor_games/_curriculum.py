@@ -42,7 +42,7 @@ class Curriculum(Iterator[Task]):
     def record(self, task: Task | Mapping[str, Any], result: Grade | bool) -> None:
         """Counts one attempt at a task or its row: its grade, or whether it was won."""
         rung = task.rung if isinstance(task, Task) else task.get("rung")
-        if rung not in range(1, _native.TOP_RUNG + 1):
+        if rung is None or rung not in range(1, _native.TOP_RUNG + 1):
             raise _native.ParlorError("that task has no rung; record the tasks that the curriculum gave")
         if not isinstance(result, Grade) and result not in (True, False):
             raise TypeError(f"record a Grade, or True for a win and False for a loss, not {result!r}")
