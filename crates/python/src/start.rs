@@ -65,15 +65,31 @@ impl Boards {
     }
 
     fn start(this: Py<Self>, py: Python, seed: u64) -> PyResult<Start> {
-        interruptibly(py, move || Ok(Start::of_task(this.get().dataset.deal(seed).map_err(refused)?.task)))
+        Self::deal(this, py, move |boards| {
+            Ok(Start::of_task(boards.dataset.deal(seed).map_err(refused)?.task))
+        })
     }
 
     /// A data set's task, with its row as JSON.
     fn example(this: Py<Self>, py: Python, seed: u64, index: u64) -> PyResult<(String, Start)> {
-        interruptibly(py, move || {
-            let Self { game, dataset, .. } = this.get();
+        Self::deal(this, py, move |Self { game, dataset, .. }| {
             let example = dataset.example(seed, index).map_err(refused)?;
             Ok((json!(example.row(*game)).to_string(), Start::of_task(example.task)))
         })
+    }
+}
+
+impl Boards {
+    /// A thread would take longer to start than most deals take.
+    fn deal<T: Send + 'static>(
+        this: Py<Self>,
+        py: Python,
+        work: impl FnOnce(&Self) -> PyResult<T> + Send + 'static,
+    ) -> PyResult<T> {
+        if this.get().dataset.may_be_slow() {
+            interruptibly(py, move || work(this.get()))
+        } else {
+            py.detach(|| work(this.get()))
+        }
     }
 }

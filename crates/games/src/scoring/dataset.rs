@@ -12,6 +12,10 @@ const DEALT: [&str; 5] = ["level", "rung", "board", "mode", "length"];
 const DRAWN: [&str; 4] = ["colors", "difficulty", "min_moves", "max_moves"];
 /// Every JSON reader holds a number of this many bits exactly.
 const SEED_BITS: u32 = 53;
+/// Up to these, a deal takes well under a second.
+const QUICK_RUNG: u32 = 10;
+const QUICK_COLORS: usize = 12;
+const QUICK_CAPACITY: usize = 4;
 
 /// A kind of board, of which each seed deals one.
 pub struct Dataset<'a> {
@@ -68,6 +72,19 @@ impl<'a> Dataset<'a> {
             }
         };
         Ok(Self { game, source })
+    }
+
+    /// Whether a deal may take longer than a person waits for a key to act.
+    pub fn may_be_slow(&self) -> bool {
+        match &self.source {
+            Source::Dealt(scenario) => scenario.may_be_slow() || scenario.setup().rung > Some(QUICK_RUNG),
+            Source::Drawn(recipe) => {
+                recipe.par.is_some()
+                    || recipe.empty.is_some()
+                    || recipe.colors > Some(QUICK_COLORS)
+                    || recipe.capacity > Some(QUICK_CAPACITY)
+            }
+        }
     }
 
     /// The task at `index` of the data set with that seed. Data sets with neighbouring seeds share none.
