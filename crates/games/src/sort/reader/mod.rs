@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | `structured`, `typed` | Find the words of each stack, in JSON or YAML and in free text |
 //! | `tokens`, `dividers`, `heading`, `rulers`, `columns` | The parts of free text |
-//! | `claims` | Finds what titles, comments and other fields say of the board |
+//! | `claims` | Compares the board with what its titles, comments and other fields say |
 //! | `padding` | Tells a word for an empty slot from a colour |
 //! | `counts` | Guesses the capacity, and says why colours do not add up |
 
@@ -33,7 +33,6 @@ use super::solver::{MAX_CAPACITY, Rules};
 use super::variant::Variant;
 use crate::Setup;
 use crate::words::{counted, excerpt, is_invisible};
-use claims::Subject;
 use counts::Census;
 use error::{BoardError, MAX_NAME, StackError};
 use padding::Padding;
@@ -74,12 +73,6 @@ impl Listing {
             self.capacity.or_else(|| remarks.iter().find_map(|line| claims::stated_capacity(line)));
         self.remarks.extend(remarks);
         self
-    }
-
-    fn claims(&self) -> impl Iterator<Item = (&String, Subject, usize)> {
-        self.remarks.iter().flat_map(|remark| {
-            claims::counts_in(remark).into_iter().map(move |(subject, count)| (remark, subject, count))
-        })
     }
 }
 
@@ -134,8 +127,8 @@ impl Variant {
         }
 
         if stacks.iter().all(|items| items.len() == capacity) {
-            match listing.claims().find(|&(_, subject, count)| subject == Subject::EmptyStacks && count > 0) {
-                Some((.., count)) => stacks.resize(self.stack_count(stacks.len(), count as u32)?, Vec::new()),
+            match listing.claimed_empty() {
+                Some(count) => stacks.resize(self.stack_count(stacks.len(), count)?, Vec::new()),
                 None if listing.is_text => return Err(BoardError::AllFull { stack }),
                 None => notes.warn(&format!("every {stack} is full; list each empty one as []")),
             }
@@ -226,60 +219,6 @@ impl Variant {
         match listing.stacks.iter().filter(is_blank_row).find(|row| row.len() != capacity) {
             Some(row) => Err(BoardError::EmptyMarks { stack: self.stack, marks: row.len(), capacity }),
             None => Ok(()),
-        }
-    }
-
-    /// Warns where the text around the stacks speaks of another board than the one that was read.
-    fn compare_claims(&self, listing: &Listing, setup: &Setup, board: &Board, notes: &mut Notes) {
-        let (stack, total) = (self.stack, board.stack_count());
-        let empty = board.stacks().filter(|items| items.is_empty()).count();
-        let facts = [total, empty, total - empty, board.capacity(), board.color_count() as usize];
-        // A larger number is a level's.
-        match listing.counts.iter().find(|count| !facts.contains(count) && **count <= MAX_STACKS) {
-            Some(count) => notes.warn(&format!(
-                "the {count} above the board fits none of its counts: it has {total} {stack}s, {empty} of them \
-                empty; write each empty one as a line with -"
-            )),
-            None if listing.counts.is_empty() => {}
-            None => notes.assumed.push(format!("The numbers above the board are counts, not a {stack}.")),
-        }
-        let is_false = |&(_, subject, count): &(&String, Subject, usize)| match subject {
-            Subject::EmptyStacks => count != empty,
-            Subject::Capacity => count != board.capacity() && count != total,
-            Subject::Stacks => count != total && count != total - empty,
-        };
-        if let Some((remark, ..)) = listing.claims().find(is_false) {
-            notes.warn(&format!(
-                "\"{}\" does not fit the board, which has {total} {stack}s of capacity {}, {empty} of them empty",
-                excerpt(remark.trim()),
-                board.capacity()
-            ));
-        }
-        if !setup.top_first
-            && !listing.is_top_first
-            && listing.remarks.iter().any(|line| claims::says_top_first(line))
-        {
-            notes.warn(&format!(
-                "a comment or field says that each {stack} starts with its top, but it was read bottom first"
-            ));
-        }
-        if let Some(rule) = &listing.doubtful_rule {
-            notes.warn(&format!(
-                "the line {} was read as an empty {stack}; delete it if it is none",
-                excerpt(rule)
-            ));
-        }
-        if listing.has_blank_cells && empty == 0 {
-            notes
-                .warn(&format!("a row of blank cells was skipped; if it is an empty {stack}, write it as -"));
-        }
-        let is_other_game =
-            |name: &&String| name.to_lowercase().contains("ball") != (self.rules == Rules::Ball);
-        if let Some(name) = listing.game.as_ref().filter(is_other_game) {
-            notes.warn(&format!(
-                "the text names the game \"{}\", but another's rules were chosen",
-                excerpt(name)
-            ));
         }
     }
 }
