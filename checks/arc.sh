@@ -4,17 +4,11 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source checks/lib.sh
 
-# The client needs a newer Python than the other checks.
-install_client() {
-  command -v micromamba >/dev/null || fail "install micromamba, which fetches Python 3.12"
-  micromamba create --yes --quiet --prefix "$TOOLS/arc" --override-channels --channel conda-forge python=3.12 pip
-  "$python" -m pip install --quiet --disable-pip-version-check --root-user-action ignore --no-deps --no-compile \
-    --requirement checks/requirements/arc.txt
-}
-
-python=$TOOLS/arc/bin/python
-install_once "$TOOLS/arc" "$TOOLS $(cksum <checks/requirements/arc.txt)" install_client
 need_linters
+# The client needs a newer Python than the other checks.
+need_conda python312 python=3.12
+need_locked_venv arc
+python=$TOOLS/arc/bin/python
 mypy --strict --cache-dir /dev/null --python-version 3.12 --python-executable "$python" examples/arc_agent.py
 
 start_server --levels ../shared/games/sp80-levels.json

@@ -45,10 +45,11 @@ pub struct Document {
 
 impl Document {
     pub fn of(text: &str) -> Self {
+        // A row of tildes may also be padding, which would not come first.
+        let opens_with_tildes = text.trim_start().starts_with("~~~");
         let is_fence = |line: &str| {
             line.trim_start().starts_with("```") && line.matches("```").count() == 1
-                // A row of tildes may also be padding, which would not come first.
-                || text.trim_start().starts_with("~~~") && line.starts_with("~~~") && !line.starts_with("~~~~")
+                || opens_with_tildes && line.starts_with("~~~") && !line.starts_with("~~~~")
         };
         let is_fenced = lines(text).filter(|line| is_fence(line)).count() > 1;
         let (mut inside, mut remarks, mut is_inside) = (String::new(), Vec::new(), !is_fenced);

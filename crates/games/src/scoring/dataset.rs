@@ -44,16 +44,15 @@ impl<'a> Dataset<'a> {
     /// `options` are those of a [`Scenario`], or describe a shape. With none, the game chooses a shape.
     pub fn read(game: &'a dyn AnyGame, mut options: Map<String, Value>) -> Result<Self, ScenarioError> {
         options.retain(|_, value| !value.is_null());
-        let (about, given) = (game.about(), |names: &[&'static str]| {
-            names.iter().copied().find(|name| options.contains_key(*name))
-        });
+        let given = |names: &[&'static str]| names.iter().copied().find(|name| options.contains_key(*name));
+        let (about, has_board) = (game.about(), options.contains_key("board"));
         let known = options_of(about);
         // With a board, the scenario knows best what else may be given.
-        let is_unknown = |name: &&String| given(&["board"]).is_none() && !known.contains(&name.as_str());
+        let is_unknown = |name: &&String| !has_board && !known.contains(&name.as_str());
         if let Some(name) = options.keys().find(is_unknown) {
             return Err(ScenarioError::NotOfGame { game: about.id, name: excerpt(name), known });
         }
-        let sizes = given(&["capacity", "empty"]).filter(|_| given(&["board"]).is_none());
+        let sizes = given(&["capacity", "empty"]).filter(|_| !has_board);
         let source = match (given(&DEALT), given(&DRAWN).or(sizes)) {
             (Some(dealt), Some(drawn)) => return Err(ScenarioError::TwoSources(dealt, drawn)),
             (None, _) if !about.is_for_points => {
@@ -65,7 +64,7 @@ impl<'a> Dataset<'a> {
             _ => {
                 let scenario = Scenario::read(options)?;
                 // In a game that takes no `board`, a scenario still takes a whole level as one.
-                if scenario.setup().board.is_none() {
+                if !has_board {
                     scenario.setup().check(about)?;
                 }
                 Source::Dealt(scenario)

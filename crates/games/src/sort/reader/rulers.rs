@@ -24,8 +24,9 @@ pub fn remove(lines: &mut Vec<&str>) {
 /// A line of dashes that is left, and is no stack's width, may still be a rule.
 pub fn doubtful<'a>(lines: &[&'a str], width: usize) -> Option<&'a str> {
     let last_with_colors = lines.iter().rposition(|line| line.contains(char::is_alphanumeric))?;
+    let has_lone_dash = lines.contains(&"-");
     let is_doubtful = |&(index, line): &(usize, &&str)| {
-        is_dashes(line) && line.len() != width && (index < last_with_colors || lines.contains(&"-"))
+        is_dashes(line) && line.len() != width && (index < last_with_colors || has_lone_dash)
     };
     lines.iter().enumerate().find(is_doubtful).map(|(_, line)| *line)
 }

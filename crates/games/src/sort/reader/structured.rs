@@ -63,8 +63,11 @@ pub fn of_level(level: &Map<String, Value>, setup: &Setup) -> Result<Listing, Bo
 /// `board = [(1, 2), (2, 1), ()]` in Python, and the like with braces in C or Java.
 fn as_tuples(text: &str) -> Option<Value> {
     let code = text.split_once('=').map_or(text, |(_, value)| value).trim().trim_end_matches(';');
+    if !code.contains(['(', '{']) {
+        return None;
+    }
     let lists = Document::of(&code.replace(['(', '{'], "[").replace([')', '}'], "]")).value().ok()?;
-    (code.contains(['(', '{']) && is_plainly_lists(&lists)).then_some(lists)
+    is_plainly_lists(&lists).then_some(lists)
 }
 
 pub fn of_lists(board: &Value) -> Result<Listing, BoardError> {
