@@ -79,9 +79,18 @@ export async function open(
   return page;
 }
 
+/** Runs in the page. Axe would take the colours of a card that is still fading in for too little contrast.
+ * Waiting would not do, since a timer may begin a fade while axe runs. */
+function stopFades() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("*, ::before, ::after { animation: none !important; transition: none !important }");
+  document.adoptedStyleSheets.push(sheet);
+}
+
 /** No serious finding by axe, light or dark, and nothing wider than the window. */
 export async function assertAccessible(page: Page) {
   await page.locator("h1").waitFor();
+  await page.evaluate(stopFades);
   await page.evaluate(axe.source);
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });

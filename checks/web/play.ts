@@ -201,7 +201,7 @@ test("a colorsort link is followed, and its id leaves the address bar", async (t
   assert.ok(!(await (await request).allHeaders()).referer);
 });
 
-const FORWARDS_A_POST = { skip: process.env.FIREFOX && "over BiDi, a forwarded POST gets no answer" };
+const FORWARDS_A_POST = process.env.FIREFOX ? { skip: "over BiDi, a forwarded POST gets no answer" } : {};
 
 test("a game without a view is played from its text", FORWARDS_A_POST, async (t) => {
   const page = await open(t, "/");
