@@ -86,8 +86,7 @@ impl Variant {
             ));
         }
         if listing.has_blank_cells && empty == 0 {
-            notes
-                .warn(&format!("a row of blank cells was skipped; if it is an empty {stack}, write it as -"));
+            notes.warn(&format!("blank cells were skipped; if one is an empty {stack}, write it as -"));
         }
         let is_other_game =
             |name: &&String| name.to_lowercase().contains("ball") != (self.rules == Rules::Ball);

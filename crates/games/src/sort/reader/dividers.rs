@@ -21,6 +21,15 @@ pub fn stacks_on<'a>(line: &'a str, lines: &[&str]) -> Vec<&'a str> {
     }
 }
 
+/// Nothing stands between two marks, or beyond one. A line that is framed by marks has no such gap.
+pub fn has_gap(stacks: &[&str]) -> bool {
+    let is_blank = |stack: &&str| stack.trim().is_empty();
+    match stacks {
+        [first, inside @ .., last] if is_blank(first) && is_blank(last) => inside.iter().any(is_blank),
+        _ => stacks.iter().any(is_blank),
+    }
+}
+
 /// A line starts inside a stack, so its first mark is between colours, and another kind is between stacks.
 fn stacks_of_board(line: &str) -> Vec<&str> {
     let is_gap = |c: char| c.is_whitespace() || is_quote(c) || DIVIDERS.contains(&c);
@@ -32,7 +41,10 @@ fn stacks_of_board(line: &str) -> Vec<&str> {
     let marks = DIVIDERS.into_iter().filter(|&mark| inside.contains(mark));
     let Some(likeliest) = marks.clone().next() else { return vec![line] };
     let outer = marks.chain(inside.contains(' ').then_some(' ')).find(|&mark| !first_gap.contains(mark));
-    line.split(outer.unwrap_or(likeliest)).collect()
+    match outer.unwrap_or(likeliest) {
+        ' ' => line.split(' ').filter(|stack| !stack.is_empty()).collect(),
+        mark => line.split(mark).collect(),
+    }
 }
 
 /// In `5;4;a,b,b,a;…` the first mark is between stacks, since the line starts with a count.

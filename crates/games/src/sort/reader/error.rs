@@ -95,8 +95,11 @@ pub enum StackError {
         if *top_first { "top, turn off" } else { "bottom, choose" }
     )]
     Gap { top_first: bool },
-    #[error("has a hidden colour (?); only a board whose colours are all in view can be solved")]
-    HiddenColor,
+    #[error(
+        "holds \"{0}\", which reads as a hidden colour; only a board whose colours are all in view can be solved, \
+        and a question belongs above it"
+    )]
+    HiddenColor(String),
     #[error("holds \"{0}\"; a colour is a word of up to {MAX_NAME} characters, or one emoji")]
     NotAColor(String),
 }

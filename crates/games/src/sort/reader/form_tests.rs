@@ -27,13 +27,17 @@ fn assert_reads_as(text: &str, plain: &str) {
 
 #[test]
 fn padding_is_found_in_any_spelling() {
-    for mark in ["0", "X", "x", "e", "AIR", "null", "~", "*", "-1", "leer", "⚪", "9"] {
+    for mark in ["0", "X", "x", "e", "AIR", "null", "~", "*", "-1", "0.0", "N/A", "#N/A", "leer", "⚪", "9"]
+    {
         assert_reads_as(&"a b b a\nb a c _\nc c a b\nc _ _ _\n_ _ _ _".replace('_', mark), MID_GAME);
         assert_reads_as(
             &"fig oat fig\noat oat fig\n_\n_".replace('_', mark),
             "fig oat fig\noat oat fig\n-\n-",
         );
     }
+    assert_reads_as("[[1.0,2.0],[2.0,1.0],[0.0,0.0]]", "1.0 2.0\n2.0 1.0\n-");
+    assert_reads_as("tubes: [[a, b, a], [b, a, n/a], [b, n/a, n/a]]", "aba ba b");
+    assert_reads_as("N/A/A\nA/N/N\n-", "NAA ANN -");
     assert_reads_as("abba\nbac0\nccab\nc000\n0000", MID_GAME);
     assert_reads_as("a b b a\nb a c\nc c a b\nc\n0", MID_GAME);
     assert_reads_as("*\nred tan\ntan red", "-\nred tan\ntan red");
@@ -82,6 +86,30 @@ fn counts_and_short_titles_are_no_stacks() {
     }
     assert_eq!(typed("color-sort", "3 4\n4 4 3 3\n3 4\n-")["tubes"][0], json!(["3", "4"]));
     assert_eq!(typed("color-sort", "2 2\na b\nb a\n-")["tubes"][0], json!(["2", "2"]));
+}
+
+#[test]
+fn letters_label_stacks_as_numbers_do() {
+    for text in [
+        "A: red tan red\nB: tan red tan\nC:",
+        "a) red, tan, red\nb) tan, red, tan\nc) -",
+        "Mine\nTube A: [red tan red]\nTube B: [tan red tan]\nTube C: empty",
+        "Q: can this be won?\rA: red tan red\rB: tan red tan\rC: -",
+        "A:\nred tan red\ntan red tan\n-",
+    ] {
+        assert_reads_as(text, "red tan red\ntan red tan\n-");
+    }
+    assert_reads_as("A: ABA\nB: BAB\nC: -", "ABA BAB -");
+    let below = state("ball-sort", json!({ "board": "red tan\ntan red\n-\nIs it lost?" })).unwrap_err();
+    assert!(below.contains("\"lost?\"") && below.contains("a question belongs above"), "{below}");
+}
+
+#[test]
+fn marks_around_a_line_hide_no_stack() {
+    for text in ["| a b a | b a | b |", "a,b,a   b,a  b"] {
+        assert_reads_as(text, "aba ba b");
+    }
+    assert_reads_as("a,b,a;b,a,b;-;", "aba bab -");
 }
 
 #[test]
@@ -219,8 +247,11 @@ fn what_may_speak_of_another_board_is_a_warning() {
         (r#"{"tubes": [[1,2,1,2],[2,1,2,1],[]], "max_height": 5}"#, "\"max_height: 5\" does not fit"),
         (r#"{"tubes": [[1,2,1,2],[2,1,2,1],[]], "order": "top-to-bottom"}"#, "starts with its top"),
         ("6 tubes\nr g g r\ng r r g\nb b b\nb", "\"6 tubes\" does not fit"),
-        ("a,b,a,\nb,a,b,\na,b,,\n,,,", "blank cells"),
-        ("a\tb\ta\nb\ta\t\nb\t\t\n\t\t", "blank cells"),
+        ("a,b,a,\nb,a,b,\na,b,,\n,,,", "Blank cells"),
+        ("a\tb\ta\nb\ta\t\nb\t\t\n\t\t", "Blank cells"),
+        ("a,b,a;;b,a;b", "Blank cells"),
+        ("a b a / b a / b /", "Blank cells"),
+        ("| a b a | | b a | b |", "Blank cells"),
         ("RGRG\nGRGR\n-\n--------", "read as an empty tube"),
         ("1 2 1 2\n2 1 2 1\n0 0 0 0\n-", "read as a colour"),
         ("R G B 0\nG B R 0\nB R G 0\n0 0 0 0", "Each colour comes 3 times"),

@@ -3,7 +3,7 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | `structured`, `typed` | Find the words of each stack, in JSON or YAML and in free text |
-//! | `tokens`, `dividers`, `heading`, `rulers`, `columns` | The parts of free text |
+//! | `tokens`, `dividers`, `heading`, `labels`, `rulers`, `columns` | The parts of free text |
 //! | `claims` | Compares the board with what its titles, comments and other fields say |
 //! | `padding` | Tells a word for an empty slot from a colour |
 //! | `counts` | Guesses the capacity, and says why colours do not add up |
@@ -16,6 +16,7 @@ mod error;
 #[cfg(test)]
 mod form_tests;
 mod heading;
+mod labels;
 mod padding;
 mod rulers;
 mod structured;
@@ -56,7 +57,7 @@ struct Listing {
     title_says_top_first: bool,
     /// Dashes that were read as an empty stack.
     doubtful_rule: Option<String>,
-    /// A row such as `,,,` was skipped.
+    /// A row such as `,,,` was skipped, or the gap in `a,b;;b,a`.
     has_blank_cells: bool,
     /// The stacks seem to run down the page.
     is_in_columns: bool,
@@ -238,7 +239,7 @@ fn items(row: &[String], top_first: bool) -> Result<Vec<String>, StackError> {
 
 fn color_name(word: &str) -> Result<String, StackError> {
     if word.contains(['?', '❓', '❔']) {
-        return Err(StackError::HiddenColor);
+        return Err(StackError::HiddenColor(excerpt(word)));
     }
     let name = folded(word);
     let is_reserved = |c: char| is_invisible(c) || ",;|/\"'“”‘’`[]()".contains(c);

@@ -18,9 +18,7 @@ pub fn of_board(board: &Value, setup: &Setup) -> Result<Listing, BoardError> {
     if text.len() > MAX_TEXT {
         return Err(BoardError::TextTooLong);
     }
-    // A whole stack of them shows that `#` begins no comment.
-    let is_hashes = |line: &str| line.trim().starts_with("# #") && line.chars().all(|c| "# ".contains(c));
-    let text = &if lines(text).any(is_hashes) { text.replace('#', "_") } else { text.clone() };
+    let text = &with_plain_vacancies(text);
     let listing = if let Ok(stacks) = serde_json::from_str(text) {
         Listing { stacks, ..Listing::default() }
     } else if LevelFile::is_meant(text) {
@@ -44,6 +42,16 @@ pub fn of_board(board: &Value, setup: &Setup) -> Result<Listing, BoardError> {
         listing.with_remarks(document.remarks)
     };
     Ok(Listing { is_text: true, ..listing })
+}
+
+/// Replaces the marks for an empty slot that would be taken for a comment, or for two colours and a divider.
+fn with_plain_vacancies(text: &str) -> String {
+    let plain = ["#N/A", "N/A", "n/a"].iter().fold(text.to_owned(), |text, mark| text.replace(mark, "null"));
+    // Beside other slashes, N and A may be colours.
+    let text = if plain.contains('/') { text.to_owned() } else { plain };
+    // A whole stack of them shows that `#` begins no comment.
+    let is_hashes = |line: &str| line.trim().starts_with("# #") && line.chars().all(|c| "# ".contains(c));
+    if lines(&text).any(is_hashes) { text.replace('#', "_") } else { text }
 }
 
 pub fn of_level(level: &Map<String, Value>, setup: &Setup) -> Result<Listing, BoardError> {

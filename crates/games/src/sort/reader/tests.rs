@@ -144,7 +144,10 @@ fn a_fault_names_its_cause() {
             json!({ "board": "blue blue teal teal\nblue teal teal teal\nred red red red\n-" }),
             "3 blue and 5 teal, expected 4 of each",
         ),
-        (json!({ "board": "? ? red red\n? ? red red\n-" }), "tube 1 has a hidden colour"),
+        (
+            json!({ "board": "? ? red red\n? ? red red\n-" }),
+            "tube 1 holds \"?\", which reads as a hidden colour",
+        ),
         (json!({ "board": "- a\na b\nb -" }), "tube 1 has a gap under a colour"),
         (json!({ "board": "a b\nb a" }), "every tube is full"),
         (json!({ "board": "a a b\nb b a\nempty, empty" }), "one line has 2 empty marks"),

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::claims::{says_top_first, stated_capacity};
-use super::dividers::{DIVIDERS, stacks_on};
+use super::dividers::{DIVIDERS, has_gap, stacks_on};
 use super::heading::{Tally, counts_in, take_counts};
+use super::labels::{with_numbers_for_letters, without_label};
 use super::tokens::{
-    NOUNS, colors_of, is_padding_word, is_quote, is_spelt_in_letters, is_vacancy, letters, letters_of,
+    colors_of, is_padding_word, is_quote, is_spelt_in_letters, is_vacancy, letters, letters_of,
 };
 use super::{Listing, columns, rulers};
 use crate::Setup;
@@ -33,6 +34,7 @@ impl Row<'_> {
 }
 
 pub fn parse(text: &str, setup: &Setup) -> Listing {
+    let text = &with_numbers_for_letters(text);
     let has_blank_tabs = lines(text).any(|line| line.contains("\t\t") && line.trim().is_empty());
     let lines =
         lines(text).map(str::trim).map(|line| if line.trim_end_matches(',') == "()" { "[]" } else { line });
@@ -76,7 +78,9 @@ pub fn parse(text: &str, setup: &Setup) -> Listing {
     let width = stacks.iter().filter(|words| !words.iter().all(|word| is_vacancy(word))).map(Vec::len).max();
     Listing {
         doubtful_rule: rulers::doubtful(&lines, width.unwrap_or(0)).map(str::to_owned),
-        has_blank_cells: has_blank_tabs || blank.iter().any(|line| !line.is_empty()),
+        has_blank_cells: has_blank_tabs
+            || blank.iter().any(|line| !line.is_empty())
+            || lines.iter().any(|line| has_gap(&stacks_on(line, &lines))),
         stacks,
         capacity,
         remarks: titles.clone(),
@@ -187,21 +191,6 @@ fn rows_of(line: &str) -> Vec<Row<'_>> {
         .filter(|row| !is_remark(rest) && (is_labelled || !row.words.is_empty()))
         .into_iter()
         .collect()
-}
-
-/// Takes off `3:`, `3)` or `Tube 3.`.
-fn without_label(line: &str) -> (bool, &str) {
-    let noun = NOUNS
-        .iter()
-        .find(|noun| line.get(..noun.len()).is_some_and(|start| start.eq_ignore_ascii_case(noun)));
-    let numbered = line[noun.map_or(0, |noun| noun.len())..].trim_start_matches([' ', '#']);
-    let after = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
-    // `12..` is two items and two empty slots.
-    let after_dot = after.strip_prefix('.').filter(|rest| rest.starts_with(char::is_whitespace));
-    match after.trim_start().strip_prefix([':', ')']).or(after_dot).or(noun.map(|_| after)) {
-        Some(rest) if after.len() < numbered.len() => (true, rest),
-        _ => (false, line),
-    }
 }
 
 /// Where marks such as commas divide a line, a name may hold spaces.
