@@ -26,6 +26,14 @@ function tile(state, cell) {
   return h("div", { class: `tile shade-${shade} ${effect}` }, h("b", {}, value), h("small", {}, binary));
 }
 
+/** For a screen reader, which would skip the dots of the state's `text`. @param {BooleState} state */
+function gridWords({ grid }) {
+  const rows = grid.map(
+    (values, row) => `Row ${row + 1}: ${values.map((value) => value || "empty").join(", ")}.`,
+  );
+  return rows.join(" ");
+}
+
 /** Where the tile on `cell` slid from. Tiles that took no part in a merge keep their order in a line.
  * @param {Cell} cell @param {BooleState} before @param {BooleState} after @param {MoveEvent} event */
 function origin(cell, before, after, { move, merges = [], spawned }) {
@@ -81,7 +89,7 @@ function booleBoard(act) {
           return h("div", { class: isChanged ? "slot changed" : "slot" }, face);
         }),
       );
-      fill(grid, slots).ariaLabel = state.text;
+      fill(grid, slots).ariaLabel = gridWords(state);
       grid.dataset.mode = state.mode;
       suggestOnPad(element, "");
       return animate ? SLIDE_MS + POP_MS : 0;
