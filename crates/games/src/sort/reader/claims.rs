@@ -85,7 +85,7 @@ impl Variant {
                 excerpt(rule)
             ));
         }
-        if listing.has_blank_cells && empty == 0 {
+        if listing.has_blank_cells && empty == 0 && !listing.counts.contains(&total) {
             notes.warn(&format!("blank cells were skipped; if one is an empty {stack}, write it as -"));
         }
         let is_other_game =

@@ -23,7 +23,7 @@ pub fn stacks_on<'a>(line: &'a str, lines: &[&str]) -> Vec<&'a str> {
 
 /// Nothing stands between two marks, or beyond one. A line that is framed by marks has no such gap.
 pub fn has_gap(stacks: &[&str]) -> bool {
-    let is_blank = |stack: &&str| stack.trim().is_empty();
+    let is_blank = |stack: &&str| stack.trim().chars().all(is_quote);
     match stacks {
         [first, inside @ .., last] if is_blank(first) && is_blank(last) => inside.iter().any(is_blank),
         _ => stacks.iter().any(is_blank),

@@ -96,8 +96,8 @@ pub enum StackError {
     )]
     Gap { top_first: bool },
     #[error(
-        "holds \"{0}\", which reads as a hidden colour; only a board whose colours are all in view can be solved, \
-        and a question belongs above it"
+        "holds \"{0}\", which reads as a hidden colour; every colour must be in view, and no text may \
+        follow the board"
     )]
     HiddenColor(String),
     #[error("holds \"{0}\"; a colour is a word of up to {MAX_NAME} characters, or one emoji")]

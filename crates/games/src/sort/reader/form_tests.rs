@@ -35,6 +35,7 @@ fn padding_is_found_in_any_spelling() {
             "fig oat fig\noat oat fig\n-\n-",
         );
     }
+    assert_reads_as("[[1. 2.]\n [2. 1.]\n [0. 0.]]", "[1. 2.] [2. 1.] []");
     assert_reads_as("[[1.0,2.0],[2.0,1.0],[0.0,0.0]]", "1.0 2.0\n2.0 1.0\n-");
     assert_reads_as("tubes: [[a, b, a], [b, a, n/a], [b, n/a, n/a]]", "aba ba b");
     assert_reads_as("N/A/A\nA/N/N\n-", "NAA ANN -");
@@ -95,13 +96,18 @@ fn letters_label_stacks_as_numbers_do() {
         "a) red, tan, red\nb) tan, red, tan\nc) -",
         "Mine\nTube A: [red tan red]\nTube B: [tan red tan]\nTube C: empty",
         "Q: can this be won?\rA: red tan red\rB: tan red tan\rC: -",
+        "Tube A:\nred tan red\nTube B:\ntan red tan\nTube C:\n-",
+        "Mine\nTube 1:\nred tan red\n\nTube 2:\n[tan red tan]\n\nTube 3:",
+        "A: Easy\nB: Sorted\nred tan red\ntan red tan\n-",
         "A:\nred tan red\ntan red tan\n-",
     ] {
         assert_reads_as(text, "red tan red\ntan red tan\n-");
     }
     assert_reads_as("A: ABA\nB: BAB\nC: -", "ABA BAB -");
+    assert_reads_as("A: red\nB: blue\nABA\nBAB\n-", "ABA BAB -");
+    assert_reads_as("1: a b\n2: b a\n3:\n-", "ab ba - -");
     let below = state("ball-sort", json!({ "board": "red tan\ntan red\n-\nIs it lost?" })).unwrap_err();
-    assert!(below.contains("\"lost?\"") && below.contains("a question belongs above"), "{below}");
+    assert!(below.contains("\"lost?\"") && below.contains("no text may follow"), "{below}");
 }
 
 #[test]
@@ -110,6 +116,24 @@ fn marks_around_a_line_hide_no_stack() {
         assert_reads_as(text, "aba ba b");
     }
     assert_reads_as("a,b,a;b,a,b;-;", "aba bab -");
+    assert_reads_as("4;2;ab;ba;c;c;", "ab ba c c");
+}
+
+#[test]
+fn a_board_on_one_line_may_have_a_title() {
+    for board in ["RBR BRB -", "RBR, BRB, -", "red,tan,red; tan,red,tan; -", "1 2 1 | 2 1 2 | -"] {
+        for title in ["Level 2", "Can you solve this?", "Mine", "1 empty tube"] {
+            assert_reads_as(&format!("{title}\n{board}"), board);
+        }
+    }
+    for (two_stacks, first) in [
+        ("red blue red blue\ntan fig tan fig", json!(["red", "blue", "red", "blue"])),
+        ("RGRG\nG R G R", json!(["R", "G", "R", "G"])),
+        ("empty\nred tan red tan", json!([])),
+    ] {
+        let state = state("ball-sort", json!({ "board": two_stacks, "empty": 3, "capacity": 4 })).unwrap();
+        assert_eq!(state["tubes"][0], first, "{two_stacks}");
+    }
 }
 
 #[test]
@@ -250,6 +274,7 @@ fn what_may_speak_of_another_board_is_a_warning() {
         ("a,b,a,\nb,a,b,\na,b,,\n,,,", "Blank cells"),
         ("a\tb\ta\nb\ta\t\nb\t\t\n\t\t", "Blank cells"),
         ("a,b,a;;b,a;b", "Blank cells"),
+        (r#"aba,ba,b,"","""#, "Blank cells"),
         ("a b a / b a / b /", "Blank cells"),
         ("| a b a | | b a | b |", "Blank cells"),
         ("RGRG\nGRGR\n-\n--------", "read as an empty tube"),

@@ -1,11 +1,23 @@
 //! What stands above the stacks of a typed board: titles, and counts such as `5 4`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::tokens::{colors_of, is_padding_word, is_spelt_in_letters};
+use super::dividers::DIVIDERS;
+use super::tokens::{colors_of, is_padding_word, is_spelt_in_letters, is_vacancy};
 
 /// Of stacks, of colours, of empty stacks, and the capacity.
 const MAX_COUNTS: usize = 4;
+
+/// Whether two lines are a title and a whole board. As a stack, the first would hold colours that come only once.
+pub fn heads_a_line(title: &str, board: &str) -> bool {
+    let (title, board) = (title.to_lowercase(), board.to_lowercase());
+    let words = || title.split(|c: char| !c.is_alphabetic()).filter(|word| word.chars().count() > 1);
+    let mut known: HashSet<_> = board.split(|c: char| !c.is_alphabetic()).collect();
+    let parts = board.split(|c: char| c.is_whitespace() || DIVIDERS.contains(&c));
+    parts.filter(|part| !part.is_empty()).count() > 2
+        && words().any(|word| !is_vacancy(word) && word.chars().any(|letter| !board.contains(letter)))
+        && words().all(|word| known.insert(word))
+}
 
 /// The numbers of a row that has nothing else.
 pub fn counts_in(words: &[String]) -> Option<Vec<usize>> {

@@ -4,25 +4,29 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::tokens::NOUNS;
+use super::tokens::{NOUNS, is_vacancy};
+use crate::words::lines;
 
 /// `C:`, `c)` or `- Tube C:` at the start of a line.
 static LETTER: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = format!(r"(?imR)^(?<before>[ \t*-]*(?:(?:{}) )?)(?<letter>[a-z])[:)]", NOUNS.join("|"));
+    let pattern =
+        format!(r"(?imR)^(?<before>[ \t]*(?:[*-] )?(?:(?:{}) )?)(?<letter>[a-z])[:)]", NOUNS.join("|"));
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
-/// Letters are labels only where they run A, B, C, since a title may begin with `Q:` or `n:`.
+/// Letters are labels only where they run A, B, C down to the last stack. A title may begin with `Q:`, and a key
+/// to the colours with `A: red`.
 pub fn with_numbers_for_letters(text: &str) -> String {
-    let mut count = 0;
+    let (mut count, mut end) = (0, 0);
     let numbered = LETTER.replace_all(text, |found: &Captures| {
         if found["letter"].to_ascii_lowercase().as_bytes() != [b'a' + count] {
             return found[0].to_owned();
         }
-        count += 1;
+        (count, end) = (count + 1, found.get_match().end());
         format!("{}{count}:", &found["before"])
     });
-    if count > 1 { numbered.into_owned() } else { text.to_owned() }
+    let rows_below = lines(&text[end..]).skip(1).filter(|line| !is_vacancy(line.trim())).count();
+    if count > 1 && rows_below < 2 { numbered.into_owned() } else { text.to_owned() }
 }
 
 /// Takes off `3:`, `3)` or `Tube 3.`.

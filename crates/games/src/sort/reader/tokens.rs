@@ -16,9 +16,9 @@ pub fn is_vacancy(word: &str) -> bool {
 
 /// What other programs write for an empty slot, and a board may also use as a colour.
 pub fn is_padding_word(word: &str) -> bool {
-    const WORDS: &str =
-        "0 00 0.0 -1 -1.0 x xx e air void free gap space nothing nan na undefined * ~ # □ ∅ ⬜ ❌";
-    WORDS.split(' ').any(|padding| word.eq_ignore_ascii_case(padding))
+    const WORDS: &str = "x xx e air void free gap space nothing nan na undefined * ~ # □ ∅ ⬜ ❌";
+    word.parse().is_ok_and(|number: f64| number == 0.0 || number == -1.0)
+        || WORDS.split(' ').any(|padding| word.eq_ignore_ascii_case(padding))
 }
 
 pub fn letters(word: &str) -> impl Iterator<Item = String> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::claims::{says_top_first, stated_capacity};
 use super::dividers::{DIVIDERS, has_gap, stacks_on};
-use super::heading::{Tally, counts_in, take_counts};
+use super::heading::{Tally, counts_in, heads_a_line, take_counts};
 use super::labels::{with_numbers_for_letters, without_label};
 use super::tokens::{
     colors_of, is_padding_word, is_quote, is_spelt_in_letters, is_vacancy, letters, letters_of,
@@ -41,8 +41,10 @@ pub fn parse(text: &str, setup: &Setup) -> Listing {
     let (mut lines, blank): (Vec<&str>, Vec<&str>) =
         lines.partition(|line| !words_of(line).is_empty() || line.contains('['));
     rulers::remove(&mut lines);
-    let (prose, mut rows) =
+    let title = matches!(lines[..], [title, board] if heads_a_line(title, board)).then(|| lines.remove(0));
+    let (mut prose, mut rows) =
         as_bulleted(&lines, setup.top_first).unwrap_or_else(|| prose_and_rows(&lines, None));
+    prose.extend(title);
     // A game's own text names each colour in full, however few there are in a stack.
     let is_exact = prose.iter().any(|line| line.contains("; the rightmost "));
     if !is_exact {
@@ -153,7 +155,22 @@ fn prose_and_rows<'a>(lines: &[&'a str], bullet: Option<char>) -> (Vec<&'a str>,
             }
         }
     }
+    join_lone_labels(&mut rows);
     (take_prose(&mut rows), rows)
+}
+
+/// Where every label has a line to itself, it heads the row below and is no empty stack.
+fn join_lone_labels(rows: &mut Vec<Row>) {
+    if rows.iter().any(|row| row.is_labelled && (row.is_bracketed || !row.words.is_empty())) {
+        return;
+    }
+    rows.dedup_by(|row, label| {
+        let joins = label.is_labelled && label.words.is_empty() && !label.is_bracketed && !row.is_labelled;
+        if joins {
+            (label.words, label.is_bracketed) = (std::mem::take(&mut row.words), row.is_bracketed);
+        }
+        joins
+    });
 }
 
 fn is_bare_number(line: &str) -> bool {
