@@ -38,6 +38,7 @@ fn padding_is_found_in_any_spelling() {
     assert_reads_as("[[1. 2.]\n [2. 1.]\n [0. 0.]]", "[1. 2.] [2. 1.] []");
     assert_reads_as("[[1.0,2.0],[2.0,1.0],[0.0,0.0]]", "1.0 2.0\n2.0 1.0\n-");
     assert_reads_as("tubes: [[a, b, a], [b, a, n/a], [b, n/a, n/a]]", "aba ba b");
+    assert_reads_as("green/amber\ngreen/amber\n-", "green amber\ngreen amber\n-");
     assert_reads_as("N/A/A\nA/N/N\n-", "NAA ANN -");
     assert_reads_as("abba\nbac0\nccab\nc000\n0000", MID_GAME);
     assert_reads_as("a b b a\nb a c\nc c a b\nc\n0", MID_GAME);

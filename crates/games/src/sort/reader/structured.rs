@@ -1,5 +1,8 @@
 //! Finds the stacks in JSON or YAML: lists of colours, or a level that holds them.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::{Map, Value};
 
 use super::error::{BoardError, MAX_TEXT};
@@ -11,6 +14,10 @@ use crate::{LevelFile, Setup, lenient};
 /// Fields are compared in lower case, without `_`, `-` and spaces.
 const STACKS: [&str; 2] = ["tubes", "bolts"];
 const CAPACITY: [&str; 5] = ["tubecapacity", "capacity", "bottlecapacity", "tubesize", "tubeheight"];
+
+/// Spreadsheets write it with a `#`.
+static NOT_AVAILABLE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)#?\bn/a\b").expect("the pattern is valid"));
 
 /// `board` is lists of colours, or a text in any form.
 pub fn of_board(board: &Value, setup: &Setup) -> Result<Listing, BoardError> {
@@ -46,12 +53,12 @@ pub fn of_board(board: &Value, setup: &Setup) -> Result<Listing, BoardError> {
 
 /// Replaces the marks for an empty slot that would be taken for a comment, or for two colours and a divider.
 fn with_plain_vacancies(text: &str) -> String {
-    let plain = ["#N/A", "N/A", "n/a"].iter().fold(text.to_owned(), |text, mark| text.replace(mark, "null"));
+    let plain = NOT_AVAILABLE.replace_all(text, "null");
     // Beside other slashes, N and A may be colours.
-    let text = if plain.contains('/') { text.to_owned() } else { plain };
+    let text = if plain.contains('/') { text } else { &plain };
     // A whole stack of them shows that `#` begins no comment.
     let is_hashes = |line: &str| line.trim().starts_with("# #") && line.chars().all(|c| "# ".contains(c));
-    if lines(&text).any(is_hashes) { text.replace('#', "_") } else { text }
+    if lines(text).any(is_hashes) { text.replace('#', "_") } else { text.to_owned() }
 }
 
 pub fn of_level(level: &Map<String, Value>, setup: &Setup) -> Result<Listing, BoardError> {
