@@ -19,9 +19,7 @@ install_model() {
   rm -r "$TOOLS/smol/source"
 }
 
-command -v micromamba >/dev/null || fail "install micromamba, which fetches llama.cpp"
-install_once "$TOOLS/llama" "$TOOLS $LLAMA" \
-  micromamba create --yes --quiet --prefix "$TOOLS/llama" --override-channels --channel conda-forge "$LLAMA"
+need_conda llama "$LLAMA"
 install_once "$TOOLS/smol" "$MODEL $(cksum <"$CONVERTER")" install_model
 
 # Its threads spin while they wait for each other, so on a busy machine one is faster than several.

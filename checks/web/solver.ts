@@ -3,12 +3,7 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import type { Page } from "playwright-core";
-import { api, assertAccessible, open, press, sees, solution } from "./browser.ts";
-
-const SIZES = {
-  desktop: {},
-  phone: { viewport: { width: 390, height: 720 }, hasTouch: true },
-};
+import { api, assertAccessible, open, press, SIZES, sees, solution } from "./browser.ts";
 
 /** One pour into the only empty tube has left no move. */
 const DEAD = ["tan oat tan oat", "fig ink tan", "ink fig ink ink", "tan oat fig oat", "fig"];

@@ -10,6 +10,8 @@ use crate::*;
 /// Options that ask for a board of the game's own, and not for one made to order.
 const DEALT: [&str; 5] = ["level", "rung", "board", "mode", "length"];
 const DRAWN: [&str; 4] = ["colors", "difficulty", "min_moves", "max_moves"];
+/// These shape a drawn board, and also say how to read a `board`.
+const SIZES: [&str; 2] = ["capacity", "empty"];
 /// Every JSON reader holds a number of this many bits exactly.
 const SEED_BITS: u32 = 53;
 /// Up to these, a deal takes well under a second.
@@ -52,7 +54,7 @@ impl<'a> Dataset<'a> {
         if let Some(name) = options.keys().find(is_unknown) {
             return Err(ScenarioError::NotOfGame { game: about.id, name: excerpt(name), known });
         }
-        let sizes = given(&["capacity", "empty"]).filter(|_| !has_board);
+        let sizes = given(&SIZES).filter(|_| !has_board);
         let source = match (given(&DEALT), given(&DRAWN).or(sizes)) {
             (Some(dealt), Some(drawn)) => return Err(ScenarioError::TwoSources(dealt, drawn)),
             (None, _) if !about.is_for_points => {
@@ -122,7 +124,7 @@ fn options_of(game: &About) -> Vec<&'static str> {
         "board" => false,
         own => game.options.contains(&own),
     };
-    [&DEALT[..], &DRAWN, &["capacity", "empty", "split"]].concat().into_iter().filter(applies).collect()
+    [&DEALT[..], &DRAWN, &SIZES, &["split"]].concat().into_iter().filter(applies).collect()
 }
 
 /// One task of a data set.
