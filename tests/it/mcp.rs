@@ -1,8 +1,10 @@
 //! MCP through rmcp's own client.
 
+use std::process::Stdio;
+
 use rmcp::model::{CallToolRequestParams, CallToolResult};
 use rmcp::service::RunningService;
-use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
+use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::{RoleClient, ServiceExt};
 use serde_json::{Value, json};
 
@@ -16,8 +18,10 @@ impl Agent {
     }
 
     pub async fn over_stdio(mut command: std::process::Command) -> Self {
-        command.arg("mcp");
-        Self(().serve(TokioChildProcess::new(tokio::process::Command::from(command)).unwrap()).await.unwrap())
+        command.arg("mcp").stdin(Stdio::piped()).stdout(Stdio::piped());
+        // The server ends when the client drops its input.
+        let server = tokio::process::Command::from(command).spawn().unwrap();
+        Self(().serve((server.stdout.unwrap(), server.stdin.unwrap())).await.unwrap())
     }
 
     pub async fn result(&self, tool: &'static str, arguments: Value) -> CallToolResult {
