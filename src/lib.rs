@@ -10,7 +10,11 @@
 //! | `runner` | Plays a benchmark run with a model |
 //! | `services` | Builds the parts below, and hands them to the fronts |
 //! | `bench` | Runs, scorecards and the leaderboard |
-//! | `sessions` | Games in progress, their locks, expiry and searches |
+//! | `arc` | ARC-AGI-3's scorecards and commands |
+//! | `replays` | The read-only view of a session, and its watchers |
+//! | `sessions` | Live games: the log, the position, locks, moves and expiry |
+//! | `players` | Names, keys and stats |
+//! | `search` | The thread pools, dealing, solving, and what is withheld |
 //! | `store` | Move logs and counts |
 //! | The crate `parlor-games` | Pure rules, solvers, generators and scoring |
 #![warn(missing_docs)]
@@ -21,13 +25,23 @@
 #[macro_use]
 mod stderr;
 
+mod arc;
 mod assets;
 mod bench;
 #[doc(hidden)]
 pub mod cli;
+mod clock;
+mod config;
+mod error;
 mod http_client;
+mod limits;
+mod players;
 mod puzzle;
+mod replays;
+mod rules;
 mod runner;
+mod saved_games;
+mod search;
 mod server;
 mod services;
 mod sessions;

@@ -7,7 +7,7 @@ use parlor_games::{AnyGame, Catalog, DealContext, Event, Outlook, Play, PlayOpti
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 
-/// A game in progress. Moves are the short texts that the server takes.
+/// A game in position. Moves are the short texts that the server takes.
 ///
 /// ```
 /// use parlor::{Puzzle, Solution, Status};

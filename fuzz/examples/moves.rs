@@ -24,15 +24,15 @@ fn opening(game: &dyn AnyGame) -> Box<dyn Play> {
 }
 
 fn send(play: &mut dyn Play, input: &MoveInput) {
-    let text = match play.read(input) {
+    let text = match play.notation().read(input) {
         Ok(text) => text,
         Err(refusal) => {
             assert_fit_to_print(&refusal.to_string());
             return assert_eq!(play.apply(input).err(), Some(refusal));
         }
     };
-    assert_eq!(play.read(&text.as_str().into()).as_ref(), Ok(&text));
-    assert_eq!(play.read(&play.spell_out(&text).unwrap()).as_ref(), Ok(&text));
+    assert_eq!(play.notation().read(&text.as_str().into()).as_ref(), Ok(&text));
+    assert_eq!(play.notation().read(&play.spell_out(&text).unwrap()).as_ref(), Ok(&text));
 
     let (before, is_listed) = (view(play), play.legal_move_texts().contains(&text));
     match play.apply(input) {

@@ -22,7 +22,7 @@ libfuzzer_sys::fuzz_target!(|reply: &str| {
             // A count of none or of hundreds is the model's mistake, and is for the game to refuse.
             let has_wild_count =
                 mv.rsplit_once('x').is_some_and(|(_, count)| count.parse::<NonZeroU8>().is_err());
-            assert!(has_wild_count || play.read(&mv.as_str().into()).is_ok(), "{mv:?} is no move");
+            assert!(has_wild_count || play.notation().read(&mv.as_str().into()).is_ok(), "{mv:?} is no move");
         }
         assert_eq!(reader.read(&format!("MOVES: {}", moves.join(", "))), moves);
 
@@ -36,5 +36,5 @@ libfuzzer_sys::fuzz_target!(|reply: &str| {
 
 fn reader(game: &dyn AnyGame) -> Reading {
     let deal = game.deal(&Setup::default(), DealContext::default()).unwrap();
-    (ReplyReader::of(game.about()), game.begin(&deal, PlayOptions::default()).unwrap())
+    (ReplyReader::of(game.notation()), game.begin(&deal, PlayOptions::default()).unwrap())
 }

@@ -21,8 +21,8 @@ pub fn assert_fit_to_print(message: &str) {
 
 /// All that a player can see.
 pub fn view(play: &dyn Play) -> String {
-    let framing = Framing { turn: 0, par: play.par(), is_brief: false, shows_legal_moves: true, task: None };
-    json!(play.snapshot(framing)).to_string()
+    let framing = Framing { par: play.par(), shows_legal_moves: true, ..Framing::default() };
+    json!(Snapshot::of(play, framing)).to_string()
 }
 
 /// An accepted level reads back as it was written, and can be shown, searched and played.

@@ -1,14 +1,15 @@
-//! What the players without a model score. `baselines.json` has each suite's figures over many seeds, and is
-//! written by the test below.
+//! What the players without a model score. `baselines.json` has each suite's figures over many seeds. The
+//! test below writes those of the current suites.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use parlor_games::{Baseline, Horizon, Suite};
+use parlor_games::{Baseline, Suite};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::summary::{Par50, ParBand, Summary, TaskResult};
+use super::run_task::RunTask;
+use super::summary::{Measure, ParBand, Summary};
 
 static MEASURED: LazyLock<BTreeMap<String, Vec<BaselineScore>>> =
     LazyLock::new(|| serde_json::from_str(include_str!("baselines.json")).expect("the baselines are sound"));
@@ -16,12 +17,8 @@ static MEASURED: LazyLock<BTreeMap<String, Vec<BaselineScore>>> =
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct BaselineScore {
     pub agent: Baseline,
-    pub score: f64,
-    pub ci95: [f64; 2],
     #[serde(flatten)]
-    pub horizon: Option<Horizon>,
-    #[serde(flatten)]
-    pub par50: Option<Par50>,
+    pub measure: Measure,
     /// On an agent's page
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     by_par: Vec<ParBand>,
@@ -29,32 +26,30 @@ pub struct BaselineScore {
 
 impl BaselineScore {
     pub fn with_par_bands(suite: &Suite) -> Vec<Self> {
-        MEASURED.get(&suite.id()).cloned().unwrap_or_default()
+        MEASURED.get(suite.id()).cloned().unwrap_or_default()
     }
 
     pub fn of(suite: &Suite) -> Vec<Self> {
         Self::with_par_bands(suite).into_iter().map(|score| Self { by_par: Vec::new(), ..score }).collect()
     }
 
-    /// The suite's own figures stand in where the tasks have none: in `horizon`, and in runs of database format 1.
-    pub fn on_boards_of(suite: &Suite, tasks: &[TaskResult]) -> Vec<Self> {
+    /// The suite's own figures stand in where the tasks have none, as in `horizon`.
+    pub fn on_boards_of(suite: &Suite, tasks: &[RunTask]) -> Vec<Self> {
         let on_boards = |agent| {
             let played: Vec<_> = tasks.iter().map(|task| task.of_baseline(agent)).collect::<Option<_>>()?;
-            Some(Self::of_results(agent, suite, &played))
+            Some(Self::of_results(agent, &played))
         };
         Baseline::GENERAL.map(on_boards).into_iter().collect::<Option<_>>().unwrap_or_else(|| Self::of(suite))
     }
 
-    fn of_results(agent: Baseline, suite: &Suite, tasks: &[TaskResult]) -> Self {
-        let Summary { score, ci95, .. } = Summary::of(tasks.iter());
-        let par50 = suite.fits_par50.then(|| Par50::of(tasks));
-        Self { agent, score, ci95, horizon: None, par50, by_par: Vec::new() }
+    fn of_results(agent: Baseline, tasks: &[RunTask]) -> Self {
+        Self { agent, measure: Summary::of(tasks.iter()).measure, by_par: Vec::new() }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use parlor_games::{Catalog, Outcome, RungCount, Staircase};
+    use parlor_games::{Catalog, Horizon, Outcome, RungCount, Staircase};
     use rayon::prelude::*;
 
     use super::*;
@@ -63,7 +58,8 @@ mod tests {
 
     fn rounded(score: BaselineScore) -> BaselineScore {
         let round = |x: f64| (x * 1e3).round() / 1e3;
-        BaselineScore { score: round(score.score), ci95: score.ci95.map(round), ..score }
+        let Measure::Score { score: mean, ci95 } = score.measure else { return score };
+        BaselineScore { measure: Measure::Score { score: round(mean), ci95: ci95.map(round) }, ..score }
     }
 
     fn measure(suite: &Suite, seeds: u64) -> Vec<BaselineScore> {
@@ -72,14 +68,11 @@ mod tests {
         let dealt: Vec<_> = (1..=seeds).into_par_iter().flat_map_iter(deal).collect();
         let score = |agent: Baseline| {
             let attempts = dealt.par_iter().map(|task| {
-                let played = task.played_by(agent, catalog.find(task.game).unwrap(), suite.rule_set);
-                TaskResult::of(&played, task.fingerprint)
+                let played = task.task.begin(catalog.find(task.game).unwrap()).played_by(agent);
+                RunTask::of(&played, task.fingerprint)
             });
             let tasks: Vec<_> = attempts.collect();
-            rounded(BaselineScore {
-                by_par: ParBand::of(&tasks),
-                ..BaselineScore::of_results(agent, suite, &tasks)
-            })
+            rounded(BaselineScore { by_par: ParBand::of(&tasks), ..BaselineScore::of_results(agent, &tasks) })
         };
         Baseline::GENERAL.map(score).into()
     }
@@ -90,8 +83,7 @@ mod tests {
         let run = |seed: u64| {
             let wins = |place| {
                 let task = suite.deal_place(&catalog, seed.into(), place);
-                task.played_by(agent, catalog.find(task.game).unwrap(), suite.rule_set).outcome()
-                    == Outcome::Won
+                task.task.begin(catalog.find(task.game).unwrap()).played_by(agent).outcome() == Outcome::Won
             };
             Staircase::default().continued(suite.size(), wins).counts()
         };
@@ -115,15 +107,7 @@ mod tests {
                 }
                 Baseline::Greedy | Baseline::Random => assert!(mean < 7.0),
             }
-            let (score, ci95) = horizon.as_score();
-            rounded(BaselineScore {
-                agent,
-                score,
-                ci95,
-                horizon: Some(horizon),
-                par50: None,
-                by_par: Vec::new(),
-            })
+            BaselineScore { agent, measure: Measure::Horizon(horizon), by_par: Vec::new() }
         };
         agents.into_par_iter().map(score).collect()
     }
@@ -132,9 +116,13 @@ mod tests {
     #[ignore = "plays every suite 30 times or more; .ci/run runs it"]
     fn slow_the_recorded_baselines_are_the_measured_ones() {
         let measure = |suite: &Suite| {
-            (suite.id(), if suite.is_adaptive() { measure_horizons(suite) } else { measure(suite, SEEDS) })
+            (
+                suite.id().to_owned(),
+                if suite.is_adaptive() { measure_horizons(suite) } else { measure(suite, SEEDS) },
+            )
         };
-        let measured: BTreeMap<_, _> = Suite::all().par_iter().map(measure).collect();
+        let mut measured = MEASURED.clone();
+        measured.extend(Suite::current().par_bridge().map(measure).collect::<Vec<_>>());
         if std::env::var_os("PARLOR_RECORD").is_some() {
             let lines = |scores: &[BaselineScore]| {
                 scores.iter().map(|s| format!("    {}", serde_json::json!(s))).collect::<Vec<_>>()
@@ -152,8 +140,12 @@ mod tests {
     #[test]
     fn optimal_scores_1_and_greedy_beats_random_on_the_ladder() {
         let [optimal, greedy, random] = &measure(Suite::find("ladder").unwrap(), 3)[..] else { panic!() };
-        assert_eq!(optimal.score, 1.0);
-        assert!(optimal.ci95[0] > greedy.ci95[1] && greedy.ci95[0] > random.ci95[1]);
+        let interval = |baseline: &BaselineScore| {
+            let Measure::Score { ci95, .. } = baseline.measure else { panic!() };
+            ci95
+        };
+        assert_eq!(optimal.measure.value(), 1.0);
+        assert!(interval(optimal)[0] > interval(greedy)[1] && interval(greedy)[0] > interval(random)[1]);
     }
 
     #[test]

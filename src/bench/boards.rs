@@ -7,7 +7,9 @@ use futures_util::future::try_join_all;
 use parlor_games::{Baseline, Catalog, Dealt, Place, Suite};
 use quick_cache::sync::Cache;
 
-use crate::sessions::{Error, Pool, Result, SearchPools, limits};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::search::{Pool, SearchPools};
 
 /// A task's board, and what each baseline scores on it.
 #[derive(Clone)]
@@ -17,7 +19,7 @@ pub struct TaskBoard {
 }
 
 /// The suite's id, the seed and the place.
-type BoardKey = (String, u128, Place);
+type BoardKey = (&'static str, u128, Place);
 
 #[derive(Clone)]
 pub struct Boards {
@@ -38,7 +40,7 @@ impl Boards {
         let deal = move || {
             let with_baselines = |dealt: Dealt| {
                 let game = catalog.find(dealt.game)?;
-                let score = |player| (player, dealt.played_by(player, game, suite.rule_set).score());
+                let score = |player| (player, dealt.task.begin(game).played_by(player).score());
                 Ok(TaskBoard { baselines: Baseline::GENERAL.map(score).into(), dealt })
             };
             suite.deal(&catalog, seed, count).into_iter().map(with_baselines).collect()

@@ -58,7 +58,7 @@ struct Lead {
 
 /// How far `a` is ahead of `b`, and an interval that misses with a chance of `alpha`.
 fn lead(a: &Scorecard, b: &Scorecard, metric: Metric, alpha: f64) -> Result<Lead, CompareError> {
-    if let (Metric::Score, Some(a), Some(b)) = (metric, &a.horizon, &b.horizon) {
+    if let (Metric::Score, Some(a), Some(b)) = (metric, a.horizon(), b.horizon()) {
         let ci95 = Fit::of(&a.by_rung).lead_over(&Fit::of(&b.by_rung), alpha);
         return Ok(Lead { difference: a.horizon - b.horizon, ci95, boards: None });
     }
@@ -87,7 +87,7 @@ fn by_board(card: &Scorecard, metric: Metric) -> Result<BTreeMap<Board<'_>, f64>
     let mut values: BTreeMap<Board, Vec<f64>> = BTreeMap::new();
     for task in &card.tasks {
         let value = match metric {
-            Metric::Score => Some(task.score),
+            Metric::Score => Some(task.score()),
             // A task that was never dealt has no board to be paired by.
             Metric::Progress => task.progress.filter(|_| !task.board.is_empty()),
         };
@@ -118,7 +118,7 @@ pub enum CompareError {
 }
 
 fn check(card: &Scorecard, first: &Scorecard) -> Result<(), CompareError> {
-    let mut shares = card.tasks.iter().flat_map(|task| task.progress.into_iter().chain([task.score]));
+    let mut shares = card.tasks.iter().flat_map(|task| task.progress.into_iter().chain([task.score()]));
     let runs = [first.id.clone(), card.id.clone()];
     Err(if !card.finished {
         CompareError::Unfinished(card.id.clone())
@@ -128,7 +128,7 @@ fn check(card: &Scorecard, first: &Scorecard) -> Result<(), CompareError> {
         CompareError::Suites { runs, suites: [first.suite.clone(), card.suite.clone()] }
     } else if !are_alike(card, first) {
         CompareError::Settings { runs, settings: [first.settings, card.settings] }
-    } else if card.horizon.is_none() && boards(card) != boards(first) {
+    } else if card.horizon().is_none() && boards(card) != boards(first) {
         CompareError::Boards { runs }
     } else {
         return Ok(());

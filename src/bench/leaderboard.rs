@@ -8,17 +8,19 @@ use serde::{Deserialize, Serialize};
 
 use super::baselines::BaselineScore;
 use super::plan::{PlannedRun, read};
+use super::run_task::{RunTask, staircase};
 use super::scorecard::{Scorecard, Settings, Tools};
 use super::statistics::Sample;
-use super::summary::{ParBand, TaskResult, ci95, staircase};
-use crate::sessions::{Players, Result, tidy_name};
+use super::summary::{Measure, ParBand};
+use crate::error::Result;
+use crate::players::{Players, tidy_name};
 use crate::store::{Contribution, Run, RunFilter, Standing, Store};
 use parlor_games::{Horizon, RungCount, Suite};
 
 const ROWS_PER_SETTINGS: usize = 100;
 
 fn default_suite() -> String {
-    "core".to_owned()
+    "horizon".to_owned()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -55,11 +57,8 @@ pub struct Row {
     tools: Tools,
     runs: i64,
     /// Over all its ranked runs, abandoned ones included
-    score: f64,
-    ci95: [f64; 2],
-    /// In an adaptive suite: one fit to the tasks of all those runs
     #[serde(flatten)]
-    horizon: Option<Horizon>,
+    measure: Measure,
     /// The name has a key, and the server gives no hints or solutions
     verified: bool,
     /// A server's solver was on during at least one of its runs, and could have solved a copy of any task
@@ -83,19 +82,19 @@ pub struct AgentRecord {
 }
 
 pub struct Rankings {
-    store: Arc<dyn Store>,
+    store: Store,
     players: Arc<Players>,
 }
 
 impl Rankings {
-    pub fn new(store: Arc<dyn Store>, players: Arc<Players>) -> Self {
+    pub fn new(store: Store, players: Arc<Players>) -> Self {
         Self { store, players }
     }
 
     pub async fn leaderboard(&self, query: &LeaderboardQuery) -> Result<Leaderboard> {
         let suite = Suite::find(&query.suite)?;
-        let standings = self.store.runs().standings(&suite.id(), ROWS_PER_SETTINGS).await?;
-        let open = self.store.runs().open_ranked_runs(&suite.id()).await?;
+        let standings = self.store.runs.standings(suite.id(), ROWS_PER_SETTINGS).await?;
+        let open = self.store.runs.open_ranked_runs(suite.id()).await?;
         let open: HashMap<_, _> =
             open.iter().map(|(settings, agent, runs)| ((settings, agent), *runs)).collect();
         let open_runs = |row: &Standing| open.get(&(&row.settings, &row.agent)).copied().unwrap_or(0);
@@ -104,7 +103,7 @@ impl Rankings {
             .flat_map(|group| (1..).zip(group))
             .map(|(rank, standing)| self.row(suite, rank, standing, open_runs(standing)));
         Ok(Leaderboard {
-            suite: suite.id(),
+            suite: suite.id().to_owned(),
             rows: rows.collect::<Result<_>>()?,
             baselines: BaselineScore::of(suite),
         })
@@ -114,9 +113,10 @@ impl Rankings {
         let &Standing { ref agent, runs, verified_runs, score, boards, sum, squares, .. } = standing;
         let (settings, rungs): (Settings, Vec<RungCount>) =
             (read(&standing.settings)?, read(&standing.rungs)?);
-        let horizon = suite.is_adaptive().then(|| Horizon::of(rungs));
-        let mean = || (score, ci95(Sample { count: boards as f64, sum, squares }, score));
-        let (score, ci95) = horizon.as_ref().map_or_else(mean, Horizon::as_score);
+        let measure = match suite.is_adaptive() {
+            true => Measure::Horizon(Horizon::of(rungs)),
+            false => Measure::score(score, Sample { count: boards as f64, sum, squares }),
+        };
         let verified = verified_runs == runs && self.players.conditions_of(agent).verified;
         Ok(Row {
             rank,
@@ -124,9 +124,7 @@ impl Rankings {
             settings,
             tools: settings.tools,
             runs,
-            score,
-            ci95,
-            horizon,
+            measure,
             verified,
             solver_on: standing.runs_with_solver > 0,
             open_runs,
@@ -135,13 +133,13 @@ impl Rankings {
 
     pub async fn agent_record(&self, query: &AgentQuery) -> Result<AgentRecord> {
         let (suite, agent) = (Suite::find(&query.suite)?, tidy_name(&query.name)?);
-        let runs = self.store.runs().runs(RunFilter::OfAgent { agent: &agent, suite: &suite.id() }).await?;
+        let runs = self.store.runs.runs(RunFilter::OfAgent { agent: &agent, suite: suite.id() }).await?;
         let runs: Vec<Scorecard> = runs.into_iter().map(stored_scorecard).collect::<Result<_>>()?;
         let alike = runs.iter().filter(|run| run.settings == runs[0].settings);
         let tasks: Vec<_> = alike.flat_map(|run| run.tasks.clone()).collect();
         Ok(AgentRecord {
             agent,
-            suite: suite.id(),
+            suite: suite.id().to_owned(),
             by_par: ParBand::of(&tasks),
             horizon: (suite.is_adaptive() && !runs.is_empty())
                 .then(|| Horizon::of(staircase(&tasks).counts())),
@@ -157,9 +155,9 @@ fn stored_scorecard(run: Run) -> Result<Scorecard> {
 }
 
 /// What a finished run adds to its row.
-pub(super) fn contribution(run: &PlannedRun, results: &[TaskResult]) -> Contribution {
+pub(super) fn contribution(run: &PlannedRun, results: &[RunTask]) -> Contribution {
     if !run.suite.is_adaptive() {
-        let scores = run.plan.tasks.iter().zip(results).map(|(task, result)| (task.board, result.score));
+        let scores = run.plan.tasks.iter().zip(results).map(|(task, result)| (task.board, result.score()));
         let rescore =
             |row: &mut Standing, _| row.score = (row.points / row.tasks.max(1) as f64).clamp(0.0, 1.0);
         return Contribution { scores: scores.collect(), rescore: Box::new(rescore) };
@@ -173,7 +171,7 @@ pub(super) fn contribution(run: &PlannedRun, results: &[TaskResult]) -> Contribu
             rungs.iter_mut().for_each(|sum| sum.take_away(&counts));
         }
         let horizon = Horizon::of(rungs);
-        (row.score, row.rungs) = (horizon.as_score().0, serde_json::json!(horizon.by_rung).to_string());
+        (row.score, row.rungs) = (horizon.horizon, serde_json::json!(horizon.by_rung).to_string());
     };
     Contribution { scores: Vec::new(), rescore: Box::new(rescore) }
 }

@@ -6,7 +6,7 @@ use parlor_games::{Baseline, Rung, Suite, WAVE, lenient};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::sessions::{Error, Result};
+use crate::error::{Error, Result};
 use crate::store::{ReplayId, Run, SessionId, Store};
 
 #[derive(Serialize, Deserialize)]
@@ -19,23 +19,16 @@ pub struct Plan {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub length: Option<usize>,
     /// How often each board is among the tasks.
-    #[serde(default = "once")]
     pub repeats: usize,
 }
 
-fn once() -> usize {
-    1
-}
-
-/// Runs of database format 1 lack the fields with a default.
 #[derive(Serialize, Deserialize)]
 pub struct Planned {
     pub session: SessionId,
     pub replay: ReplayId,
     pub board: u64,
     pub trap: bool,
-    #[serde(default)]
-    pub game: Option<String>,
+    pub game: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rung: Option<Rung>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -61,9 +54,9 @@ impl PlannedRun {
     }
 
     /// Adds the waves that this or another process has stored since.
-    pub async fn catch_up(&mut self, store: &dyn Store) -> Result<()> {
+    pub async fn catch_up(&mut self, store: &Store) -> Result<()> {
         if self.lacks_waves() {
-            for wave in store.runs().waves(self.run.key).await?.iter().skip(self.next_wave() - 1) {
+            for wave in store.runs.waves(self.run.key).await?.iter().skip(self.next_wave() - 1) {
                 let tasks: Vec<Planned> = read(wave)?;
                 self.is_cut_short |= tasks.is_empty();
                 self.plan.tasks.extend(tasks);

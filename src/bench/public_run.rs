@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::Runs;
 use super::plan::read;
-use super::summary::TaskResult;
-use crate::sessions::{Error, Result};
+use super::run_task::RunTask;
+use crate::error::{Error, Result};
 use crate::store::{ReplayId, RunFilter, RunKey};
 
 #[derive(Serialize, JsonSchema)]
@@ -34,7 +34,7 @@ impl Runs {
     /// Looking neither keeps the run alive nor deals its next wave.
     pub async fn observe(&self, id: &str) -> Result<PublicRun> {
         let run = self.find_run(RunFilter::Key(id.parse().map_err(|()| Error::UnknownRun)?)).await?;
-        let results: Vec<TaskResult> = match &run.run.card {
+        let results: Vec<RunTask> = match &run.run.card {
             Some(card) => read(card)?,
             None => self.results(&run).await?,
         };

@@ -2,20 +2,25 @@
 
 use std::sync::Arc;
 
-use parlor_games::{Outcome, Staircase, Suite, WAVE, lenient};
+use parlor_games::{Outcome, Staircase, Suite, Terms, WAVE, lenient};
 
 use super::boards::{Boards, TaskBoard};
 use super::leaderboard::contribution;
 use super::plan::{Plan, Planned, PlannedRun, read, write};
+use super::run_task::{RunTask, staircase};
 use super::scorecard::{Protocol, Scorecard, Settings};
-use super::summary::{TaskResult, staircase};
-use super::wire::*;
-use crate::sessions::*;
+use super::wire::{Ending, MoveReport, NextTask, RunReport, RunRequest, RunStarted, TaskSession};
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::players::{Caller, Players};
+use crate::replays::Replays;
+use crate::sessions::{Assigned, Assignment, MoveAnswer, SessionRef, SessionTable, Sessions, State};
 use crate::store::{Run, RunFilter, RunKey, SessionId, Store, Write};
 
 pub struct Runs {
     pub config: Arc<Config>,
-    pub store: Arc<dyn Store>,
+    pub store: Store,
     pub table: Arc<SessionTable>,
     pub sessions: Arc<Sessions>,
     pub replays: Arc<Replays>,
@@ -25,12 +30,12 @@ pub struct Runs {
 
 impl Runs {
     pub async fn start(&self, request: RunRequest, caller: &Caller) -> Result<RunStarted> {
-        let suite = Suite::find(&request.suite)?;
+        let suite = Suite::find_current(&request.suite)?;
         let (length, settings) = (request.length(suite)?, request.settings(suite)?);
         let repeats = request.repeats(suite, length)?;
         self.table.check_room(if suite.is_adaptive() { WAVE } else { length * repeats })?;
         let player = self.players.identify_for_run(caller).await?;
-        match self.store.runs().open_runs(&player.name).await? {
+        match self.store.runs.open_runs(&player.name).await? {
             (_, limits::OPEN_RUNS_PER_NAME..) => return Err(Error::TooManyOpenRuns),
             (limits::OPEN_RUNS.., _) => return Err(Error::Busy("open runs")),
             _ => {}
@@ -45,7 +50,7 @@ impl Runs {
             key: RunKey::random(),
             secret: SessionId::random().to_string(),
             agent: player.name.to_string(),
-            suite: suite.id(),
+            suite: suite.id().to_owned(),
             settings: write(&settings)?,
             ranked,
             conditions: self.players.conditions_of(&player.name),
@@ -58,7 +63,7 @@ impl Runs {
         let (tasks, sessions) = self.new_tasks(&run, 0..length * repeats, vec![boards; repeats].concat())?;
         let (seed, length) = (lenient::spell_whole(seed), suite.is_adaptive().then_some(length));
         run.plan = write(&Plan { seed, is_seed_secret, tasks, length, repeats })?;
-        self.store.runs().insert_run(&run, &sessions).await?;
+        self.store.runs.insert_run(&run, &sessions).await?;
 
         let mut run = PlannedRun::of(run)?;
         let next_task = self.next_task(&mut run, None).await?;
@@ -78,15 +83,14 @@ impl Runs {
         remaining: std::ops::Range<usize>,
         boards: Vec<TaskBoard>,
     ) -> Result<(Vec<Planned>, Vec<Write>)> {
-        let (settings, rule_set): (Settings, _) = (read(&run.settings)?, Suite::find(&run.suite)?.rule_set);
+        let settings: Settings = read(&run.settings)?;
         let new_task = |(index, TaskBoard { dealt, baselines })| {
             let assignment = Assignment {
-                goal: dealt.goal,
-                rule_set,
+                goal: dealt.task.goal,
+                terms: Terms { shows_par: settings.solver_moves, ..dealt.task.terms },
                 number: index + 1,
                 of: remaining.end,
                 shows_legal_moves: settings.legal_moves,
-                shows_par: settings.solver_moves,
                 takes_one_plan: settings.protocol == Protocol::Plan,
                 deadline: run.deadline,
             };
@@ -96,8 +100,8 @@ impl Runs {
                 replay: head.replay,
                 board: dealt.fingerprint,
                 trap: dealt.is_trap,
-                game: Some(dealt.game.to_owned()),
-                rung: dealt.deal.rung,
+                game: dealt.game.to_owned(),
+                rung: dealt.task.deal.rung,
                 effort: dealt.effort,
                 baselines,
             };
@@ -116,7 +120,10 @@ impl Runs {
         let mut run = self.find_run(RunFilter::Key(key)).await?;
         self.note_conditions(&run.run).await?;
         let dealt = run.plan.tasks.len();
-        let next_task = self.next_task(&mut run, Some(assignment.number)).await?;
+        let mut next_task = self.next_task(&mut run, Some(assignment.number)).await?;
+        if answer.state.is_brief() {
+            next_task = next_task.map(|next| NextTask { state: next.state.shortened(), ..next });
+        }
         // A wave that has just been dealt says nothing about the next.
         if run.lacks_waves() && run.plan.tasks.len() == dealt {
             self.deal_ahead(&run).await?;
@@ -130,7 +137,7 @@ impl Runs {
     async fn note_conditions(&self, run: &Run) -> Result<()> {
         let (before, now) = (run.conditions, self.players.conditions_of(&run.agent));
         if (before.verified && !now.verified) || (before.solver_off && !now.solver_off) {
-            self.store.runs().lower_conditions(run.key, now).await?;
+            self.store.runs.lower_conditions(run.key, now).await?;
         }
         Ok(())
     }
@@ -145,12 +152,12 @@ impl Runs {
     }
 
     pub(super) async fn find_run(&self, filter: RunFilter<'_>) -> Result<PlannedRun> {
-        self.with_waves(self.store.runs().runs(filter).await?.pop().ok_or(Error::UnknownRun)?).await
+        self.with_waves(self.store.runs.runs(filter).await?.pop().ok_or(Error::UnknownRun)?).await
     }
 
     pub(super) async fn with_waves(&self, run: Run) -> Result<PlannedRun> {
         let mut run = PlannedRun::of(run)?;
-        run.catch_up(&*self.store).await?;
+        run.catch_up(&self.store).await?;
         Ok(run)
     }
 
@@ -172,9 +179,7 @@ impl Runs {
                 match state.as_ref().and_then(State::assigned).map(|assigned| assigned.task.outcome()) {
                     Some(Outcome::Pending) => {
                         let earlier = if ended.is_some() { &tasks[..index] } else { &[] };
-                        return Ok(
-                            state.map(|state| NextTask::of(session, state, run.suite.rule_set, earlier))
-                        );
+                        return Ok(state.map(|state| NextTask::of(session, state, earlier)));
                     }
                     outcome => has_expired |= outcome.is_none_or(|outcome| outcome == Outcome::Expired),
                 }
@@ -195,8 +200,8 @@ impl Runs {
         let places = staircase(&self.results(run).await?).next_wave();
         let boards = self.boards.of_wave(run.suite, run.seed()?, &places).await?;
         let (tasks, sessions) = self.new_tasks(&run.run, run.plan.tasks.len()..run.length(), boards)?;
-        self.store.runs().insert_wave(run.run.key, run.next_wave(), &write(&tasks)?, &sessions).await?;
-        run.catch_up(&*self.store).await
+        self.store.runs.insert_wave(run.run.key, run.next_wave(), &write(&tasks)?, &sessions).await?;
+        run.catch_up(&self.store).await
     }
 
     /// Waits for one task of a wave to end, so that a run which nobody plays costs nothing more.
@@ -211,22 +216,19 @@ impl Runs {
     }
 
     /// Of the tasks that have been dealt, from their logs.
-    pub(super) async fn results(&self, run: &PlannedRun) -> Result<Vec<TaskResult>> {
+    pub(super) async fn results(&self, run: &PlannedRun) -> Result<Vec<RunTask>> {
         let mut results = Vec::new();
         for planned in &run.plan.tasks {
             let state = match self.replays.overview(planned.replay).await {
                 // It counts as a loss, so that the rest of the run can still be played and scored.
                 Err(Error::Damaged) => {
-                    results.push(TaskResult::unplayed(
-                        planned.game.as_deref().unwrap_or_default(),
-                        planned.rung,
-                    ));
+                    results.push(RunTask::unplayed(&planned.game, planned.rung));
                     continue;
                 }
                 other => other?.state,
             };
             let assigned = state.assigned().ok_or_else(|| Error::internal("a run holds a plain game"))?;
-            results.push(TaskResult::in_run(assigned, planned));
+            results.push(RunTask::in_run(assigned, planned));
         }
         Ok(results)
     }
@@ -242,12 +244,12 @@ impl Runs {
                 let rest = staircase(&results).continued(run.length(), |_| false).0.split_off(results.len());
                 results.extend(
                     rest.into_iter()
-                        .map(|(rung, _)| TaskResult::unplayed(&results[0].game, Some(rung)))
+                        .map(|(rung, _)| RunTask::unplayed(&results[0].game, Some(rung)))
                         .collect::<Vec<_>>(),
                 );
             }
             let card = write(&results)?;
-            self.store.runs().finish_run(&run.run, &card, &contribution(run, &results)).await?;
+            self.store.runs.finish_run(&run.run, &card, &contribution(run, &results)).await?;
             run.run.card = Some(card);
         }
         Scorecard::of(run, results)
@@ -255,6 +257,11 @@ impl Runs {
 
     /// Ends every task. An empty wave takes the next one's place, so that no other process deals it.
     async fn abandon(&self, run: &mut PlannedRun) -> Result<()> {
+        // Its agent may have stopped only because the suite was retired under it.
+        if run.suite.is_retired() && run.run.card.is_none() {
+            self.store.runs.unrank(run.run.key).await?;
+            run.run.ranked = false;
+        }
         loop {
             for task in &run.plan.tasks {
                 match self.sessions.expire_task(task.replay).await {
@@ -265,8 +272,8 @@ impl Runs {
             if !run.lacks_waves() {
                 return Ok(());
             }
-            self.store.runs().insert_wave(run.run.key, run.next_wave(), "[]", &[]).await?;
-            run.catch_up(&*self.store).await?;
+            self.store.runs.insert_wave(run.run.key, run.next_wave(), "[]", &[]).await?;
+            run.catch_up(&self.store).await?;
         }
     }
 
@@ -285,8 +292,8 @@ impl Runs {
                 self.close(&mut run).await?;
                 return Ok(run.run);
             }
-            let results: Vec<TaskResult> = read(run.run.card.as_deref().unwrap_or("[]"))?;
-            self.store.runs().withdraw_run(&run.run, &contribution(&run, &results)).await?;
+            let results: Vec<RunTask> = read(run.run.card.as_deref().unwrap_or("[]"))?;
+            self.store.runs.withdraw_run(&run.run, &contribution(&run, &results)).await?;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Error bars for scores between 0 and 1, and the par at which an agent wins half the time.
+//! Error bars for scores between 0 and 1.
 
 use std::collections::BTreeMap;
 
@@ -60,32 +60,6 @@ impl Sample {
     }
 }
 
-/// Where a logistic curve through `(par, won)` crosses one half, if it does so within the pars tested.
-pub fn par50(results: &[(f64, bool)]) -> Option<f64> {
-    /// Keeps the slope finite when wins and losses do not overlap.
-    const RIDGE: f64 = 0.5;
-    let pars = || results.iter().map(|&(par, _)| par);
-    let (least, most) = (pars().reduce(f64::min)?, pars().reduce(f64::max)?);
-    let centre = least.midpoint(most);
-    let (mut level, mut slope) = (0.0, 0.0);
-    // Newton's method, on the likelihood.
-    for _ in 0..30 {
-        let (mut by_level, mut by_slope) = (0.0, -RIDGE * slope);
-        let (mut a, mut b, mut d) = (1e-6, 0.0, RIDGE);
-        for &(par, won) in results {
-            let x = par - centre;
-            let chance = 1.0 / (1.0 + f64::exp(-level - slope * x));
-            let (miss, weight) = (f64::from(won) - chance, chance * (1.0 - chance));
-            (by_level, by_slope) = (by_level + miss, by_slope + miss * x);
-            (a, b, d) = (a + weight, b + weight * x, d + weight * x * x);
-        }
-        level += (d * by_level - b * by_slope) / (a * d - b * b);
-        slope += (a * by_slope - b * by_level) / (a * d - b * b);
-    }
-    let is_mixed = results.iter().any(|&(_, won)| won != results[0].1);
-    Some(centre - level / slope).filter(|par| is_mixed && slope < 0.0 && (least..=most).contains(par))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -142,21 +116,5 @@ mod tests {
                 }
             }
         }
-    }
-
-    #[test]
-    fn par50_recovers_a_planted_value() {
-        let mut dice = Dice::new("par50", &[]);
-        for planted in [12.0, 20.0, 29.0] {
-            let pars = (0..1200).map(|task| f64::from(5 + task % 31));
-            let results: Vec<_> = pars
-                .map(|par| (par, uniform(&mut dice) < 1.0 / (1.0 + f64::exp((par - planted) / 3.0))))
-                .collect();
-            assert!((par50(&results).unwrap() - planted).abs() < 1.0, "{planted}");
-        }
-        let until =
-            |limit: f64| par50(&(5..=35).map(|par| (par.into(), f64::from(par) < limit)).collect::<Vec<_>>());
-        assert!((until(17.5).unwrap() - 17.5).abs() < 0.3);
-        assert_eq!([until(0.0), until(99.0)], [None, None]);
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Runs;
-use crate::sessions::{Error, Result};
+use crate::error::{Error, Result};
 use crate::store::RunFilter;
 
 pub struct Upkeep(pub Arc<Runs>);
@@ -12,7 +12,7 @@ impl Upkeep {
     /// Counts the runs that have expired, with zeros for what they left undone.
     async fn close_expired_runs(&self) -> Result<()> {
         let (idle_since, now) = (self.0.config.surely_expired_before(), self.0.config.clock.now());
-        for run in self.0.store.runs().runs(RunFilter::Expired { idle_since, now }).await? {
+        for run in self.0.store.runs.runs(RunFilter::Expired { idle_since, now }).await? {
             // A damaged run has been logged, and must not keep the others open.
             if let Err(Error::Store) = async { self.0.close(&mut self.0.with_waves(run).await?).await }.await
             {
@@ -30,8 +30,8 @@ impl Upkeep {
 
     /// A solver that is on can solve a copy of any task, whichever server holds it.
     async fn note_solver(&self) -> Result<()> {
-        if !self.0.config.solver.helps_nobody() {
-            self.0.store.runs().note_solver().await?;
+        if !self.0.players.solver.helps_nobody() {
+            self.0.store.runs.note_solver().await?;
         }
         Ok(())
     }

@@ -1,6 +1,5 @@
 //! What a run cost. Only the runner knows it, so a server's scorecards lack it.
 
-use parlor_games::PromptVersion;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -36,5 +35,6 @@ pub struct ModelUsage {
     pub total: Usage,
     pub max_tokens: Option<u64>,
     pub extra_body: Option<Map<String, Value>>,
-    pub prompt_version: Option<PromptVersion>,
+    /// Of the prompt and the reply reader. `None` if the run was begun with one and resumed with another.
+    pub prompt_version: Option<u32>,
 }

@@ -5,9 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::{Plan, Planned};
 use super::scorecard::{Protocol, Scorecard, Settings, Tools};
-use crate::sessions::{Error, MoveAnswer, Result, State, limits};
-use crate::store::{Millis, SessionId};
-use parlor_games::{Goal, Outcome, RuleSet, Suite, WAVE, lenient};
+use crate::clock::Millis;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::sessions::{Assigned, MoveAnswer, State};
+use crate::store::SessionId;
+use parlor_games::{Outcome, Suite, WAVE, lenient};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -87,20 +90,18 @@ pub struct RunStarted {
     pub next_task: Option<NextTask>,
 }
 
-#[derive(Serialize, JsonSchema)]
-// Clients generated from the OpenAPI document know it by this name.
-#[schemars(rename = "TaskSeat")]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct TaskSession {
     pub game: String,
     pub session: String,
 }
 
 impl TaskSession {
-    /// A run of database format 1 does not know its games, and lists none.
     pub(super) fn of(plan: &Plan) -> Vec<Self> {
-        let listed =
-            |task: &Planned| Some(Self { game: task.game.clone()?, session: task.session.to_string() });
-        plan.tasks.iter().filter_map(listed).collect()
+        plan.tasks
+            .iter()
+            .map(|task| Self { game: task.game.clone(), session: task.session.to_string() })
+            .collect()
     }
 }
 
@@ -109,26 +110,20 @@ pub struct NextTask {
     pub game: &'static str,
     #[schemars(with = "String")]
     pub session: SessionId,
-    /// The game's rules in brief
-    pub rules: &'static str,
+    /// Of its game and of the task. MCP leaves them out if an earlier task had the same
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules: Option<String>,
     pub state: State,
-    /// The rules, of the task and of its game, that no earlier task has told.
     #[serde(skip)]
-    pub news: Vec<&'static str>,
+    pub(super) is_new_game: bool,
 }
 
 impl NextTask {
     /// `earlier` are the tasks whose rules the agent has been told.
-    pub(super) fn of(session: SessionId, state: State, rule_set: RuleSet, earlier: &[Planned]) -> Self {
-        let game = state.play().about();
-        let is_new_game = !earlier.iter().any(|task| task.game.as_deref() == Some(game.id));
-        let own_rules = state.assigned().map(|assigned| &assigned.task).filter(|task| {
-            earlier.is_empty() || (is_new_game && task.rules() != rule_set.text(Goal::Win { par: 0 }))
-        });
-        let rules = rule_set.brief(game);
-        let news =
-            own_rules.map(|task| task.rules()).into_iter().chain(is_new_game.then_some(rules)).collect();
-        Self { game: game.id, session, rules, state, news }
+    pub(super) fn of(session: SessionId, state: State, earlier: &[Planned]) -> Self {
+        let game = state.play().about().id;
+        let is_new_game = earlier.iter().all(|task| task.game != game);
+        Self { game, session, rules: state.assigned().map(Assigned::rules), state, is_new_game }
     }
 }
 
@@ -151,6 +146,16 @@ pub struct MoveReport {
     pub answer: MoveAnswer,
     #[serde(flatten)]
     pub ending: Option<Box<Ending>>,
+}
+
+impl MoveReport {
+    /// For a player that remembers what it has been told.
+    pub fn without_known_rules(mut self) -> Self {
+        if let Some(next) = self.ending.as_mut().and_then(|ending| ending.next_task.as_mut()) {
+            next.rules.take_if(|_| !next.is_new_game);
+        }
+        self
+    }
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -52,10 +52,8 @@ impl Bench {
     pub async fn run(self) -> Result<()> {
         let retry =
             RetryPolicy { timeout: self.timeout, retries: self.retries, bar: progress::bar(0, "tasks") };
-        let version = self.new_run.prompt_version;
         if self.new_run.dry_run {
-            let forecast =
-                Forecast::of(&self.new_run.request(), self.new_run.protocol(), version, retry).await?;
+            let forecast = Forecast::of(&self.new_run.request(), self.new_run.protocol(), retry).await?;
             return self.print(&forecast, forecast.to_string());
         }
         let archive = self.archive.open();
@@ -68,8 +66,7 @@ impl Bench {
         let runner = match &self.resume {
             None => {
                 let (player, name) = (self.new_run.player(self.base_url.clone())?, self.new_run.name()?);
-                Runner::begin(&archive, player, &name, &self.new_run.request(), version, options, retry)
-                    .await?
+                Runner::begin(&archive, player, &name, &self.new_run.request(), options, retry).await?
             }
             Some(id) => {
                 match Runner::resume(&archive, id.as_deref(), self.base_url.as_deref(), options, retry)

@@ -7,15 +7,16 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::bench::{Protocol, Tools};
+use crate::limits;
+use crate::players::tidy_name;
 use crate::runner::{Model, Player, TOKEN_LIMIT_FIELD};
-use crate::sessions::{limits, tidy_name};
-use parlor_games::{Baseline, PROMPT_VERSION, PromptVersion, Suite, lenient};
+use parlor_games::{Baseline, Suite, lenient};
 
 #[derive(Args)]
 #[command(next_help_heading = "A new run")]
 #[group(id = "new_run", conflicts_with = "resume")]
 pub struct NewRun {
-    /// horizon, smoke, core, ladder or boole; or a later version, such as core@2
+    /// horizon, smoke, core, ladder or boole
     #[arg(long, value_name = "NAME", required_unless_present = "resume")]
     suite: Option<String>,
     /// Runs with the same seed get the same boards, and can be compared; only a run without one is ranked
@@ -54,9 +55,6 @@ pub struct NewRun {
     /// Do not give the fewest moves that win
     #[arg(long)]
     hide_par: bool,
-    /// The wording of the prompt: 1 or 2
-    #[arg(long, value_name = "N", default_value_t = PROMPT_VERSION)]
-    pub prompt_version: PromptVersion,
     /// Print the calls and tokens to expect, and play nothing
     #[arg(long)]
     pub dry_run: bool,

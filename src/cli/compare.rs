@@ -45,9 +45,10 @@ impl Compare {
         let fall = differences.iter().find(|pair| (pair.a, pair.b) == (0, cards.len() - 1));
         let fall = fall.filter(|pair| pair.significant && pair.difference > 0.0);
         let text = if self.json {
-            let run = |Scorecard { id, agent, tools, overall, horizon, .. }: &Scorecard| {
-                let horizon = horizon.as_ref().map(|fit| fit.horizon);
-                json!({ "id": id, "agent": agent, "score": overall.score, "horizon": horizon, "tools": tools, "progress": overall.progress })
+            let run = |card @ Scorecard { id, agent, tools, overall, .. }: &Scorecard| {
+                let horizon = card.horizon().map(|fit| fit.horizon);
+                let score = horizon.is_none().then(|| overall.measure.value());
+                json!({ "id": id, "agent": agent, "score": score, "horizon": horizon, "tools": tools, "progress": overall.progress })
             };
             let runs: Vec<_> = cards.iter().map(run).collect();
             let (suite, metric, worse) = (&cards[0].suite, self.metric, fall.is_some());
@@ -106,7 +107,7 @@ fn table(cards: &[Scorecard], differences: &[Difference], metric: Metric) -> Str
         1 => String::new(),
         count => format!(" The intervals are widened for {count} comparisons."),
     };
-    let measure = match cards[0].horizon {
+    let measure = match cards[0].horizon() {
         _ if metric == Metric::Progress => {
             let mut counts: Vec<_> =
                 differences.iter().flat_map(|pair| pair.boards).map(|n| n.to_string()).collect();

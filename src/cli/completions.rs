@@ -33,7 +33,7 @@ impl Completions {
 fn with_choices(argument: Arg) -> Arg {
     let choices = match argument.get_id().as_str() {
         "game" => Catalog::default().ids(),
-        "suite" => Suite::all().iter().map(Suite::short_name).collect(),
+        "suite" => Suite::current().map(Suite::name).collect(),
         "difficulty" => vec!["easy", "medium", "hard"],
         "split" => vec!["train", "test"],
         _ => return argument,

@@ -8,7 +8,8 @@ const FRACTIONS: [&str; 5] = ["progress", "accuracy", "effort", "seconds", "cost
 /// Null or a string in an export; `seed` may be a number too.
 const TEXT: [&str; 6] = ["date", "seed", "better", "reasoning", "model", "finish_reason"];
 /// Null, or a list or an object.
-const NESTED: [&str; 7] = ["player", "baselines", "extra_body", "start", "moves", "grades", "better_line"];
+const NESTED: [&str; 10] =
+    ["deal", "goal", "terms", "player", "baselines", "extra_body", "start", "moves", "grades", "better_line"];
 
 pub fn typed(row: Map<String, Value>) -> Value {
     row.into_iter().map(|(column, value)| (column.clone(), cell(&column, value))).collect()

@@ -8,8 +8,8 @@ use serde_json::{Map, Value, json};
 
 use super::archive::ArchiveFlags;
 use super::{dataset_row, inert};
+use crate::clock::date;
 use crate::runner::Record;
-use crate::sessions::date;
 
 #[derive(Args)]
 pub struct Export {
@@ -60,6 +60,7 @@ const LATER_RESULT_COLUMNS: [&str; 11] = [
     "unreadable",
 ];
 const MOVE_COLUMNS: [&str; 6] = ["move", "grade", "moves_to_win", "better", "turn", "better_line"];
+const DEAL_COLUMNS: [&str; 3] = ["deal", "goal", "terms"];
 const SETTING_COLUMNS: [&str; 3] = ["max_tokens", "extra_body", "prompt_version"];
 
 type Row = Map<String, Value>;
@@ -116,6 +117,7 @@ fn write_task(record: &Record, number: usize, unit: Unit, output: &mut Output) -
                 play,
                 picked(&result, &LATER_RESULT_COLUMNS),
                 settings,
+                picked(&replay, &DEAL_COLUMNS),
             ])
         }
     }

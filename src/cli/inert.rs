@@ -4,11 +4,8 @@ use std::fmt::{self, Display, Write};
 
 use parlor_games::words::is_invisible;
 
-/// The one mark of direction that may stand in a name or a colour.
-const ARABIC_LETTER_MARK: char = '\u{61c}';
-
 fn is_obeyed(c: char) -> bool {
-    c != '\n' && (is_invisible(c) || c == ARABIC_LETTER_MARK)
+    c != '\n' && is_invisible(c)
 }
 
 /// A cell of a spreadsheet.

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::signals::stop_token;
 use super::storage::Storage;
-use crate::sessions::Config;
+use crate::config::Config;
 use crate::tui::{Arcade, Look, Start};
 use parlor_games::words::either;
 use parlor_games::{Catalog, Setup};

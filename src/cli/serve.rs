@@ -18,8 +18,11 @@ use super::logging::{self, LogFormat};
 use super::signals;
 use super::storage::Storage;
 use crate::bench::Upkeep;
+use crate::config::Config;
+use crate::players::Keys;
+use crate::search::SolverPolicy;
 use crate::server::{self, ServerParts, Site, Throttle};
-use crate::sessions::{Config, Keys, SolverPolicy};
+use crate::services::Access;
 use crate::store::Location;
 use crate::text_file::read_text;
 
@@ -133,7 +136,7 @@ impl Serve {
 
     pub async fn run_announcing(self, announce: impl FnOnce(&Site, &Location)) -> Result<()> {
         logging::start(self.sessions.log_format);
-        let config = self.config()?;
+        let (config, access) = (self.config()?, self.access()?);
         let listener = self.listen().await?;
         let address = listener.local_addr()?;
         let site = Site {
@@ -142,8 +145,11 @@ impl Serve {
             other_hosts: self.allow_host,
             guests: self.allow_origin,
         };
-        let services =
-            self.sessions.storage.open(Config { base_url: Some(site.base_url()), ..config }).await?;
+        let services = self
+            .sessions
+            .storage
+            .open_for(None, Config { base_url: Some(site.base_url()), ..config }, access)
+            .await?;
         Upkeep(services.runs.clone()).announce_server().await?;
         let rate = self.rate_limit.unwrap_or(if address.ip().is_loopback() { 0 } else { PUBLIC_RATE });
         let parts = ServerParts {
@@ -161,19 +167,24 @@ impl Serve {
         Ok(())
     }
 
-    fn config(&self) -> Result<Config> {
+    fn access(&self) -> Result<Access> {
         let read_keys = |path: &PathBuf| {
             read_text(path)?
                 .parse::<Keys>()
                 .map_err(|fault| anyhow!("cannot use {}: {fault}", path.display()))
         };
+        Ok(Access {
+            keys: self.keys.as_ref().map(read_keys).transpose()?.unwrap_or_default(),
+            solver: if self.no_solver { SolverPolicy::Withheld } else { SolverPolicy::Open },
+        })
+    }
+
+    fn config(&self) -> Result<Config> {
         let base = self.sessions.config()?;
         Ok(Config {
             retain: self.retain,
             max_names: self.max_names,
             search_threads: self.search_threads.unwrap_or(base.search_threads),
-            keys: self.keys.as_ref().map(read_keys).transpose()?.unwrap_or_default(),
-            solver: if self.no_solver { SolverPolicy::Withheld } else { SolverPolicy::Open },
             arc_games: self.arc_games.clone(),
             ..base
         })

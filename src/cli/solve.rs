@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::progress;
-use crate::sessions::Solved;
+use crate::search::Solved;
 use crate::text_file::{read_all, read_text};
 use parlor_games::words::plural;
 use parlor_games::{

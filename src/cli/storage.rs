@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use clap::Args;
 
-use crate::services::Services;
-use crate::sessions::Config;
+use crate::config::Config;
+use crate::services::{Access, Services};
 use crate::store::Location;
 use crate::text_file::read_text;
 use parlor_games::Catalog;
@@ -28,14 +28,14 @@ impl Storage {
     }
 
     pub async fn open(&self, config: Config) -> Result<Services> {
-        self.open_for(None, config).await
+        self.open_for(None, config, Access::default()).await
     }
 
     /// Refuses level files of any but the `only` game.
-    pub async fn open_for(&self, only: Option<&str>, config: Config) -> Result<Services> {
+    pub async fn open_for(&self, only: Option<&str>, config: Config, access: Access) -> Result<Services> {
         let (catalog, location) = (self.catalog(only)?, self.location()?);
         let config = Config { has_database: !matches!(location, Location::Memory), ..config };
-        Ok(Services::new(catalog, location.open().await?, config))
+        Ok(Services::with_access(catalog, location.open().await?, config, access))
     }
 
     fn catalog(&self, only: Option<&str>) -> Result<Catalog> {

@@ -2,8 +2,7 @@
 
 use indicatif::HumanCount;
 
-use crate::bench::{ModelUsage, Repeats, RunUsage, Scorecard, Summary, TaskResult, Usage};
-use parlor_games::Horizon;
+use crate::bench::{Measure, ModelUsage, Repeats, RunTask, RunUsage, Scorecard, Summary, Usage};
 use parlor_games::words::{clipped, wire_name};
 
 /// Rows in aligned columns.
@@ -27,13 +26,13 @@ pub fn scorecard(card: &Scorecard) -> String {
 }
 
 fn tasks(card: &Scorecard) -> Vec<Vec<String>> {
-    let row = |(number, task): (usize, &TaskResult)| {
+    let row = |(number, task): (usize, &RunTask)| {
         let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "-".to_owned());
         let mut cells = vec![
             number.to_string(),
-            task.rung.map_or_else(|| task.game.clone(), |rung| rung.to_string()),
+            task.rung.map_or_else(|| task.game.to_string(), |rung| rung.to_string()),
             wire_name(task.outcome),
-            format!("{:.3}", task.score),
+            format!("{:.3}", task.score()),
             task.actions.to_string(),
             or_dash(task.solver_moves.map(|par| par.to_string())),
             or_dash(task.seconds.map(|seconds| format!("{seconds:.1}"))),
@@ -43,7 +42,7 @@ fn tasks(card: &Scorecard) -> Vec<Vec<String>> {
         cells.push(task.replay.clone());
         cells
     };
-    let board = if card.horizon.is_some() { "Rung" } else { "Game" };
+    let board = if card.horizon().is_some() { "Rung" } else { "Game" };
     let mut heads = vec!["Task", board, "Outcome", "Score", "Actions", "Par", "Seconds"];
     let usage = card.tasks.first().and_then(|task| task.usage);
     heads.extend(usage.map(|_| "Tokens"));
@@ -53,21 +52,16 @@ fn tasks(card: &Scorecard) -> Vec<Vec<String>> {
 }
 
 fn scores(card: &Scorecard) -> Vec<Vec<String>> {
-    let scored = |name: String, score: f64, [low, high]: [f64; 2], horizon: Option<&Horizon>| match horizon {
-        Some(horizon @ Horizon { horizon_ci95: [low, high], .. }) => {
-            vec![name, horizon.to_string(), format!("{low:.1} to {high:.1}")]
-        }
-        None => vec![name, format!("{score:.3}"), format!("{low:.3} to {high:.3}")],
-    };
+    let scored = |name: String, measure: &Measure| vec![name, measure.to_string(), measure.interval()];
     let summary = |name: String, summary: &Summary| {
         let share =
             |share: Option<f64>| share.map_or("-".to_owned(), |share| format!("{:.0}%", 100.0 * share));
-        let mut row = scored(name, summary.score, summary.ci95, card.horizon.as_ref());
+        let mut row = scored(name, &summary.measure);
         row.extend([summary.win_rate, summary.efficiency, summary.progress].map(share));
         row.push(summary.refused.to_string());
         row
     };
-    let measure = if card.horizon.is_some() { "Horizon" } else { "Score" };
+    let measure = if card.horizon().is_some() { "Horizon" } else { "Score" };
     let heads = ["", measure, "95% interval", "Wins", "Efficiency", "Progress", "Refused"];
     let mut rows = vec![heads.map(str::to_owned).into(), summary(card.agent.clone(), &card.overall)];
     if card.by_game.len() > 1 {
@@ -75,9 +69,7 @@ fn scores(card: &Scorecard) -> Vec<Vec<String>> {
     }
     rows.extend(card.traps.iter().map(|part| summary("  traps".to_owned(), part)));
     let baselines = card.baselines.iter();
-    rows.extend(
-        baselines.map(|b| scored(format!("{} (baseline)", b.agent), b.score, b.ci95, b.horizon.as_ref())),
-    );
+    rows.extend(baselines.map(|b| scored(format!("{} (baseline)", b.agent), &b.measure)));
     rows
 }
 
@@ -85,11 +77,6 @@ fn notes(card: &Scorecard) -> Vec<String> {
     let outcomes =
         card.overall.outcomes.iter().map(|(outcome, count)| format!("{count} {}", wire_name(outcome)));
     let mut notes = vec![format!("Outcomes: {}.", outcomes.collect::<Vec<_>>().join(", "))];
-    if let Some(par50) = &card.par50 {
-        let others =
-            card.baselines.iter().filter_map(|b| Some(format!("; {}: {}", b.agent, b.par50.as_ref()?)));
-        notes.push(format!("par50: {par50}{}.", others.collect::<String>()));
-    }
     if let Some(Repeats { repeats, won_at_least_once: Some(once), won_every_time: Some(always) }) =
         card.repeats
     {

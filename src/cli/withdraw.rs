@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::storage::Storage;
-use crate::sessions::Config;
+use crate::config::Config;
 
 #[derive(Args)]
 pub struct Withdraw {

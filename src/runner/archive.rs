@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,9 +10,9 @@ use anyhow::{Context, Result, anyhow};
 use indicatif::ProgressBar;
 use serde_json::Value;
 
+use super::contents::{Contents, header};
 use super::host::Host;
-use super::journal::{Call, Lines, Player, Start};
-use super::outline::Outline;
+use super::lines::{Call, Header, Player};
 use super::retry::RetryPolicy;
 use crate::bench::Scorecard;
 use crate::store::{Location, RunKey};
@@ -30,7 +30,7 @@ pub struct Record {
     pub card: Scorecard,
     /// From a database or a server: one for each task, if they were asked for.
     fetched_replays: Vec<Value>,
-    journal: Option<Outline>,
+    journal: Option<Contents>,
 }
 
 /// Tasks count from 1.
@@ -78,15 +78,15 @@ impl Archive {
             return Ok(Some(self.path_of(key)?).filter(|path| path.exists()));
         }
         // Only the first line, so that damage further on is reported when the journal is used.
-        let start = |path: &Path| Some(Lines::after_start(&File::open(path).ok()?).ok()?.0);
+        let start = |path: &Path| Some(header(&mut BufReader::new(File::open(path).ok()?)).ok()?.0);
         Ok(self.journals()?.into_iter().find(|path| start(path).is_some_and(|start| start.run == id)))
     }
 
     /// The journal that was written last, among those that fit. A damaged one might have, so it is an error.
-    pub(super) fn latest(&self, fits: impl Fn(&Outline) -> bool) -> Result<Option<PathBuf>> {
+    pub(super) fn latest(&self, fits: impl Fn(&Contents) -> bool) -> Result<Option<PathBuf>> {
         for path in self.journals()? {
             let advice = "repair that file or move it away, or name another run with --resume RUN";
-            if fits(&Outline::read(&path).map_err(|cause| anyhow!("{cause:#}; {advice}"))?) {
+            if fits(&Contents::read(&path).map_err(|cause| anyhow!("{cause:#}; {advice}"))?) {
                 return Ok(Some(path));
             }
         }
@@ -111,7 +111,7 @@ impl Archive {
     }
 
     /// Without a `start`, for a new run. Only that may make a database.
-    pub(super) async fn host(&self, start: Option<&Start>, retry: RetryPolicy) -> Result<Host> {
+    pub(super) async fn host(&self, start: Option<&Header>, retry: RetryPolicy) -> Result<Host> {
         match start {
             None => Host::open(self.server.as_deref(), self.database.as_deref(), retry).await,
             Some(_) => self.existing_host(start, retry).await,
@@ -119,7 +119,7 @@ impl Archive {
     }
 
     /// Where the flags say, or else where the run began.
-    async fn existing_host(&self, start: Option<&Start>, retry: RetryPolicy) -> Result<Host> {
+    async fn existing_host(&self, start: Option<&Header>, retry: RetryPolicy) -> Result<Host> {
         let server = self.server.as_deref().or_else(|| start?.server.as_deref());
         let database = self.database.as_deref().or_else(|| start?.database.as_deref());
         if server.is_none() {
@@ -131,7 +131,8 @@ impl Archive {
     pub async fn find(&self, run: &str, with_replays: bool) -> Result<Record> {
         let is_file = Path::new(run).is_file();
         if is_file && !is_journal(Path::new(run)) {
-            let card: Scorecard = serde_json::from_str(&read_text(Path::new(run))?).with_context(|| {
+            let saved = serde_json::from_str(&read_text(Path::new(run))?).map_err(anyhow::Error::from);
+            let card = saved.and_then(super::upgrade::scorecard).with_context(|| {
                 format!("{run} is neither a journal nor the output of `parlor bench --json`")
             })?;
             let id = card.id.clone();
@@ -144,7 +145,7 @@ impl Archive {
         if !is_file {
             return self.by_id(run, with_replays).await;
         }
-        let mut journal = Outline::read(Path::new(run))?;
+        let mut journal = Contents::read(Path::new(run))?;
         // A file may be a stranger's, and must not choose where a token is sent or which database is opened.
         (journal.start.server, journal.start.database) = (None, None);
         self.complete(journal, with_replays).await
@@ -152,7 +153,7 @@ impl Archive {
 
     async fn by_id(&self, id: &str, with_replays: bool) -> Result<Record> {
         match self.journal_of(id)? {
-            Some(path) => self.complete(Outline::read(&path)?, with_replays).await,
+            Some(path) => self.complete(Contents::read(&path)?, with_replays).await,
             None => self.fetch(id, None, with_replays).await.with_context(|| {
                 format!(
                     "\"{}\" is no file and no known run; check --journals, --database and --server",
@@ -162,7 +163,7 @@ impl Archive {
         }
     }
 
-    async fn complete(&self, mut journal: Outline, with_replays: bool) -> Result<Record> {
+    async fn complete(&self, mut journal: Contents, with_replays: bool) -> Result<Record> {
         let start = &journal.start;
         let mut record = match journal.end.take() {
             Some(card) => Record { card, fetched_replays: Vec::new(), journal: None },
@@ -171,12 +172,12 @@ impl Archive {
             })?,
         };
         if record.card.usage.is_none() {
-            journal.tally.write_on(&mut record.card, start);
+            journal.tally.write_on(&mut record.card, start, Some(start.prompt_version));
         }
         Ok(Record { journal: Some(journal), ..record })
     }
 
-    async fn fetch(&self, run: &str, start: Option<&Start>, with_replays: bool) -> Result<Record> {
+    async fn fetch(&self, run: &str, start: Option<&Header>, with_replays: bool) -> Result<Record> {
         let retry = RetryPolicy { timeout: Duration::from_mins(2), retries: 3, bar: ProgressBar::hidden() };
         let host = self.existing_host(start, retry).await?;
         let card = host.scorecard(run).await?;

@@ -212,8 +212,3 @@ impl Chat {
             .map_or(Ok(()), |part| Err(self.endpoint.failed(part)))
     }
 }
-
-/// A rough count, for text that no endpoint has counted.
-pub fn tokens_in(text: &str) -> u64 {
-    text.len().div_ceil(3) as u64
-}

@@ -4,8 +4,6 @@ use parlor_games::words::clipped;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::chat::tokens_in;
-
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Completion {
     pub reply: String,
@@ -147,4 +145,9 @@ fn closing_moves(text: &str) -> Option<&str> {
     let line = text.trim_end().lines().next_back()?;
     let (label, _) = line.split_once(':')?;
     label.trim_matches(|c: char| !c.is_alphanumeric()).eq_ignore_ascii_case("moves").then_some(line)
+}
+
+/// A rough count, for text that no endpoint has counted.
+pub fn tokens_in(text: &str) -> u64 {
+    text.len().div_ceil(3) as u64
 }

@@ -1,11 +1,8 @@
 //! Adding up a run's calls, and writing the sums on its scorecard.
 
 use std::collections::BTreeMap;
-use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
-use super::journal::{Call, Player, Start};
+use super::lines::{Call, Header, Player};
 use crate::bench::{ModelUsage, RunUsage, Scorecard, Usage};
 
 const NO_USAGE: Usage = Usage {
@@ -18,41 +15,8 @@ const NO_USAGE: Usage = Usage {
     unreadable: Some(0),
 };
 
-/// For a million tokens.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Price {
-    input: f64,
-    output: f64,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("write the prices of a million prompt tokens and a million completion tokens, like 1.25,10")]
-pub struct BadPrice;
-
-impl FromStr for Price {
-    type Err = BadPrice;
-
-    fn from_str(text: &str) -> Result<Self, BadPrice> {
-        let amount = |text: &str| {
-            text.trim().parse().ok().filter(|amount| (0.0..1e12).contains(amount)).ok_or(BadPrice)
-        };
-        let (input, output) = text.split_once(',').ok_or(BadPrice)?;
-        Ok(Self { input: amount(input)?, output: amount(output)? })
-    }
-}
-
-impl Price {
-    /// Gives a cost to the run and to each task.
-    pub fn apply(self, card: &mut Scorecard) {
-        let run = card.usage.as_mut().and_then(|usage| usage.model.as_mut()).map(|model| &mut model.total);
-        for usage in card.tasks.iter_mut().filter_map(|task| task.usage.as_mut()).chain(run) {
-            let (read, written) = (usage.prompt_tokens as f64, usage.completion_tokens as f64);
-            usage.cost = Some((read * self.input + written * self.output) / 1e6);
-        }
-    }
-}
-
 /// All the calls of a run, those before a resume included.
+#[derive(Clone)]
 pub struct Tally {
     pub calls: u64,
     pub total: Usage,
@@ -66,12 +30,6 @@ impl Default for Tally {
 }
 
 impl Tally {
-    pub fn of(calls: &[Call]) -> Self {
-        let mut tally = Self::default();
-        calls.iter().for_each(|call| tally.add(call));
-        tally
-    }
-
     pub fn add(&mut self, call: &Call) {
         let (read, written) = call.completion.tokens(&call.prompt);
         self.calls += 1;
@@ -87,7 +45,7 @@ impl Tally {
         }
     }
 
-    pub fn write_on(&self, card: &mut Scorecard, start: &Start) {
+    pub fn write_on(&self, card: &mut Scorecard, start: &Header, prompt_version: Option<u32>) {
         let model = match &start.player {
             Player::Baseline(_) => None,
             Player::Model(model) => {
@@ -98,11 +56,11 @@ impl Tally {
                     total: self.total,
                     max_tokens: model.token_limit(),
                     extra_body: Some(model.extra_body()).filter(|body| !body.is_empty()),
-                    prompt_version: Some(start.prompt_version),
+                    prompt_version,
                 })
             }
         };
-        // A run that was stored before tasks were timed has no seconds, and `sum` would give it -0.
+        // `sum` would give -0 where no task has ended.
         let seconds = card.tasks.iter().filter_map(|task| task.seconds).fold(0.0, |sum, more| sum + more);
         card.usage = Some(RunUsage { seconds: (seconds * 1e3_f64).round() / 1e3, model });
         if let Some(price) = start.price {

@@ -7,12 +7,11 @@ use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::chat::tokens_in;
+use super::completion::tokens_in;
 use super::host::Host;
 use super::prompt;
 use super::retry::RetryPolicy;
 use crate::bench::Protocol;
-use parlor_games::PromptVersion;
 
 /// Each pair is the least and the most.
 #[derive(Default, Serialize)]
@@ -25,18 +24,13 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub async fn of(
-        request: &Value,
-        protocol: Protocol,
-        version: PromptVersion,
-        retry: RetryPolicy,
-    ) -> Result<Self> {
+    pub async fn of(request: &Value, protocol: Protocol, retry: RetryPolicy) -> Result<Self> {
         let host = Host::open(None, Some("memory"), retry).await?;
         let tasks = host.start("", request).await?.tasks;
         let mut forecast = Self::default();
         for task in &tasks {
             let (game, state) = (prompt::game(&task.game)?, host.state(task).await?);
-            let tokens = tokens_in(&prompt::write(version, game, protocol, &state, &[], None));
+            let tokens = tokens_in(&prompt::write(game.about(), protocol, &state, &[], None)?);
             let calls = match protocol {
                 Protocol::Api => [0, 0],
                 Protocol::Plan => [1, 1],

@@ -9,10 +9,14 @@ use serde_json::{Value, json};
 
 use super::endpoint::Endpoint;
 use super::retry::{RequestError, RetryPolicy};
-use super::wire::{Answer, Report, Started, State, TaskSession};
-use crate::bench::Scorecard;
+use super::wire::{Answer, Report, Started, State};
+use crate::bench::{Scorecard, TaskSession};
+use crate::config::Config;
+use crate::error::{self, Error};
+use crate::players::Caller;
+use crate::replays::ReplayQuery;
 use crate::services::Services;
-use crate::sessions::{self, Caller, Config, Error, ReplayQuery};
+use crate::sessions::SessionRef;
 use crate::store::{Location, RunFilter};
 use parlor_games::Catalog;
 
@@ -76,7 +80,7 @@ impl Host {
     pub async fn report(&self, run: &str) -> Result<Report> {
         // Whoever can open the database may name a run by its public id.
         if let (Place::Here(services), Ok(key)) = (&self.place, run.parse())
-            && let Some(run) = services.store.runs().runs(RunFilter::Key(key)).await?.pop()
+            && let Some(run) = services.store.runs.runs(RunFilter::Key(key)).await?.pop()
         {
             return self.read(Route::Run(&run.secret)).await;
         }
@@ -150,15 +154,15 @@ impl Route<'_> {
         server.fetch(request).await
     }
 
-    async fn ask_here(self, services: &Services) -> sessions::Result<Value> {
-        fn read<T: DeserializeOwned>(body: &Value) -> sessions::Result<T> {
+    async fn ask_here(self, services: &Services) -> error::Result<Value> {
+        fn read<T: DeserializeOwned>(body: &Value) -> error::Result<T> {
             T::deserialize(body).map_err(|cause| Error::Invalid(cause.to_string()))
         }
-        fn write(answer: impl Serialize) -> sessions::Result<Value> {
+        fn write(answer: impl Serialize) -> error::Result<Value> {
             serde_json::to_value(answer).map_err(Error::internal)
         }
-        fn at(task: &TaskSession) -> sessions::SessionRef<'_> {
-            sessions::SessionRef { session: &task.session, game: Some(&task.game) }
+        fn at(task: &TaskSession) -> SessionRef<'_> {
+            SessionRef { session: &task.session, game: Some(&task.game) }
         }
         match self {
             Self::Start { name, request } => {

@@ -3,12 +3,15 @@
 use anyhow::{Context, Result, anyhow};
 use indicatif::HumanCount;
 use parlor_games::words::excerpt;
-use parlor_games::{PromptVersion, Suite};
+use parlor_games::{PROMPT_VERSION, Suite};
 use serde_json::Value;
 
-use super::cost::{Price, Tally};
+use super::cost::Tally;
 use super::host::Host;
-use super::journal::{self, End, Journal, Line, Player, Start};
+use super::journal::Journal;
+use super::lines;
+use super::lines::{End, Header, Line, Player};
+use super::price::Price;
 use super::tasks::{Agent, TaskPlayer};
 use super::{Archive, RetryPolicy};
 use crate::bench::Scorecard;
@@ -49,7 +52,6 @@ impl Runner {
         player: Player,
         name: &str,
         request: &Value,
-        prompt_version: PromptVersion,
         options: RunOptions,
         retry: RetryPolicy,
     ) -> Result<Self> {
@@ -63,11 +65,11 @@ impl Runner {
         let host = archive.host(None, retry).await?;
         let started = host.start(name, request).await?;
         let id = host.scorecard(&started.run).await?.id.parse().ok().context("the run's id is not valid")?;
-        let start = Start {
-            version: journal::VERSION,
+        let start = Header {
+            version: lines::VERSION,
             parlor: env!("CARGO_PKG_VERSION").to_owned(),
-            prompt_version,
-            date: journal::now(),
+            prompt_version: PROMPT_VERSION,
+            date: lines::now(),
             id,
             run: started.run,
             server: archive.server.clone(),
@@ -75,7 +77,6 @@ impl Runner {
             player,
             token_budget: options.token_budget,
             price: options.price,
-            tasks: started.tasks,
         };
         Ok(Self { host, journal: Journal::create(archive.path_of(id)?, start)?, agent, options })
     }
@@ -96,10 +97,7 @@ impl Runner {
         let journal =
             Journal::open(path.with_context(|| format!("there is no {wanted} in {}", folder.display()))?)?;
         if let Some(end) = &journal.earlier.end {
-            let mut card = end.scorecard.clone();
-            if card.usage.is_none() {
-                Tally::of(&journal.earlier.calls).write_on(&mut card, &journal.earlier.start);
-            }
+            let mut card = end.clone();
             if let Some(price) = options.price {
                 price.apply(&mut card);
             }
@@ -130,14 +128,17 @@ impl Runner {
         host.retry
             .bar
             .suspend(|| eprintln!("Run {}, with its journal at {}", start.id, journal.path.display()));
+        let prompt_version = Some(PROMPT_VERSION).filter(|&now| now == start.prompt_version);
+        if prompt_version.is_none() && matches!(agent, Agent::Model(_)) {
+            host.retry.warn("this run began with another version of the prompt, so its scorecard names none");
+        }
         let mut report = host.report(&start.run).await.context("check --server or --database")?;
         let player = TaskPlayer::new(host, journal, agent, options.token_budget.or(start.token_budget));
         // An adaptive run grows by a wave each time that all its tasks have ended.
         let mut dealt = 0;
         while report.card.tasks.len() > dealt {
             dealt = report.card.tasks.len();
-            let sessions = if report.sessions.is_empty() { &start.tasks } else { &report.sessions };
-            player.play(&report.card, sessions, options.concurrency).await;
+            player.play(&report.card, &report.sessions, options.concurrency).await;
             report = host.report(&start.run).await?;
         }
         self.sum_up(&player.tally.borrow());
@@ -158,12 +159,12 @@ impl Runner {
                 anyhow!(cause)
             });
         }
-        player.tally.borrow().write_on(&mut card, start);
+        player.tally.borrow().write_on(&mut card, start, prompt_version);
         if let Some(price) = options.price {
             price.apply(&mut card);
         }
         host.retry.bar.set_message("grading");
-        let end = End { replays: host.replays(&card).await?, date: journal::now(), scorecard: card.clone() };
+        let end = End { replays: host.replays(&card).await?, date: lines::now(), scorecard: card.clone() };
         journal.add(&Line::End(Box::new(end)))?;
         Ok(card)
     }

@@ -1,7 +1,6 @@
 //! Playing a run's pending tasks.
 
 use std::cell::{Cell, RefCell};
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use futures_util::{StreamExt, stream};
@@ -11,13 +10,15 @@ use super::chat::Chat;
 use super::completion::Completion;
 use super::cost::Tally;
 use super::host::Host;
-use super::journal::{self, Call, Journal, Line, Player, Refusal};
+use super::journal::Journal;
+use super::lines;
+use super::lines::{Call, Line, Player, Refusal};
 use super::prompt;
 use super::rejection::Reason;
 use super::retry::{RequestError, RetryPolicy};
-use super::wire::{State, TaskSession};
-use crate::bench::{Protocol, Scorecard};
-use parlor_games::{Baseline, Catalog, Control, Outcome, ReplyReader};
+use super::wire::State;
+use crate::bench::{Protocol, Scorecard, TaskSession};
+use parlor_games::{Baseline, Control, Outcome, ReplyReader};
 
 /// So many failed tasks in a row mean that the rest would fail too.
 const FAILURES_IN_A_ROW: u32 = 3;
@@ -25,14 +26,14 @@ const FAILURES_IN_A_ROW: u32 = 3;
 const UNREADABLE: &str = "unreadable";
 
 pub enum Agent {
-    Baseline(Baseline, Arc<Catalog>),
+    Baseline(Baseline),
     Model(Box<Chat>),
 }
 
 impl Agent {
     pub fn new(player: Player, streams: bool, retry: RetryPolicy) -> Result<Self> {
         Ok(match player {
-            Player::Baseline(baseline) => Self::Baseline(baseline, Arc::default()),
+            Player::Baseline(baseline) => Self::Baseline(baseline),
             Player::Model(model) => Self::Model(Box::new(Chat::new(model, streams, retry)?)),
         })
     }
@@ -50,7 +51,7 @@ pub struct TaskPlayer<'a> {
 
 impl<'a> TaskPlayer<'a> {
     pub fn new(host: &'a Host, journal: &'a Journal, agent: &'a Agent, token_budget: Option<u64>) -> Self {
-        let tally = Tally::of(&journal.earlier.calls);
+        let tally = journal.earlier.tally.clone();
         Self { host, journal, agent, token_budget, tally: tally.into(), failures: RefCell::default() }
     }
 
@@ -82,9 +83,7 @@ impl<'a> TaskPlayer<'a> {
                     return;
                 }
                 let played = match self.agent {
-                    Agent::Baseline(baseline, catalog) => {
-                        self.play_baseline(session, *baseline, catalog).await
-                    }
+                    Agent::Baseline(baseline) => self.play_baseline(session, *baseline).await,
                     Agent::Model(chat) => {
                         self.play_model(session, &result.replay, chat, card.settings.protocol).await
                     }
@@ -109,17 +108,11 @@ impl<'a> TaskPlayer<'a> {
         tasks.await;
     }
 
-    async fn play_baseline(
-        &self,
-        session: &TaskSession,
-        baseline: Baseline,
-        catalog: &Arc<Catalog>,
-    ) -> Result<State> {
+    async fn play_baseline(&self, session: &TaskSession, baseline: Baseline) -> Result<State> {
         let mut state = self.host.state(session).await?;
         while state.is_pending() {
-            let (catalog, game, seen) = (catalog.clone(), session.game.clone(), json!(state));
-            let choose = move || catalog.find(&game).map(|game| game.choose(baseline, &seen));
-            let moves = tokio::task::spawn_blocking(choose).await??;
+            let (game, seen) = (prompt::game(&session.game)?, json!(state));
+            let moves = tokio::task::spawn_blocking(move || game.choose(baseline, &seen)).await?;
             self.advance(session, &mut state, &if moves.is_empty() { give_up() } else { moves }, false)
                 .await?;
         }
@@ -134,7 +127,7 @@ impl<'a> TaskPlayer<'a> {
         protocol: Protocol,
     ) -> Result<State> {
         let (game, mut state) = (prompt::game(&session.game)?, self.host.state(session).await?);
-        let reader = ReplyReader::of(game);
+        let reader = ReplyReader::of(game.notation());
         let mut moves_made = if state.turn > 0 { self.host.moves_made(replay).await? } else { Vec::new() };
         let (task, refusals) = (state.task.number, &self.journal.earlier.refusals);
         let refusal = refusals.iter().find(|told| (told.task, told.actions) == (task, state.task.actions));
@@ -145,8 +138,7 @@ impl<'a> TaskPlayer<'a> {
                 self.advance(session, &mut state, &give_up(), false).await?;
                 continue;
             }
-            let version = self.journal.earlier.start.prompt_version;
-            let prompt = prompt::write(version, game, protocol, &state, &moves_made, refusal.as_deref());
+            let prompt = prompt::write(game.about(), protocol, &state, &moves_made, refusal.as_deref())?;
             let Some(completion) = self.complete(chat, &reader, &state, prompt).await? else { break };
             if completion.is_cut_off() {
                 self.host.retry.warn(format_args!(
@@ -184,15 +176,14 @@ impl<'a> TaskPlayer<'a> {
         prompt: String,
     ) -> Result<Option<Completion>> {
         let (task, actions) = (state.task.number, state.task.actions);
-        let paid =
-            self.journal.earlier.calls.iter().find(|call| (call.task, call.actions) == (task, actions));
+        let paid = self.journal.earlier.call_at(task, actions)?;
         if paid.is_some() || self.is_over_budget() {
-            return Ok(paid.map(|call| call.completion.clone()));
+            return Ok(paid.map(|call| call.completion));
         }
         let completion = chat.complete(&prompt).await?;
         let unreadable = Some(!completion.is_cut_off() && reader.read(completion.answer()).is_empty());
         let call =
-            Call { task, actions, date: journal::now(), prompt, completion: completion.clone(), unreadable };
+            Call { task, actions, date: lines::now(), prompt, completion: completion.clone(), unreadable };
         self.tally.borrow_mut().add(&call);
         self.host.retry.bar.set_message(format!("{} tokens", self.tally.borrow().total.tokens));
         self.journal.add(&Line::Call(call))?;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::bench::Scorecard;
-use parlor_games::Outcome;
+use crate::bench::{Scorecard, TaskSession};
+use parlor_games::{Outcome, TaskState};
 
 #[derive(Deserialize)]
 pub struct Started {
@@ -16,15 +16,7 @@ pub struct Started {
 pub struct Report {
     #[serde(flatten)]
     pub card: Scorecard,
-    /// A run of database format 1 lists none.
-    #[serde(default)]
     pub sessions: Vec<TaskSession>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct TaskSession {
-    pub game: String,
-    pub session: String,
 }
 
 #[derive(Deserialize)]
@@ -38,22 +30,11 @@ pub struct Answer {
 pub struct State {
     pub turn: usize,
     pub solver_moves: Option<u32>,
-    pub task: Task,
+    pub task: TaskState,
     pub text: String,
-    pub legal_moves: Option<Vec<Value>>,
     /// What a baseline needs to recognise the board.
     #[serde(flatten)]
     rest: Map<String, Value>,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Task {
-    pub number: usize,
-    pub of: usize,
-    pub rules: String,
-    pub actions: u32,
-    pub actions_left: u32,
-    pub outcome: Outcome,
 }
 
 impl State {

@@ -10,7 +10,7 @@ use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::de::DeserializeOwned;
 
 use super::Failure;
-use crate::sessions::Error;
+use crate::error::Error;
 use parlor_games::words::clipped;
 
 pub const MAX_BODY: usize = 256 * 1024;

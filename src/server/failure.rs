@@ -7,8 +7,8 @@ use axum::{Extension, Json};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::sessions::Error;
-use parlor_games::DealError;
+use crate::error::Error;
+use parlor_games::{DealError, SuiteError};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Failure {
@@ -33,14 +33,16 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error {
             Error::Deal(DealError::Unsolvable) => StatusCode::UNPROCESSABLE_ENTITY,
-            Error::Invalid(_) | Error::Deal(_) | Error::Scenario(_) | Error::BadName => {
-                StatusCode::BAD_REQUEST
-            }
+            Error::Suite(SuiteError::Retired { .. })
+            | Error::Invalid(_)
+            | Error::Deal(_)
+            | Error::Scenario(_)
+            | Error::BadName => StatusCode::BAD_REQUEST,
             Error::UnknownGame(_)
             | Error::UnknownSession
             | Error::UnknownReplay
             | Error::UnknownRun
-            | Error::UnknownSuite(_)
+            | Error::Suite(_)
             | Error::WrongGame { .. } => StatusCode::NOT_FOUND,
             Error::SessionFull | Error::NotEnded | Error::TooManyOpenRuns => StatusCode::CONFLICT,
             Error::Unauthorized(_) => StatusCode::UNAUTHORIZED,

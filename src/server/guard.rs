@@ -14,7 +14,7 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 use super::throttle::Client;
 use super::{App, Failure, arc, telemetry};
-use crate::sessions::Error;
+use crate::error::Error;
 
 pub fn guarded(routes: Router<App>, app: App) -> Router {
     // Only trusted origins come this far, so each is granted what it asks for.

@@ -6,7 +6,8 @@ use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 
 use super::Failure;
-use crate::sessions::{Caller, Error};
+use crate::error::Error;
+use crate::players::Caller;
 
 const AGENT_HEADER: &str = "x-agent-name";
 

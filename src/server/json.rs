@@ -5,7 +5,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
 use super::Failure;
-use crate::sessions::Error;
+use crate::error::Error;
 
 /// Unlike axum's, it ends with a newline, which keeps a shell's prompt off the answer.
 pub struct Json<T>(pub T);

@@ -3,8 +3,9 @@
 use resvg::tiny_skia;
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
+use crate::error::{Error, Result};
 use crate::services::Services;
-use crate::sessions::{Error, Result, State};
+use crate::sessions::State;
 
 /// One embedded font for all text, so that a picture is the same on every machine.
 struct Embedded;

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::App;
 use super::throttle::Client;
-use crate::sessions::Error;
+use crate::error::Error;
 
 /// Every socket holds one and clears it for each read, and most messages are far smaller.
 const READ_BUFFER: usize = 4 * 1024;

@@ -11,8 +11,8 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 
 use super::*;
-use crate::sessions::Config;
-use crate::store::Memory;
+use crate::config::Config;
+use crate::store::Location;
 
 const HEALTH: &str = "GET /health HTTP/1.1\r\n\r\n";
 
@@ -25,7 +25,7 @@ async fn start(room: usize) -> App {
     let app = App(Arc::new(ServerParts {
         services: Services::new(
             Catalog::default(),
-            Arc::new(Memory::open().await.unwrap()),
+            Location::Memory.open().await.unwrap(),
             Config::default(),
         ),
         site: Site {

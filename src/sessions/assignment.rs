@@ -1,26 +1,22 @@
 //! What makes a session a benchmark task.
 
-use parlor_games::{Goal, RuleSet, Task, TaskState};
+use parlor_games::{Goal, Task, TaskState, Terms};
 use serde::{Deserialize, Serialize};
 
-use crate::store::Millis;
+use crate::clock::Millis;
 
 /// What a task's log opens with.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Assignment {
     pub goal: Goal,
-    #[serde(default)]
-    pub rule_set: RuleSet,
+    pub terms: Terms,
     /// Its place in the run, from 1.
     pub number: usize,
     pub of: usize,
     pub shows_legal_moves: bool,
-    pub shows_par: bool,
     /// The task ends after its first request with moves.
-    #[serde(default)]
     pub takes_one_plan: bool,
     /// Its run's.
-    #[serde(default)]
     pub deadline: Option<Millis>,
 }
 
@@ -30,9 +26,9 @@ pub struct Assigned {
     pub assignment: Assignment,
     pub task: Task,
     /// When its player was first given the board.
-    pub(super) shown: Option<Millis>,
+    pub shown: Option<Millis>,
     /// From then to its end.
-    pub(super) took: Option<Millis>,
+    pub took: Option<Millis>,
 }
 
 impl Assigned {
@@ -40,12 +36,21 @@ impl Assigned {
         self.took.map(|millis| millis as f64 / 1e3)
     }
 
-    pub(super) fn is_overdue(&self, now: Millis) -> bool {
+    pub fn is_overdue(&self, now: Millis) -> bool {
         !self.task.is_over() && self.assignment.deadline.is_some_and(|deadline| deadline < now)
     }
 
     pub fn hides_par(&self) -> bool {
-        !self.assignment.shows_par && !self.task.is_over()
+        !self.assignment.terms.shows_par && !self.task.is_over()
+    }
+
+    /// Those of its game and its own. No server can keep an agent from a solver, so it asks for the truth.
+    pub fn rules(&self) -> String {
+        let (game, own) = (self.task.play().about().task_rules.trim_end(), self.task.terms().scoring.rules());
+        format!(
+            "{game}\n\n{own} Using any program to find moves, this server's solver and reviews included, counts as \
+             `tools: code`."
+        )
     }
 
     pub fn state(&self) -> TaskState {
@@ -53,10 +58,11 @@ impl Assigned {
         TaskState {
             number: assignment.number,
             of: assignment.of,
-            rules: Some(task.rules()),
+            terms: Some(task.terms()),
             actions: task.actions(),
             actions_left: task.actions_left(),
             outcome: task.outcome(),
+            legal_move_texts: None,
         }
     }
 }

@@ -13,22 +13,39 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Assignment;
-use super::arc::Terms;
-use crate::store::Millis;
-use parlor_games::{Control, Deal, Finding, PlayOptions};
+use super::assignment::Assignment;
+use super::upgrade;
+use crate::clock::Millis;
+use crate::store::CardId;
+use parlor_games::arc::{GameId, Level};
+use parlor_games::{Catalog, Control, Deal, Finding, PlayOptions};
 
 /// The first line.
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Opening {
     pub game: Cow<'static, str>,
     pub deal: Deal,
-    #[serde(default, rename = "terms", skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub options: PlayOptions,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub task: Option<Assignment>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub arc: Option<Arc<Terms>>,
+    pub arc: Option<Arc<ArcTerms>>,
+}
+
+/// What an ARC play's log opens with. It holds every level, so no later command has to deal.
+#[derive(Serialize, Deserialize)]
+pub struct ArcTerms {
+    pub game: GameId,
+    pub card: CardId,
+    /// A hash of the card's key.
+    pub owner: String,
+    pub is_competition: bool,
+    /// The deals do not have it, so nothing that shows a deal can give it away.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub secret_seed: Option<u64>,
+    pub levels: Arc<[Level]>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -41,10 +58,11 @@ impl Opening {
     }
 
     /// The opening of `log`, and the lines after it.
-    pub fn read(log: &str) -> Result<(Self, &str), Damaged> {
+    pub fn read<'a>(catalog: &Catalog, log: &'a str) -> Result<(Self, &'a str), Damaged> {
         let (first, rest) =
             log.strip_prefix("open ").and_then(|log| log.split_once('\n')).ok_or(Damaged::Opening)?;
-        Ok((serde_json::from_str(first)?, rest))
+        let opening = serde_json::from_str(first);
+        Ok((opening.or_else(|_| serde_json::from_value(upgrade::opening(catalog, first)?))?, rest))
     }
 }
 
@@ -186,7 +204,7 @@ pub enum Damaged {
     Move(String),
 }
 
-impl From<Damaged> for super::Error {
+impl From<Damaged> for crate::error::Error {
     fn from(damaged: Damaged) -> Self {
         tracing::error!(cause = %damaged, "internal fault");
         Self::Damaged

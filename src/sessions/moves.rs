@@ -2,11 +2,14 @@
 
 use parlor_games::{Control, Dice, Event, MoveInput, Refusal, Status, Step, lenient, move_list};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::log::{Entry, Note};
-use super::progress::{Draft, Progress};
-use super::{Dealer, Error, MoveOutcome, Result, Solver, limits};
+use super::position::{Draft, Position};
+use super::wire::MoveOutcome;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::search::{Dealer, Solver};
 
 /// One move, or a list that applies whole or not at all.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -24,17 +27,24 @@ pub struct MoveRequest {
     #[serde(deserialize_with = "lenient::optional_whole")]
     pub actions: Option<u32>,
     /// Shorter JSON: the board only as text
-    #[serde(deserialize_with = "lenient::flag")]
-    pub brief: bool,
+    #[serde(deserialize_with = "given_flag")]
+    pub brief: Option<bool>,
     /// With give_up in a benchmark task: it scores 0 because a model's reply was cut off
     pub token_limit: bool,
     /// Leave out the rest of a list once the game is no longer `playing`, instead of refusing it all.
     #[serde(skip)]
     pub stop_when_over: bool,
+    /// What `brief` is in a task, if it is left out.
+    #[serde(skip)]
+    pub is_brief_in_tasks: bool,
+}
+
+fn given_flag<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Option<bool>, D::Error> {
+    lenient::flag(deserializer).map(Some)
 }
 
 impl MoveRequest {
-    pub(super) fn inputs(&self) -> Result<&[MoveInput]> {
+    pub fn inputs(&self) -> Result<&[MoveInput]> {
         let fault = match (&self.r#move, self.moves.as_deref().unwrap_or_default()) {
             (Some(single), []) => return Ok(std::slice::from_ref(single)),
             (Some(_), _) => "send `move` or `moves`, not both".to_owned(),
@@ -49,7 +59,7 @@ impl MoveRequest {
 }
 
 /// Works out what moves lead to, without changing or storing the session.
-pub(super) struct MovePlanner<'a> {
+pub struct MovePlanner<'a> {
     pub dealer: &'a Dealer,
     pub solver: &'a Solver,
 }
@@ -57,12 +67,12 @@ pub(super) struct MovePlanner<'a> {
 impl MovePlanner<'_> {
     pub async fn plan(
         &self,
-        progress: &Progress,
+        position: &Position,
         inputs: &[MoveInput],
         request: &MoveRequest,
     ) -> Result<(Draft, MoveOutcome)> {
-        let (mut draft, outcome) = self.play(progress, inputs, request).await?;
-        if draft.progress.assigned().is_some_and(|now| now.assignment.takes_one_plan && !now.task.is_over()) {
+        let (mut draft, outcome) = self.play(position, inputs, request).await?;
+        if draft.position.assigned().is_some_and(|now| now.assignment.takes_one_plan && !now.task.is_over()) {
             draft.note(Note::PlanOver);
         }
         Ok((draft, outcome))
@@ -70,47 +80,47 @@ impl MovePlanner<'_> {
 
     async fn play(
         &self,
-        progress: &Progress,
+        position: &Position,
         inputs: &[MoveInput],
         request: &MoveRequest,
     ) -> Result<(Draft, MoveOutcome)> {
-        let (mut draft, mut made) = (Draft::after(progress), Made::default());
-        let is_task = progress.task().is_some();
-        for (position, input) in (1..).zip(inputs) {
+        let (mut draft, mut made) = (Draft::after(position), Made::default());
+        let is_task = position.task().is_some();
+        for (number, input) in (1..).zip(inputs) {
             if (is_task || request.stop_when_over)
-                && position > 1
-                && draft.progress.play().status() != Status::Playing
+                && number > 1
+                && draft.position.play().status() != Status::Playing
             {
                 break;
             }
             let mut refusal = match self.apply(&mut draft, input, request.token_limit).await? {
                 Ok(event) => {
-                    made.push(event, &draft.progress);
+                    made.push(event, &draft.position);
                     continue;
                 }
                 Err(refusal) => refusal,
             };
-            if progress.assigned().is_some_and(|assigned| !assigned.assignment.shows_legal_moves) {
+            if position.assigned().is_some_and(|assigned| !assigned.assignment.shows_legal_moves) {
                 refusal.advice = None;
             }
-            let (count, position) = (inputs.len(), (inputs.len() > 1).then_some(position));
+            let (count, number) = (inputs.len(), (inputs.len() > 1).then_some(number));
             // In a task the moves before a refused one stand, so that a list cannot be used to probe.
             let fate =
-                if is_task && position > Some(1) { "the moves before it stand" } else { "no move was made" };
-            if let Some(position) = position {
+                if is_task && number > Some(1) { "the moves before it stand" } else { "no move was made" };
+            if let Some(number) = number {
                 let reason = refusal.reason;
                 refusal.reason =
-                    format!("move {position} of {count} fails, so {fate}; on the board it meets, {reason}");
+                    format!("move {number} of {count} fails, so {fate}; on the board it meets, {reason}");
             }
-            let mut draft = if is_task { draft } else { Draft::after(progress) };
-            if is_task && let Ok(text) = draft.progress.play().read(input) {
+            let mut draft = if is_task { draft } else { Draft::after(position) };
+            if is_task && let Ok(text) = draft.position.play().notation().read(input) {
                 Entry::Tried(&text).write(&mut draft.lines);
             }
             draft.record_note(Note::Refused);
             if is_task && request.actions.is_some() {
                 draft.note(Note::Sent(Dice::new(&serde_json::json!(inputs).to_string(), &[]).roll() as u32));
             }
-            return Ok((draft, MoveOutcome::Refused { refusal, position }));
+            return Ok((draft, MoveOutcome::Refused { refusal, position: number }));
         }
         Ok((draft, made.outcome()))
     }
@@ -121,7 +131,7 @@ impl MovePlanner<'_> {
         input: &MoveInput,
         is_cut_off: bool,
     ) -> Result<std::result::Result<Event, Refusal>> {
-        let applied = match draft.progress.apply(input) {
+        let applied = match draft.position.apply(input) {
             Err(refusal) => return Ok(Err(refusal)),
             Ok(Step::Done(applied)) => {
                 draft.record(&Entry::Move(&applied.event.text), &applied);
@@ -133,8 +143,8 @@ impl MovePlanner<'_> {
                 applied
             }
             Ok(Step::NeedsDeal(control, setup)) => {
-                let deal = self.dealer.deal(draft.progress.play().about().id, setup).await?;
-                let applied = draft.progress.redeal(control, &deal)?;
+                let deal = self.dealer.deal(draft.position.play().about().id, setup).await?;
+                let applied = draft.position.redeal(control, &deal)?;
                 draft.record(&Entry::Redeal(control, deal), &applied);
                 applied
             }
@@ -144,7 +154,7 @@ impl MovePlanner<'_> {
 
     /// Logs what a search says of a task's new position, so that replaying the log needs no search.
     async fn search_task(&self, draft: &mut Draft) -> Result<()> {
-        if let Some(task) = draft.progress.task_mut()
+        if let Some(task) = draft.position.task_mut()
             && let Some(outlook) = self.solver.outlook(task).await?
             && let Some(finding) = task.learn(outlook)
         {
@@ -156,13 +166,13 @@ impl MovePlanner<'_> {
 
 /// The events of a list that are worth telling: the last, and any win that it would hide.
 #[derive(Default)]
-pub(super) struct Made {
+pub struct Made {
     last: Option<(Event, Status)>,
     earlier_wins: Vec<Event>,
 }
 
 impl Made {
-    pub fn push(&mut self, event: Event, after: &Progress) {
+    pub fn push(&mut self, event: Event, after: &Position) {
         if let Some((win, Status::Won)) = self.last.replace((event, after.play().status())) {
             self.earlier_wins.push(win);
         }

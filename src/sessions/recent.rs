@@ -6,7 +6,8 @@ use std::sync::Mutex;
 use parlor_games::Status;
 
 use super::table::Session;
-use crate::store::{Keep, Millis, ReplayId};
+use crate::clock::Millis;
+use crate::store::{Keep, ReplayId};
 
 /// So many that two games seldom want the same one.
 const PLACES: usize = 4_096;
@@ -19,7 +20,7 @@ struct Sighting {
 }
 
 /// Each session overwrites one place.
-pub(super) struct Recent(Box<[Mutex<Option<Sighting>>]>);
+pub struct Recent(Box<[Mutex<Option<Sighting>>]>);
 
 impl Default for Recent {
     fn default() -> Self {
@@ -28,8 +29,8 @@ impl Default for Recent {
 }
 
 impl Recent {
-    pub fn note(&self, Session { head, seen, progress, .. }: &Session) {
-        let is_playing = progress.play().status() == Status::Playing;
+    pub fn note(&self, Session { head, seen, position, .. }: &Session) {
+        let is_playing = position.play().status() == Status::Playing;
         // Games at this machine's terminal are nobody else's business.
         if head.keep != Keep::Local
             && let Ok(mut place) = self.0[head.replay.place_among(PLACES)].try_lock()

@@ -4,20 +4,21 @@
 use parlor_games::{Catalog, MoveInput, Refusal, RefusalCode};
 
 use super::log::{Entry, Note};
-use super::moves::{Made, MovePlanner};
-use super::progress::Progress;
+use super::moves::{Made, MovePlanner, MoveRequest};
+use super::position::Position;
 use super::table::Session;
-use super::{MoveAnswer, MoveOutcome, MoveRequest, Result};
+use super::wire::{MoveAnswer, MoveOutcome};
+use crate::error::Result;
 
 /// What a request says of the position that it is for, where that is not the session's.
 #[derive(Clone, Copy)]
-pub(super) enum Earlier {
+pub enum Earlier {
     Turn(u32),
     Actions(u32),
 }
 
 impl Earlier {
-    pub fn of(request: &MoveRequest, now: &Progress) -> Option<Self> {
+    pub fn of(request: &MoveRequest, now: &Position) -> Option<Self> {
         let actions = request.actions.filter(|&sent| now.task().is_some_and(|task| task.actions() != sent));
         actions.map(Self::Actions).or(request.turn.filter(|&sent| sent != now.turn).map(Self::Turn))
     }
@@ -37,13 +38,13 @@ impl Earlier {
 }
 
 fn at_turn(catalog: &Catalog, session: &Session, turn: u32, inputs: &[MoveInput]) -> Result<MoveAnswer> {
-    let (mut then, lines) = Progress::start_of(catalog, &session.log)?;
+    let (mut then, lines) = Position::start_of(catalog, &session.log)?;
     let mut made = Made::default();
     let mut lines = lines.peekable();
     while let Some(line) = lines.next() {
         let Some(event) = then.follow(line)?.filter(|_| then.turn > turn) else { continue };
         let count = (then.turn - turn) as usize;
-        if then.play().read(&inputs[count - 1]).ok().as_ref() != Some(&event.text) {
+        if then.play().notation().read(&inputs[count - 1]).ok().as_ref() != Some(&event.text) {
             break;
         }
         made.push(event, &then);
@@ -55,7 +56,7 @@ fn at_turn(catalog: &Catalog, session: &Session, turn: u32, inputs: &[MoveInput]
             return Ok(MoveAnswer::of(&session.head, made.outcome(), &then));
         }
     }
-    let now = session.progress.turn;
+    let now = session.position.turn;
     Ok(stale(
         session,
         format!("the game is at turn {now}, not {turn}; look at this state and send turn {now}"),
@@ -70,8 +71,8 @@ async fn at_actions(
     actions: u32,
     request: &MoveRequest,
 ) -> Result<MoveAnswer> {
-    let actions_of = |progress: &Progress| progress.task().map_or(0, |task| task.actions());
-    let (mut then, lines) = Progress::start_of(catalog, &session.log)?;
+    let actions_of = |position: &Position| position.task().map_or(0, |task| task.actions());
+    let (mut then, lines) = Position::start_of(catalog, &session.log)?;
     let mut lines = lines.peekable();
     while let Some(line) = lines.next_if(|line| actions_of(&then) < actions || !begins_action(line)) {
         then.follow(line)?;
@@ -81,10 +82,10 @@ async fn at_actions(
         let is_action = |line: &&str| Entry::read(line).is_ok_and(|entry| entry.is_action());
         let mut logged = lines.filter(is_action);
         if draft.lines.lines().filter(is_action).all(|line| logged.next() == Some(line)) {
-            return Ok(MoveAnswer::of(&session.head, outcome, &draft.progress));
+            return Ok(MoveAnswer::of(&session.head, outcome, &draft.position));
         }
     }
-    let now = actions_of(&session.progress);
+    let now = actions_of(&session.position);
     Ok(stale(
         session,
         format!("the task's `actions` is {now}, not {actions}; look at this state and send {now}"),
@@ -97,5 +98,5 @@ fn begins_action(line: &str) -> bool {
 
 fn stale(session: &Session, reason: String) -> MoveAnswer {
     let refusal = Refusal { reason, advice: None, code: RefusalCode::StaleTurn };
-    MoveAnswer::of(&session.head, MoveOutcome::Refused { refusal, position: None }, &session.progress)
+    MoveAnswer::of(&session.head, MoveOutcome::Refused { refusal, position: None }, &session.position)
 }

@@ -8,12 +8,14 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
-use super::clock::millis;
-use super::progress::{Draft, Progress};
+use super::changes::Watchers;
+use super::position::{Draft, Position};
 use super::recent::Recent;
-use super::watch::Watchers;
-use super::{Config, Error, Result, limits};
-use crate::store::{Count, Head, Keep, Key, Millis, ReplayId, SessionId, Store, Tail, Tally, Write, Written};
+use crate::clock::{Millis, millis};
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::store::{Count, Head, Keep, Key, Logs, ReplayId, SessionId, Tail, Tally, Write, Written};
 use parlor_games::Catalog;
 
 /// A log grows by this many bytes at a time: doubling would waste more than most sessions use.
@@ -27,10 +29,10 @@ pub struct SessionRef<'a> {
     pub game: Option<&'a str>,
 }
 
-pub(super) struct Session {
+pub struct Session {
     pub head: Head,
     pub log: String,
-    pub progress: Progress,
+    pub position: Position,
     pub seen: Millis,
     /// The `seen` that the store knows.
     pub stored_seen: Millis,
@@ -38,11 +40,11 @@ pub(super) struct Session {
 
 impl Session {
     pub fn has_expired(&self, config: &Config) -> bool {
-        if let Some(played) = self.progress.played() {
-            return played.is_closed;
+        if let Some(arc) = self.position.arc_play() {
+            return arc.is_closed;
         }
         self.head.keep != Keep::Local && self.seen < config.clock.ago(config.idle_timeout)
-            || self.progress.assigned().is_some_and(|task| task.is_overdue(config.clock.now()))
+            || self.position.assigned().is_some_and(|task| task.is_overdue(config.clock.now()))
     }
 
     fn seen_to_store(&self, config: &Config) -> Option<Millis> {
@@ -51,26 +53,26 @@ impl Session {
 }
 
 /// Holding it makes moves on one session apply one at a time.
-pub(super) type Locked = OwnedMutexGuard<Session>;
+pub type Locked = OwnedMutexGuard<Session>;
 
 pub struct SessionTable {
-    pub(super) catalog: Arc<Catalog>,
-    pub(super) config: Arc<Config>,
-    store: Arc<dyn Store>,
+    pub catalog: Arc<Catalog>,
+    pub config: Arc<Config>,
+    store: Arc<dyn Logs>,
     sessions: DashMap<SessionId, Arc<Mutex<Session>>>,
     replays: DashMap<ReplayId, Arc<Mutex<Session>>>,
     recent: Recent,
-    pub(super) watchers: Watchers,
+    pub watchers: Watchers,
 }
 
 impl SessionTable {
-    pub fn new(catalog: Arc<Catalog>, config: Arc<Config>, store: Arc<dyn Store>) -> Self {
+    pub fn new(catalog: Arc<Catalog>, config: Arc<Config>, store: Arc<dyn Logs>) -> Self {
         let (sessions, replays, recent, watchers) = Default::default();
         Self { catalog, config, store, sessions, replays, recent, watchers }
     }
 
     /// Some of the sessions that were used since then, and perhaps some older ones.
-    pub(super) async fn recent(&self, since: Millis, limit: usize) -> Result<Vec<ReplayId>> {
+    pub async fn recent(&self, since: Millis, limit: usize) -> Result<Vec<ReplayId>> {
         let mut replays = self.store.recent(since, limit).await?;
         replays.extend(self.recent.since(since, limit));
         replays.sort_unstable();
@@ -102,22 +104,22 @@ impl SessionTable {
     }
 
     /// Stores a new session whose whole log is `draft`.
-    pub(super) async fn create(&self, head: Head, draft: Draft) -> Result<()> {
-        let Draft { progress, lines: mut log, tally } = draft;
-        let (seen, count) = (head.created, count(&head, &progress, tally));
+    pub async fn create(&self, head: Head, draft: Draft) -> Result<()> {
+        let Draft { position, lines: mut log, tally } = draft;
+        let (seen, count) = (head.created, count(&head, &position, tally));
         let write = Write { count, ..Write::first(head.clone(), log.clone()) };
         if self.store.write(write).await? == Written::Outrun {
             return Err(Error::internal("a random id was drawn twice"));
         }
         log.shrink_to_fit();
-        let session = Session { head, log, progress, seen, stored_seen: seen };
+        let session = Session { head, log, position, seen, stored_seen: seen };
         self.recent.note(&session);
         self.insert(session);
         Ok(())
     }
 
     /// Locks a session for its player, which keeps it alive. It may be behind the store.
-    pub(super) async fn lock(&self, session_ref: SessionRef<'_>) -> Result<Locked> {
+    pub async fn lock(&self, session_ref: SessionRef<'_>) -> Result<Locked> {
         let asked = session_ref.game.map(|game| self.catalog.find(game)).transpose()?;
         let id = session_ref.session.parse().map_err(|_| Error::UnknownSession)?;
         let cached = self.sessions.get(&id).map(|slot| slot.clone());
@@ -133,7 +135,7 @@ impl SessionTable {
                 return Err(Error::UnknownSession);
             }
         }
-        let actual = session.progress.play().about().id;
+        let actual = session.position.play().about().id;
         if let Some(asked) = asked.map(|game| game.about().id).filter(|&asked| asked != actual) {
             return Err(Error::WrongGame { actual, asked });
         }
@@ -142,7 +144,7 @@ impl SessionTable {
     }
 
     /// Locks a session that is as new as the store's.
-    pub(super) async fn lock_fresh(&self, session_ref: SessionRef<'_>) -> Result<Locked> {
+    pub async fn lock_fresh(&self, session_ref: SessionRef<'_>) -> Result<Locked> {
         let mut session = self.lock(session_ref).await?;
         self.catch_up(&mut session).await?;
         if let seen @ Some(_) = session.seen_to_store(&self.config) {
@@ -163,7 +165,7 @@ impl SessionTable {
     }
 
     /// Locks a session for an onlooker. It is as new as the store's, and may have expired.
-    pub(super) async fn observe(&self, replay: ReplayId) -> Result<Locked> {
+    pub async fn observe(&self, replay: ReplayId) -> Result<Locked> {
         let cached = self.replays.get(&replay).map(|slot| slot.clone());
         let Some(slot) = cached else {
             return Ok(self
@@ -192,20 +194,20 @@ impl SessionTable {
 
     async fn load(&self, key: Key) -> Result<Option<Session>> {
         let Some((head, Tail { lines: log, seen })) = self.store.load(key).await? else { return Ok(None) };
-        let (start, lines) = Progress::start_of(&self.catalog, &log)?;
-        let progress = start.follow_all(lines)?;
-        Ok(Some(Session { head, log, progress, seen, stored_seen: seen }))
+        let (start, lines) = Position::start_of(&self.catalog, &log)?;
+        let position = start.follow_all(lines)?;
+        Ok(Some(Session { head, log, position, seen, stored_seen: seen }))
     }
 
     /// Follows whatever other processes have added to the log.
-    pub(super) async fn catch_up(&self, session: &mut Session) -> Result<()> {
+    pub async fn catch_up(&self, session: &mut Session) -> Result<()> {
         let Some(tail) = self.store.tail(session.head.replay, session.log.len()).await? else {
             self.sessions.remove(&session.head.session);
             self.replays.remove(&session.head.replay);
             return Err(Error::UnknownSession);
         };
         if !tail.lines.is_empty() {
-            session.progress = session.progress.clone().follow_all(tail.lines.lines())?;
+            session.position = session.position.clone().follow_all(tail.lines.lines())?;
             session.log.push_str(&tail.lines);
         }
         session.stored_seen = session.stored_seen.max(tail.seen);
@@ -216,13 +218,13 @@ impl SessionTable {
     /// Stores `draft` and then adopts it. If it was outrun, the session catches up instead.
     ///
     /// A caller who hangs up in between leaves the map behind the store, which the next use repairs.
-    pub(super) async fn commit(&self, session: &mut Session, draft: Draft) -> Result<Written> {
-        if draft.progress.entries > limits::ACTIONS_PER_SESSION {
+    pub async fn commit(&self, session: &mut Session, draft: Draft) -> Result<Written> {
+        if draft.position.entries > limits::ACTIONS_PER_SESSION {
             return Err(Error::SessionFull);
         }
-        let Draft { progress, lines, tally } = draft;
+        let Draft { position, lines, tally } = draft;
         let (at, seen, count) =
-            (session.log.len(), session.seen_to_store(&self.config), count(&session.head, &progress, tally));
+            (session.log.len(), session.seen_to_store(&self.config), count(&session.head, &position, tally));
         let write = Write { replay: session.head.replay, head: None, at, lines: lines.clone(), seen, count };
         let written = self.store.write(write).await?;
         match written {
@@ -231,7 +233,7 @@ impl SessionTable {
                     session.log.reserve_exact(lines.len().max(LOG_GROWTH).max(at / 8));
                 }
                 session.log.push_str(&lines);
-                session.progress = progress;
+                session.position = position;
                 self.watchers.notify(session.head.replay);
                 self.recent.note(session);
                 session.stored_seen = seen.unwrap_or(session.stored_seen);
@@ -264,7 +266,7 @@ impl SessionTable {
     }
 
     /// Drops idle sessions from the map.
-    pub(super) fn evict_idle(&self) {
+    pub fn evict_idle(&self) {
         let idle_since = self.config.clock.ago(self.config.idle_timeout);
         self.sessions.retain(|_, slot| match slot.try_lock() {
             Ok(session) if session.seen < idle_since => {
@@ -276,10 +278,10 @@ impl SessionTable {
     }
 }
 
-fn count(head: &Head, progress: &Progress, tally: Tally) -> Option<Count> {
+fn count(head: &Head, position: &Position, tally: Tally) -> Option<Count> {
     (tally != Tally::default()).then(|| Count {
         agent: head.agent.clone(),
-        game: progress.play().about().id.into(),
+        game: position.play().about().id.into(),
         tally,
     })
 }

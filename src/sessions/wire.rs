@@ -4,34 +4,42 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
-use serde_json::Value;
 
-use super::Assigned;
-use super::arc::Played;
-use super::progress::Progress;
+use super::assignment::Assigned;
+use super::position::Position;
 use crate::store::{Head, ReplayId, RunKey, SessionId};
-use parlor_games::{
-    About, Catalog, Event, Fields, Framing, Play, Refusal, Snapshot, TaskState, WireEvent, lenient,
-};
+use parlor_games::{Event, Framing, Play, Refusal, Snapshot, TaskState, WireEvent};
 
 /// A position at one moment. It is rendered when it is sent, outside the session's lock.
 #[derive(Clone)]
 pub struct State {
-    progress: Progress,
+    position: Position,
     is_brief: bool,
+    shows_terms: bool,
 }
 
 impl State {
-    pub(super) fn of(progress: &Progress) -> Self {
-        Self { progress: progress.clone(), is_brief: false }
+    pub fn of(position: &Position) -> Self {
+        Self { position: position.clone(), is_brief: false, shows_terms: true }
+    }
+
+    /// The same with the board only as text.
+    pub fn shortened(self) -> Self {
+        Self { is_brief: true, ..self }
+    }
+
+    pub fn is_brief(&self) -> bool {
+        self.is_brief
     }
 
     pub fn assigned(&self) -> Option<&Assigned> {
-        self.progress.assigned()
+        self.position.assigned()
     }
 
     pub fn task_state(&self) -> Option<TaskState> {
-        self.assigned().map(Assigned::state)
+        self.assigned()
+            .map(Assigned::state)
+            .map(|task| TaskState { terms: task.terms.filter(|_| self.shows_terms), ..task })
     }
 
     /// Unless a task hides it.
@@ -49,11 +57,11 @@ impl State {
     }
 
     pub fn turn(&self) -> u32 {
-        self.progress.turn
+        self.position.turn
     }
 
     pub fn play(&self) -> &dyn Play {
-        self.progress.play()
+        self.position.play()
     }
 }
 
@@ -63,23 +71,12 @@ impl Serialize for State {
             turn: self.turn(),
             par: self.par(),
             shows_legal_moves: self.shows_legal_moves(),
+            revealed_seed: self.position.revealed_seed(),
             task: self.task_state(),
             is_brief: self.is_brief,
         };
-        let snapshot = self.play().snapshot(framing);
-        match self.progress.played().and_then(Played::revealed_seed) {
-            Some(seed) => WithSeed { snapshot, seed: lenient::spell_whole(seed) }.serialize(serializer),
-            None => snapshot.serialize(serializer),
-        }
+        Snapshot::of(self.play(), framing).serialize(serializer)
     }
-}
-
-/// A state, with a seed that its deal was kept from knowing.
-#[derive(Serialize)]
-struct WithSeed<'a> {
-    #[serde(flatten)]
-    snapshot: Fields<'a>,
-    seed: Value,
 }
 
 impl JsonSchema for State {
@@ -88,7 +85,7 @@ impl JsonSchema for State {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        <Snapshot>::json_schema(generator)
+        Snapshot::json_schema(generator)
     }
 }
 
@@ -103,20 +100,20 @@ pub struct SessionAnswer {
     /// The page on which anyone can watch, when a game starts on a server
     #[serde(skip_serializing_if = "Option::is_none")]
     pub watch: Option<String>,
-    /// The rules in brief, when a game starts
+    /// When a game starts, its rules in brief; or those of a task that is seen for the first time
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub rules: Option<&'static str>,
+    pub rules: Option<String>,
     pub state: State,
 }
 
 impl SessionAnswer {
-    pub(super) fn of(head: &Head, progress: &Progress) -> Self {
+    pub fn of(head: &Head, position: &Position) -> Self {
         Self {
             session: head.session,
             replay: head.replay,
             watch: None,
             rules: None,
-            state: State::of(progress),
+            state: State::of(position),
         }
     }
 }
@@ -156,87 +153,17 @@ pub enum MoveOutcome {
 }
 
 impl MoveAnswer {
-    pub(super) fn of(head: &Head, outcome: MoveOutcome, progress: &Progress) -> Self {
+    pub fn of(head: &Head, outcome: MoveOutcome, position: &Position) -> Self {
         let ok = matches!(outcome, MoveOutcome::Made { .. });
-        Self { ok, outcome, session: head.session, run: head.run, state: State::of(progress) }
+        Self { ok, outcome, session: head.session, run: head.run, state: State::of(position) }
     }
 
     /// Without what the sentences and the board's text say already.
-    pub(super) fn shortened(mut self) -> Self {
-        self.state.is_brief = true;
+    pub fn shortened(mut self) -> Self {
+        (self.state.is_brief, self.state.shows_terms) = (true, false);
         if let MoveOutcome::Made { event, earlier_wins } = &mut self.outcome {
             earlier_wins.iter_mut().chain([event]).for_each(Event::shorten);
         }
         self
-    }
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct GameList {
-    pub games: Vec<GameSummary>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct GameSummary {
-    pub id: &'static str,
-    pub name: &'static str,
-    pub summary: &'static str,
-}
-
-impl GameList {
-    pub fn of(catalog: &Catalog) -> Self {
-        Self { games: catalog.games().map(|game| GameSummary::of(game.about())).collect() }
-    }
-}
-
-impl GameSummary {
-    fn of(&About { id, name, summary, .. }: &About) -> Self {
-        Self { id, name, summary }
-    }
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Rules {
-    #[serde(flatten)]
-    pub game: GameSummary,
-    pub rules: &'static str,
-    /// The two forms of each move on the board; either is accepted
-    pub move_format: Vec<MoveForms>,
-    /// The fields that `new` takes
-    pub options: &'static [&'static str],
-    example: Example,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct MoveForms {
-    text: &'static str,
-    json: Value,
-}
-
-/// Two request bodies that work, one after the other.
-#[derive(Serialize, JsonSchema)]
-pub struct Example {
-    new: Value,
-    r#move: Value,
-}
-
-impl Rules {
-    pub fn of_game(catalog: &Catalog, game: &str) -> super::Result<Self> {
-        let about = catalog.find(game)?.about();
-        let json = |text| serde_json::from_str::<Value>(text).expect("a game's examples are JSON");
-        Ok(Self {
-            game: GameSummary::of(about),
-            rules: about.rules.trim_end(),
-            move_format: about
-                .moves
-                .iter()
-                .map(|&(text, object)| MoveForms { text, json: json(object) })
-                .collect(),
-            options: about.options,
-            example: Example {
-                new: json(about.example),
-                r#move: serde_json::json!({ "move": json(about.moves[0].1) }),
-            },
-        })
     }
 }

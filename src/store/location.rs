@@ -3,12 +3,13 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::{Memory, Result, Sql, Store, StoreError, postgres_url};
+use super::memory::Memory;
+use super::sql::Sql;
+use super::{Result, Store, StoreError, postgres_url};
 
 /// It has no `Debug`, because a URL may hold a password.
 #[derive(Clone)]
@@ -31,13 +32,13 @@ impl Location {
         Ok(Self::Sqlite(folders.data_local_dir().join("parlor.db")))
     }
 
-    pub async fn open(&self) -> Result<Arc<dyn Store>> {
+    pub async fn open(&self) -> Result<Store> {
         let opened = match self {
-            Self::Memory => return Ok(Arc::new(Memory::open().await?)),
+            Self::Memory => return Memory::open().await,
             Self::Sqlite(path) => Sql::sqlite(path).await,
             Self::Postgres(url) => Sql::postgres(url).await,
         };
-        Ok(Arc::new(opened.map_err(|cause| self.cannot_open(cause))?))
+        Ok(opened.map_err(|cause| self.cannot_open(cause))?.into_store(|sql| sql))
     }
 
     /// For a command that looks something up, where opening a mistyped location would make a database there.

@@ -9,7 +9,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use async_trait::async_trait;
 use dashmap::DashSet;
 
-use super::*;
+use super::sql::Sql;
+use super::{Count, Head, Keep, Key, Logs, ReplayId, Result, Store, Tail, Tally, Write, Written};
+use crate::clock::Millis;
 
 type Agents = BTreeMap<Arc<str>, BTreeMap<Cow<'static, str>, Tally>>;
 
@@ -22,9 +24,14 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub async fn open() -> Result<Self> {
+    pub async fn open() -> Result<Store> {
         let (sql, keeper) = Sql::in_memory().await?;
-        Ok(Self { agents: Mutex::default(), in_sql: DashSet::new(), sql, _keeper: Mutex::new(keeper) })
+        Ok(sql.into_store(|sql| Self {
+            agents: Mutex::default(),
+            in_sql: DashSet::new(),
+            sql,
+            _keeper: Mutex::new(keeper),
+        }))
     }
 
     fn agents(&self) -> MutexGuard<'_, Agents> {
@@ -33,7 +40,7 @@ impl Memory {
 }
 
 #[async_trait]
-impl Store for Memory {
+impl Logs for Memory {
     async fn write(&self, mut write: Write) -> Result<Written> {
         let count = write.count.take();
         if self.in_sql.contains(&write.replay) && self.sql.write(write).await? == Written::Outrun {
@@ -62,10 +69,6 @@ impl Store for Memory {
 
     async fn recent(&self, since: Millis, limit: usize) -> Result<Vec<ReplayId>> {
         self.sql.recent(since, limit).await
-    }
-
-    fn runs(&self) -> &Sql {
-        &self.sql
     }
 
     async fn purge(&self, _: Keep, _: Millis) -> Result<()> {

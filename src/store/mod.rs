@@ -1,4 +1,4 @@
-//! Where logs and counts are kept. A log is opaque text here; `sessions` gives it meaning.
+//! Where everything is kept. A log is opaque text here; `sessions` gives it meaning.
 
 mod ids;
 mod location;
@@ -7,13 +7,18 @@ mod postgres_url;
 mod records;
 mod sql;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
 use async_trait::async_trait;
+
+use crate::clock::{Clock, Millis};
 
 pub use ids::{CardId, ReplayId, RunKey, SessionId};
 pub use location::Location;
-pub use memory::Memory;
 pub use records::*;
-pub use sql::{Admission, Card, Conditions, Contribution, HighScore, NewPlay, Run, RunFilter, Sql, Standing};
+pub use sql::{Admission, Card, Conditions, Contribution, HighScore, NewPlay, Run, RunFilter, Standing};
+pub use sql::{ArcadeTables, CardTables, RunTables};
 
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{0}")]
@@ -21,8 +26,18 @@ pub struct StoreError(String);
 
 pub type Result<T> = std::result::Result<T, StoreError>;
 
+/// Only logs have a faster home than SQL in a database that keeps nothing.
+#[derive(Clone)]
+pub struct Store {
+    pub logs: Arc<dyn Logs>,
+    pub runs: RunTables,
+    pub cards: CardTables,
+    pub arcade: ArcadeTables,
+}
+
+/// The logs of sessions, and the counts that follow from them.
 #[async_trait]
-pub trait Store: Send + Sync {
+pub trait Logs: Send + Sync {
     /// Stores all of `write` or none of it.
     async fn write(&self, write: Write) -> Result<Written>;
 
@@ -43,9 +58,6 @@ pub trait Store: Send + Sync {
     /// Up to `limit` sessions that were used since then.
     async fn recent(&self, since: Millis, limit: usize) -> Result<Vec<ReplayId>>;
 
-    /// Runs and cards are always kept in SQL, if only in memory.
-    fn runs(&self) -> &Sql;
-
     /// Fails unless the database can be read and written.
     async fn ping(&self) -> Result<()> {
         Ok(())
@@ -53,4 +65,17 @@ pub trait Store: Send + Sync {
 
     /// Leaves the database tidy: for SQLite, as a single file.
     async fn close(&self) {}
+}
+
+impl From<StoreError> for crate::error::Error {
+    /// An outage fails every request, so its cause is logged once a second.
+    fn from(cause: StoreError) -> Self {
+        static LOGGED_AT: AtomicI64 = AtomicI64::new(0);
+        let second = Clock::System.now() / 1000;
+        if LOGGED_AT.swap(second, Ordering::Relaxed) != second {
+            tracing::error!(%cause, "the database failed");
+        }
+        metrics::counter!("parlor_database_failures_total").increment(1);
+        Self::Store
+    }
 }

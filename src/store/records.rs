@@ -4,9 +4,7 @@ use std::ops::AddAssign;
 use std::sync::Arc;
 
 use super::{ReplayId, RunKey, SessionId};
-
-/// Milliseconds since the Unix epoch. Wall-clock time, because deadlines must outlive a restart.
-pub type Millis = i64;
+use crate::clock::Millis;
 
 #[derive(Clone, Copy)]
 pub enum Key {

@@ -24,8 +24,8 @@ use self::input::Input;
 pub use self::look::Look;
 use self::screen::{Flow, Screen};
 use self::screens::{Menu, Replay};
+use crate::error::{Error, Result};
 use crate::services::Services;
-use crate::sessions::{Error, Result};
 use parlor_games::Setup;
 
 pub enum Start {

@@ -6,8 +6,8 @@ use ratatui::layout::Size;
 
 use super::canvas::Canvas;
 use super::input::Input;
+use crate::error::Result;
 use crate::services::Services;
-use crate::sessions::Result;
 
 #[async_trait(?Send)]
 pub trait Screen {

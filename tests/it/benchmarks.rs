@@ -60,7 +60,7 @@ async fn an_mcp_agent_is_led_through_the_smoke_suite() {
         task = result.structured_content.unwrap()["next_task"].take();
         assert!(task["session"].as_str().is_none_or(|session| text.contains(session)));
     }
-    assert!(text.contains("Scorecard of led on smoke@1 (finished): 0.60"), "{text}");
+    assert!(text.contains("Scorecard of led on smoke@2 (finished): 0.60"), "{text}");
     let card = agent.call("get_scorecard", json!({ "run": run["run"] })).await;
     assert_eq!((&card["outcomes"], &card["ranked"]), (&json!({ "won": 3, "gave_up": 2 }), &json!(false)));
     assert_eq!(card, server.get(&run_path(&run)).await);
@@ -139,7 +139,7 @@ async fn a_drawn_seed_appears_at_the_end_and_deals_the_same_boards_again() {
 
     let seed = finish(&server, run["next_task"].clone(), 0).await["seed"].take();
     let again =
-        start(&server, "b", json!({ "suite": "ladder@1", "tasks": 3, "seed": seed.as_str().unwrap() })).await;
+        start(&server, "b", json!({ "suite": "ladder@2", "tasks": 3, "seed": seed.as_str().unwrap() })).await;
     assert_eq!(again["next_task"]["state"]["bolts"], state["bolts"]);
     fails(server.posting("/runs", json!({ "suite": "hard" })), 404, "unknown_suite", "smoke, core").await;
     fails(

@@ -100,6 +100,41 @@ impl Database {
         connection.close().await.unwrap();
     }
 
+    /// Fills it from a SQLite file that a release wrote. PostgreSQL gets that release's tables and the same rows.
+    pub async fn restore(&self, file: &[u8]) {
+        if self.port.is_none() {
+            return std::fs::write(self.file(), file).unwrap();
+        }
+        let source = Self::sqlite();
+        std::fs::write(source.file(), file).unwrap();
+        let (mut from, mut to) = (source.connect().await, self.connect().await);
+        let format: i64 =
+            sqlx::query_scalar("SELECT * FROM parlor_format").fetch_one(&mut from).await.unwrap();
+        for number in 1..=format {
+            let path = format!("{}/src/store/sql/schema_{number}.sql", env!("CARGO_MANIFEST_DIR"));
+            let sql = std::fs::read_to_string(path)
+                .unwrap()
+                .replace("{ROW_KEY}", "BIGINT")
+                .replace("{CLUSTERED}", "");
+            self.execute(&sql.replace("{BYTEWISE_TEXT}", r#"TEXT COLLATE "C""#)).await;
+        }
+        self.execute("CREATE TABLE parlor_format (version BIGINT NOT NULL)").await;
+        // In the order of their making, so that each row finds those that it refers to.
+        let tables = sqlx::query_scalar("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid");
+        for table in tables.fetch_all(&mut from).await.unwrap() as Vec<String> {
+            let sql =
+                "SELECT group_concat('quote(' || name || ')', ' || '','' || ') FROM pragma_table_info($1)";
+            let cells: String = sqlx::query_scalar(sql).bind(&table).fetch_one(&mut from).await.unwrap();
+            let rows = sqlx::query_scalar(AssertSqlSafe(format!("SELECT {cells} FROM {table}")));
+            for row in rows.fetch_all(&mut from).await.unwrap() as Vec<String> {
+                sqlx::raw_sql(AssertSqlSafe(format!("INSERT INTO {table} VALUES ({row})")))
+                    .execute(&mut to)
+                    .await
+                    .unwrap();
+            }
+        }
+    }
+
     /// Makes it look as if that many hours had passed.
     pub async fn age(&self, hours: u64) {
         self.execute(&format!("UPDATE sessions SET seen = seen - {}", hours * 3_600_000)).await;

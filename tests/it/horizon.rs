@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::benchmarks::{finish, run_path, shortest, start};
+use crate::benchmarks::{run_path, shortest, start};
 use crate::databases::{Database, on_both_databases};
 use crate::harness::*;
 use crate::mcp::Agent;
@@ -49,11 +49,8 @@ async fn an_mcp_agent_is_led_up_the_staircase_and_hears_the_rules_once() {
         if task.is_null() {
             break answer["scorecard"].clone();
         }
-        let items = task["state"]["colors"].as_u64().unwrap() * task["state"]["capacity"].as_u64().unwrap();
-        assert_eq!(
-            (&task["state"]["solver_moves"], &task["state"]["task"]["actions_left"]),
-            (&json!(null), &json!(3 * items))
-        );
+        assert_eq!(task["state"]["solver_moves"], Value::Null);
+        assert_eq!(task["state"]["task"]["actions_left"], task["state"]["task"]["terms"]["max_actions"]);
         result = agent
             .result("make_move", json!({ "session": task["session"], "moves": moves_for(task, 7) }))
             .await;
@@ -66,7 +63,7 @@ async fn an_mcp_agent_is_led_up_the_staircase_and_hears_the_rules_once() {
 
     assert_eq!(column(&card, "rung")[..4], [2, 5, 8, 11]);
     assert_eq!((&card["ranked"], &card["tools"]), (&json!(true), &json!("none")));
-    assert_eq!(card["score"], card["horizon"].as_f64().unwrap() / 17.0);
+    assert!(card["horizon"].is_number() && card["score"].is_null());
     for task in card["tasks"].as_array().unwrap() {
         assert!((task["effort"].as_f64().unwrap() - task["rung"].as_f64().unwrap()).abs() <= 0.5);
         assert!(task["seconds"].is_number() && task["solver_moves"].is_number());
@@ -93,11 +90,8 @@ async fn a_seed_gives_every_agent_the_same_boards_on_a_rung() {
         fails(server.posting("/runs", request), 400, "bad_request", cause).await;
     }
     let suites = server.get("/suites").await["suites"].take();
-    let last = suites.as_array().unwrap().last().unwrap();
-    assert_eq!(
-        (&last["id"], &last["adaptive"], &suites[0]["adaptive"]),
-        (&json!("horizon@1"), &json!(true), &json!(false))
-    );
+    assert_eq!(column(&json!({ "tasks": suites }), "name"), ["horizon", "smoke", "core", "ladder", "boole"]);
+    assert_eq!(server.get("/leaderboard").await["suite"], suites[0]["id"]);
 }
 
 async fn a_run_moves_between_servers_and_racing_ones_deal_a_wave_once(database: Database) {
@@ -221,10 +215,10 @@ async fn a_rung_deals_training_boards_in_place_of_a_level() {
 }
 
 #[tokio::test]
-async fn later_versions_hide_par_and_tell_each_game_in_its_own_words() {
+async fn the_cap_hides_par_and_each_game_is_told_in_its_own_words() {
     let server = Server::start();
     let agent = Agent::connect(&server).await;
-    let request = json!({ "suite": "smoke@2", "solver_moves": false, "legal_moves": false, "tasks": 5 });
+    let request = json!({ "suite": "smoke", "solver_moves": false, "legal_moves": false, "tasks": 5 });
     let mut task = agent.call("start_benchmark", request).await["next_task"].take();
     let mut tasks = Vec::new();
     while !task.is_null() {
@@ -232,12 +226,9 @@ async fn later_versions_hide_par_and_tell_each_game_in_its_own_words() {
         tasks.push(std::mem::replace(&mut task, next));
     }
     assert!(tasks[..3].iter().all(|task| task["state"]["task"]["actions_left"] == 36));
-    assert!(!tasks[3]["state"]["task"]["rules"].as_str().unwrap().contains("win"));
+    assert!(!tasks[3]["rules"].as_str().unwrap().contains("A win"));
     assert_eq!(tasks[4]["state"]["actions_left"], tasks[4]["state"]["task"]["actions_left"]);
     assert_mentions(&tasks[4]["rules"], "overlap");
-
-    let ladder = start(&server, "a", json!({ "suite": "ladder@2", "tasks": 4 })).await;
-    assert_eq!(finish(&server, ladder["next_task"].clone(), 4).await["par50_bound"], "above");
 }
 
 #[test]
@@ -278,4 +269,29 @@ fn as_letters(row: &Value) -> String {
         if stack.is_empty() { "-".to_owned() } else { stack.iter().map(letter).collect() }
     };
     format!("{} {}\n", row["capacity"], stacks.iter().map(word).collect::<Vec<_>>().join(" "))
+}
+
+#[tokio::test]
+async fn over_mcp_a_task_is_brief_and_bare_and_its_rules_are_told_once() {
+    let server = Server::start();
+    let agent = Agent::connect(&server).await;
+    let mut answers =
+        vec![agent.call("start_benchmark", json!({ "suite": "horizon", "seed": 1, "tasks": 4 })).await];
+    let task = answers[0]["next_task"].clone();
+    assert_eq!(
+        task["state"]["task"]["terms"],
+        json!({ "scoring": "win", "max_actions": 36, "shows_par": false })
+    );
+    for (index, mv) in shortest(&task["state"]).into_iter().enumerate() {
+        let brief = (index == 0).then_some(false);
+        answers.push(
+            agent.call("make_move", json!({ "session": task["session"], "move": mv, "brief": brief })).await,
+        );
+    }
+    let (full, last) = (&answers[1]["state"], answers.last().unwrap());
+    assert!(full["bolts"].is_array() && last["state"]["bolts"].is_null() && last["outcome"] == "won");
+    assert!(last["next_task"]["state"]["legal_moves"][0].is_string());
+    let all = json!(answers).to_string();
+    assert_eq!(all.matches("Only the win counts").count(), 1);
+    assert!(!["coins", "robot", "undo", "extra_bolt"].iter().any(|word| all.contains(word)), "{all}");
 }

@@ -5,35 +5,22 @@ use std::path::{Path, PathBuf};
 
 use syn::visit::{self, Visit};
 
-/// Each module of `src`, and the others that it may use.
-const LAYERS: [(&str, &[&str]); 13] = [
-    (
-        "cli",
-        &[
-            "tui",
-            "server",
-            "runner",
-            "services",
-            "bench",
-            "sessions",
-            "store",
-            "assets",
-            "http_client",
-            "text_file",
-        ],
-    ),
-    ("tui", &["services", "sessions", "store"]),
-    ("server", &["assets", "services", "bench", "sessions", "store"]),
-    ("runner", &["services", "bench", "sessions", "store", "http_client", "text_file"]),
-    ("services", &["bench", "sessions", "store"]),
-    ("bench", &["sessions", "store"]),
-    ("sessions", &["store"]),
-    ("store", &[]),
-    ("puzzle", &[]),
-    ("assets", &[]),
-    ("http_client", &[]),
-    ("text_file", &[]),
-    ("stderr", &[]),
+/// The modules of `src`, from the top. Each may use those in the rows below its own.
+const LAYERS: [&[&str]; 14] = [
+    &["cli"],
+    &["server", "tui"],
+    &["runner"],
+    &["services"],
+    &["bench", "arc", "saved_games"],
+    &["replays"],
+    &["sessions"],
+    &["players"],
+    &["search"],
+    &["store"],
+    &["config", "rules"],
+    &["error"],
+    &["clock", "limits"],
+    &["assets", "http_client", "puzzle", "stderr", "text_file"],
 ];
 
 /// Libraries that only one module may use.
@@ -98,7 +85,8 @@ impl Visit<'_> for Targets {
 
 /// What `code`, in a file of `module`, uses and may not.
 fn violations(module: &str, depth: usize, code: &str) -> Vec<String> {
-    let (_, allowed) = LAYERS.iter().find(|(name, _)| *name == module).expect("every module has its layer");
+    let row = LAYERS.iter().position(|row| row.contains(&module)).expect("every module has its layer");
+    let allowed = LAYERS[row + 1..].concat();
     let mut targets = Targets { depth, found: BTreeSet::new() };
     targets.visit_file(&syn::parse_file(code).unwrap());
     let is_forbidden = |target: &String| match target.strip_prefix("crate::") {

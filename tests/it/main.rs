@@ -8,6 +8,7 @@ mod benchmarks;
 mod colorsort;
 mod databases;
 mod earned_scores;
+mod formats;
 mod graphql;
 mod guards;
 mod harness;

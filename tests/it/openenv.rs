@@ -70,7 +70,7 @@ async fn every_game_is_an_environment_and_stores_nothing() {
 
         let mut env = Env::open(&server, id).await;
         let opening = env.reset(json!({ "seed": 1, "episode_id": "first" })).await;
-        assert_mentions(&opening["message"], "One attempt");
+        assert_mentions(&opening["message"], "one attempt");
         let (mut last, mut steps) = (json!({ "observation": opening, "done": false }), 0);
         while last["done"] == false {
             last = env.ask("step", last["observation"]["legal_moves"][0].take()).await;
@@ -92,20 +92,17 @@ async fn every_game_is_an_environment_and_stores_nothing() {
 }
 
 #[tokio::test]
-async fn the_score_is_paid_once_and_shaping_is_kept_only_by_a_win() {
+async fn the_score_is_paid_once_and_the_cap_truncates() {
     let server = Server::start();
     let mut env = Env::open(&server, "color-sort").await;
-    let (plain, shaped) = (json!({ "board": SMALL }), json!({ "board": SMALL, "shaping": true }));
+    let plain = json!({ "board": SMALL });
     assert_eq!(env.rewards(plain.clone(), &["1-3", "2-1", "2-3", "1-2"]).await, [0.0, 0.0, 3.0, 0.0]);
-    assert_eq!(env.rewards(plain, &["1-3", "undo", "2-1", "2-3"]).await, [0.0, 0.0, 0.0, 2.25]);
-    assert_eq!(env.rewards(shaped.clone(), &WIN).await, [1.0, 1.0, 4.0]);
-    assert_eq!(env.rewards(shaped.clone(), &["2-3", "1-2", "give_up"]).await, [1.0, 1.0, -2.0]);
+    assert_eq!(env.rewards(plain.clone(), &["1-3", "undo", "2-1", "2-3"]).await, [0.0, 0.0, 0.0, 2.25]);
 
-    assert_eq!(env.rewards(shaped, &[&["1-3"][..], &["1-1"; 7]].concat()).await.iter().sum::<f64>(), 1.0);
+    assert_eq!(env.rewards(plain, &[&["1-3"][..], &["1-1"; 10]].concat()).await, [0.0; 11]);
     assert_eq!(env.state().await["moves_to_win"], 2);
     let capped = env.step("1-1").await;
     assert_eq!((&capped["done"], &capped["observation"]["truncated"]), (&json!(true), &json!(true)));
-    assert!((capped["reward"].as_f64().unwrap() + 1.0 / 3.0).abs() < 1e-9);
 }
 
 /// A board, and a first move that leaves it with moves but without a win.
@@ -130,7 +127,7 @@ async fn a_lost_position_ends_the_episode_unless_the_solver_is_off() {
     let mut figures = Vec::new();
     for server in [&server, &blind] {
         let mut env = Env::open(server, "color-sort").await;
-        env.reset(json!({ "board": board, "shaping": true })).await;
+        env.reset(json!({ "board": board })).await;
         let step = env.step(&mv).await;
         let seen = &step["observation"];
         figures.push(json!([step["reward"], seen["outcome"], seen["unknown"], seen["truncated"]]));
@@ -139,11 +136,11 @@ async fn a_lost_position_ends_the_episode_unless_the_solver_is_off() {
 
     let mut env = Env::open(&blind, "color-sort").await;
     for board in [json!(SMALL), json!({ "tubes": [["red", "blue"], ["blue", "red"], []] })] {
-        let options = json!({ "board": board, "shaping": true });
+        let options = json!({ "board": board });
         let (opening, state) = (env.reset(options.clone()).await, env.state().await);
         assert_eq!(
             json!([opening["solver_moves"], opening["actions_left"], state["moves_to_win"]]),
-            json!([null, 600, null])
+            json!([null, 12, null])
         );
         assert_eq!(env.rewards(options, &WIN).await, [0.0, 0.0, 3.0]);
     }
@@ -158,7 +155,7 @@ async fn a_list_stops_at_a_refusal_and_any_action_is_answered_with_an_observatio
     let seen =
         env.ask("step", json!({ "moves": ["1-3", "1-1", "2-1"], "metadata": {} })).await["observation"]
             .take();
-    assert_eq!(json!([seen["ok"], seen["moves"], seen["actions_left"]]), json!([false, 1, 7]));
+    assert_eq!(json!([seen["ok"], seen["moves"], seen["actions_left"]]), json!([false, 1, 10]));
     assert_mentions(&seen["message"], "two different tubes");
     for action in
         [json!({}), json!({ "moves": "" }), json!({ "move": 7 }), json!({ "move": "2-1", "moves": ["2-1"] })]
@@ -204,7 +201,7 @@ async fn the_action_is_one_required_field_and_a_huge_one_is_a_refused_move() {
     let mut env = Env::open(&server, "color-sort").await;
     env.reset(json!({ "board": SMALL })).await;
     let seen = env.step(&"1-3 ".repeat(300_000)).await["observation"].take();
-    assert_eq!(json!([seen["ok"], seen["moves"], seen["actions_left"]]), json!([false, 0, 8]));
+    assert_eq!(json!([seen["ok"], seen["moves"], seen["actions_left"]]), json!([false, 0, 11]));
     assert_mentions(&seen["message"], "over 64 KiB");
     assert_eq!(env.ask("step", json!({ "move": WIN })).await["reward"], 0.75);
 }
@@ -243,7 +240,7 @@ async fn a_bad_message_is_an_error_that_leaves_the_episode_alone() {
         (reset(json!({ "split": "dev" })), "VALIDATION_ERROR", "`train` or `test`"),
         (reset(json!({ "split": "test", "board": SMALL })), "VALIDATION_ERROR", "leave out `board`"),
         (reset(json!({ "game": "sp80", "level": 1 })), "VALIDATION_ERROR", "plays color-sort"),
-        (reset(json!({ "dense": true, "shaping": true })), "VALIDATION_ERROR", "choose one"),
+        (reset(json!({ "shaping": true })), "VALIDATION_ERROR", "dense"),
         (reset(json!({ "prompt": "x".repeat(70_000) })), "VALIDATION_ERROR", "over 64 KiB"),
         (reset(json!({ "length": 1001 })), "VALIDATION_ERROR", "from 1 to 1000"),
     ] {

@@ -53,8 +53,8 @@ fn compare_pairs_runs_and_refuses_those_that_differ() {
     }
     std::fs::write(desk.path("notes.txt"), "notes").unwrap();
     desk.refuses("compare worst.json notes.txt", "neither a journal nor the output");
-    std::fs::write(desk.path("new.jsonl"), "{\"start\":{\"version\":2}}\n").unwrap();
-    desk.refuses("compare worst.json new.jsonl", "version 2");
+    std::fs::write(desk.path("new.jsonl"), "{\"start\":{\"version\":3}}\n").unwrap();
+    desk.refuses("compare worst.json new.jsonl", "version 3");
 
     for (name, score) in [("wins", 1.0), ("losses", 0.0)] {
         let mut card = best.clone();

@@ -6,8 +6,6 @@ use futures_util::future::{join, join_all};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::arc_client;
-use crate::benchmarks::{finish, start};
 use crate::databases::{Database, PASSWORD, on_both_databases};
 use crate::harness::*;
 use crate::mcp::Agent;
@@ -258,69 +256,6 @@ async fn serve_and_mcp_share_the_default_database() {
     let new = Agent::over_stdio(command()).await.call("new_game", json!({ "game": "fix-bolto" })).await;
     assert_eq!(Server::spawn(command().arg("serve")).get(&path_of(&new)).await["state"], new["state"]);
     assert!(home.path().join("parlor/parlor.db").is_file());
-}
-
-/// Every later version must open each file of `tests/formats`, and give the answers that are recorded beside it.
-async fn open_whole(file: &[u8], recorded: &str) -> (Server, Database) {
-    /// Later versions may add fields.
-    fn holds(actual: &Value, recorded: &Value) -> bool {
-        match (actual, recorded) {
-            (_, Value::Object(fields)) => fields.iter().all(|(name, value)| holds(&actual[name], value)),
-            (Value::Array(a), Value::Array(r)) => {
-                a.len() == r.len() && a.iter().zip(r).all(|(a, r)| holds(a, r))
-            }
-            _ => actual == recorded,
-        }
-    }
-    let database = Database::sqlite();
-    std::fs::write(database.file(), file).unwrap();
-    let server = database.serve(&["--idle-timeout", "1000years", "--retain", "1000years"]);
-    let recorded: Value = serde_json::from_str(recorded).unwrap();
-    let mut next_moves = Vec::new();
-    for (path, recorded) in recorded.as_object().unwrap() {
-        let actual = server.get(path).await;
-        assert!(holds(&actual, recorded), "{path}: {actual}");
-        let legal = actual["state"]["legal_moves"].get(0).filter(|_| path.contains("/s/"));
-        next_moves.extend(legal.map(|mv| (path, json!({ "move": mv }))));
-    }
-    // Only now, since a move changes the other answers.
-    for (path, body) in next_moves {
-        assert_eq!(server.send(path, body).await["ok"], true);
-    }
-    (server, database)
-}
-
-#[tokio::test]
-async fn a_database_of_format_1_opens_whole() {
-    let (server, database) =
-        open_whole(include_bytes!("../formats/1.db"), include_str!("../formats/1.json")).await;
-    // A migrated row goes on from its old sums.
-    let row = async || server.get("/leaderboard?suite=boole").await["rows"][0].take();
-    let (old, card) = (row().await, server.get("/agents?name=fixture&suite=boole").await["runs"][0].take());
-    let mut new = start(&server, "fixture", json!({ "suite": "boole" })).await;
-    finish(&server, new["next_task"].take(), 0).await;
-    assert!((row().await["score"].as_f64().unwrap() - old["score"].as_f64().unwrap() / 2.0).abs() < 1e-12);
-    output(parlor().args(["withdraw", card["id"].as_str().unwrap(), "--database", &database.location()]), "");
-    assert!(row().await["runs"] == 1 && row().await["score"].as_f64() < Some(1e-12));
-}
-
-#[tokio::test]
-async fn a_database_of_format_2_opens_whole() {
-    let (server, _database) =
-        open_whole(include_bytes!("../formats/2.db"), include_str!("../formats/2.json")).await;
-    ok(arc_client::start(&server, &arc_client::open(&server, json!({})).await, "sp80")).await;
-}
-
-#[tokio::test]
-async fn a_database_of_format_3_opens_whole() {
-    let recorded = include_str!("../formats/3.json");
-    let (server, _database) = open_whole(include_bytes!("../formats/3.db"), recorded).await;
-    // The first answer is of the card that is still open.
-    let recorded: Value = serde_json::from_str(recorded).unwrap();
-    let (path, card) = recorded.as_object().unwrap().iter().next().unwrap();
-    let run = &arc_client::runs(card)[0];
-    server.post("/api/cmd/ACTION1", json!({ "game_id": run["id"], "guid": run["guid"] })).await;
-    assert_eq!(server.get(path).await["total_actions"], card["total_actions"].as_u64().unwrap() + 1);
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use parlor_games::{Catalog, Dataset};
+use parlor_games::{Catalog, Dataset, PROMPT_VERSION};
 use serde_json::{Value, json};
 
 use crate::harness::*;
@@ -81,7 +81,7 @@ fn moves_are_scored_by_the_rules_of_a_task() {
         (json!(["1-3"]), json!(["gave_up", 0.0, 1, 0, 0])),
         (json!([]), json!(["gave_up", 0.0, 0, 0, 0])),
         (json!(["give_up", "1-3"]), json!(["gave_up", 0.0, 0, 0, 1])),
-        (json!(vec!["1-1"; 11]), json!(["out_of_moves", 0.0, 9, 9, 2])),
+        (json!(vec!["1-1"; 14]), json!(["out_of_moves", 0.0, 12, 12, 2])),
     ];
     let lines: Vec<_> = cases.iter().map(|(moves, _)| json!({ "board": SMALL, "moves": moves })).collect();
     for ((moves, expected), marks) in cases.iter().zip(grade(&lines)) {
@@ -233,8 +233,8 @@ fn an_exported_task_earns_what_it_earned_in_its_run() {
     let desk = Desk::new();
     for run in [
         "smoke --agent optimal",
-        "smoke@2 --agent random",
-        "boole@2 --tasks 1 --agent greedy",
+        "smoke --agent random",
+        "boole --tasks 1 --agent greedy",
         "horizon --tasks 4 --agent search:64",
     ] {
         let mut rows = desk.export(&desk.json(&format!("bench --seed 1 --suite {run}")), "");
@@ -256,10 +256,10 @@ async fn refusals_and_cut_off_replies_count_in_an_exported_task() {
     assert!(marks[0]["refused"] == 1 && marks[1]["points"] != 0, "{marks:?}");
     assert_eq!(figures(&marks), figures(&rows));
 
-    rows[1]["seed"] = 2.into();
+    rows[1]["deal"]["board"] = 2.into();
     std::fs::write(desk.path("row"), rows[1].to_string()).unwrap();
     let refused = desk.command("grade row").output().unwrap();
-    assert_mentions(&String::from_utf8(refused.stdout).unwrap().into(), "do not deal this `board`");
+    assert_mentions(&String::from_utf8(refused.stdout).unwrap().into(), "is damaged");
 }
 
 #[tokio::test]
@@ -293,18 +293,14 @@ async fn a_row_has_the_prompt_of_the_benchmark() {
 }
 
 #[tokio::test]
-async fn a_run_keeps_its_prompt_and_a_journal_without_a_version_has_the_first() {
-    let is_first = |prompt: &Value| prompt.as_str().unwrap().contains("its rules come first");
-    for (flag, is_erased, expected) in
-        [("", false, [false, false]), ("--prompt-version 1", false, [true, true]), ("", true, [false, true])]
-    {
-        let (desk, (mock, model)) = (Desk::new(), Mock::start([]).await);
-        desk.refuses(&format!("bench --suite ladder --tasks 2 --token-budget 1 {model} {flag}"), "pending");
-        if is_erased {
-            let journal = std::fs::read_to_string(desk.only_journal()).unwrap();
-            std::fs::write(desk.only_journal(), journal.replacen(r#""prompt_version":2,"#, "", 1)).unwrap();
-        }
-        desk.json("bench --resume --token-budget 1000");
-        assert_eq!(mock.prompts().iter().map(is_first).collect::<Vec<_>>(), expected, "{flag}");
+async fn a_run_that_began_with_another_prompt_names_no_version() {
+    for (began_with, named) in [(PROMPT_VERSION, json!(PROMPT_VERSION)), (1, Value::Null)] {
+        let (desk, (_, model)) = (Desk::new(), Mock::start([]).await);
+        desk.refuses(&format!("bench --suite ladder --tasks 2 --token-budget 1 {model}"), "pending");
+        let [now, then] =
+            [PROMPT_VERSION, began_with].map(|version| format!(r#""prompt_version":{version},"#));
+        let journal = std::fs::read_to_string(desk.only_journal()).unwrap();
+        std::fs::write(desk.only_journal(), journal.replacen(&now, &then, 1)).unwrap();
+        assert_eq!(desk.json("bench --resume --token-budget 1000")["prompt_version"], named);
     }
 }

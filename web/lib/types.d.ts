@@ -29,8 +29,9 @@ export interface SortState extends State {
   tubes?: string[][];
   capacity: number;
   colors: number;
-  coins: number;
-  robot_parts: number;
+  /** A task has neither. */
+  coins?: number;
+  robot_parts?: number;
 }
 
 export interface BooleState extends State {
@@ -104,7 +105,7 @@ export interface View<S = State> {
   /** A few words under the level's number. */
   label?(state: S): string;
   /** A card beside the board. */
-  aside?(state: S, before?: S): Element;
+  aside?(state: S, before?: S): Element | undefined;
   help: string[];
   /** The moves that get a button. */
   tools: string[];
@@ -211,7 +212,7 @@ export type Tools = "none" | "code" | "undeclared";
 
 export interface Settings {
   /** Left out if undeclared. */
-  tools?: Tools;
+  tools: Tools;
   protocol: "api" | "turns" | "plan";
   legal_moves: boolean;
   solver_moves: boolean;
@@ -233,11 +234,10 @@ export interface Horizon {
 
 export interface Score extends Partial<Horizon> {
   agent: string;
+  /** A horizon has none, and no `ci95`. */
   score: number;
   ci95: [number, number];
   by_par?: ParBand[];
-  par50?: number | "outside the range tested";
-  par50_bound?: "above" | "below";
 }
 
 export interface Row extends Score {

@@ -20,11 +20,8 @@ export async function suiteTabs(current, linkTo) {
   /** @type {{suites: Suite[]}} */
   const { suites } = await ask("suites");
   const shown = suites.find(({ id, name }) => name === current || id === current);
-  /** The versions of a suite stand together. @param {Suite} suite */
-  const family = ({ name }) => suites.findIndex((first) => first.name === name.split("@")[0]);
   const tabs = suites
     .filter((suite) => suite.ranked || suite === shown)
-    .sort((a, b) => Number(b.adaptive) - Number(a.adaptive) || family(a) - family(b))
     .map((suite) =>
       h(
         "a",
@@ -36,7 +33,7 @@ export async function suiteTabs(current, linkTo) {
     "div",
     { class: "suites" },
     h("nav", { class: "tabs", "aria-label": "Suites" }, tabs),
-    h("p", {}, shown?.summary),
+    h("p", {}, shown?.summary ?? `${current} is retired. Its results stay here, and no new run can join them.`),
   );
 }
 

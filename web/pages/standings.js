@@ -8,7 +8,7 @@ import { h } from "../lib/dom.js";
 import { hasHorizon } from "../lib/rungs.js";
 import { emptyState, row, table } from "../lib/widgets.js";
 import { counted } from "../lib/words.js";
-import { par50Text, settingsName, TOOLS } from "./run-words.js";
+import { settingsName, TOOLS } from "./run-words.js";
 
 /** One table for each group of settings, since runs are never ranked across them.
  * @param {Leaderboard} leaderboard @param {string} suite
@@ -42,7 +42,7 @@ export function promptFor(suite) {
 /** @param {string} title @param {(Row | Score)[]} entries @param {string} suite */
 function ranking(title, entries, suite) {
   const lines = entries
-    .toSorted((a, b) => b.score - a.score)
+    .toSorted((a, b) => (b.horizon ?? b.score) - (a.horizon ?? a.score))
     .map((entry) => ("rank" in entry ? agentLine(entry, suite) : baselineLine(entry)));
   const scores = entries.some(hasHorizon)
     ? table(title, ["Rank", "Agent", ["Horizon, 95% interval", rungAxis()]], lines, "standings horizons")
@@ -67,8 +67,7 @@ function agentLine(entry, suite) {
 
 /** @param {Score} entry */
 function baselineLine(entry) {
-  const par50 = par50Text(entry);
-  const about = h("small", {}, "baseline", par50 && ` · ${par50}`);
+  const about = h("small", {}, "baseline");
   const line = row("", h("div", { class: "who" }, entry.agent, about), resultBar(entry));
   line.className = "baseline";
   return line;

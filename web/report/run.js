@@ -9,7 +9,7 @@ import { h } from "../lib/dom.js";
 import { hasHorizon } from "../lib/rungs.js";
 import { card, factList, fitted } from "../lib/widgets.js";
 import { dateOf, duration } from "../lib/words.js";
-import { par50Text, settingsName } from "../pages/run-words.js";
+import { settingsName } from "../pages/run-words.js";
 import { lossList } from "./losses.js";
 
 const PARS_PER_BAND = 5;
@@ -21,7 +21,6 @@ export function runCard(run) {
     settingsName(settings),
     suite,
     seed !== null && `seed ${seed}`,
-    par50Text(run.card),
     !finished && "unfinished",
     ranked ? "ranked" : "not ranked",
     dateOf(created),

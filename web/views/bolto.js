@@ -40,6 +40,7 @@ const PARTS = [
 
 /** @param {SortState} state @param {SortState} [before] */
 export function bolto({ robot_parts: won, score = 0 }, before) {
+  if (won === undefined) return undefined;
   // A finished robot stays on show until the next part begins another.
   const finished = Math.max(0, Math.ceil(won / PARTS.length) - 1);
   const fitted = won - finished * PARTS.length;
@@ -49,7 +50,7 @@ export function bolto({ robot_parts: won, score = 0 }, before) {
     );
     return svg("g", { class: index < fitted ? "fitted" : "missing" }, paths);
   });
-  if (before && before.robot_parts < won) {
+  if ((before?.robot_parts ?? won) < won) {
     tween(parts[fitted - 1], { translate: ["0 -40px", "0 4px", "0 0"], opacity: [0, 1, 1] }, 700, {
       delay: 400,
     });

@@ -1,5 +1,6 @@
 //! The properties that every game in the catalog must have.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::LazyLock;
 
@@ -87,9 +88,8 @@ impl Table {
 
     /// All that a player can see.
     fn view(&self) -> Value {
-        let framing =
-            Framing { turn: 0, par: self.play.par(), shows_legal_moves: true, task: None, is_brief: false };
-        json!(self.play.snapshot(framing))
+        let framing = Framing { par: self.play.par(), shows_legal_moves: true, ..Framing::default() };
+        json!(Snapshot::of(&*self.play, framing))
     }
 }
 
@@ -124,7 +124,7 @@ fn a_listed_move_works_the_same_as_json_as_text_and_in_capitals() {
         for (object, text) in objects.as_array().unwrap().iter().zip(texts) {
             for form in [object.clone(), object.to_string().to_uppercase().into(), text.to_uppercase().into()]
             {
-                assert_eq!(table.play.read(&MoveInput(form)), Ok(text.clone()));
+                assert_eq!(table.play.notation().read(&MoveInput(form)), Ok(text.clone()));
             }
             table.clone().run(&text);
         }
@@ -149,14 +149,18 @@ fn a_refused_move_changes_nothing() {
 
 #[test]
 fn undo_restores_the_board_and_the_count() {
+    let mut undone = BTreeSet::new();
     walk(PlayOptions::default(), |table| {
         let mut moved = table.clone();
         let event = moved.send(table.play.legal_move_texts()[0].as_str()).unwrap();
-        if moved.play.moves() > table.play.moves() && moved.send("undo").is_ok() {
+        if moved.play.moves() > table.play.moves() && moved.play.legal_move_texts().contains(&"undo".into()) {
+            moved.run("undo");
             assert_eq!(moved.play.text(), table.play.text(), "after {}", event.text);
             assert_eq!(moved.play.moves(), table.play.moves());
+            undone.insert(table.play.about().id);
         }
     });
+    assert!(undone.is_superset(&["fix-bolto", "color-sort", "ball-sort"].into()), "{undone:?}");
 }
 
 #[test]
@@ -169,10 +173,17 @@ fn a_single_attempt_lists_board_moves_exactly_while_playing() {
     });
 }
 
+/// These boards are small, so a game with a par must know where each position stands.
+fn known_distance(table: &Table) -> Option<u32> {
+    let outlook = table.play.search(CONTEXT.budget).outlook;
+    assert!(outlook != Outlook::Unknown || table.play.par().is_none(), "{}", table.play.text());
+    outlook.distance()
+}
+
 #[test]
 fn a_found_win_wins_and_no_move_brings_it_more_than_one_nearer() {
     walk(PlayOptions::SINGLE_ATTEMPT, |table| {
-        let Some(distance @ 1..) = table.play.search(CONTEXT.budget).outlook.distance() else { return };
+        let Some(distance @ 1..) = known_distance(table) else { return };
         let mut winner = table.clone();
         winner.win();
         assert_eq!((winner.play.status(), winner.play.moves()), (Status::Won, table.play.moves() + distance));
@@ -180,7 +191,7 @@ fn a_found_win_wins_and_no_move_brings_it_more_than_one_nearer() {
             let mut moved = table.clone();
             moved.run(&mv);
             let spent = moved.play.moves() - table.play.moves();
-            let left = moved.play.search(CONTEXT.budget).outlook.distance();
+            let left = known_distance(&moved);
             assert!(left.is_none_or(|left| spent + left >= distance), "{mv} in\n{}", table.play.text());
         }
     });
@@ -192,6 +203,7 @@ fn a_seed_repeats_its_board_and_par_is_the_distance_at_the_start() {
         for seed in 0..12 {
             let table = Table::seeded(game, seed, PlayOptions::default());
             assert_eq!(table.view(), Table::seeded(game, seed, PlayOptions::default()).view());
+            assert_eq!(table.play.par().is_none(), game.is_for_points);
             assert_eq!(table.play.deal().par, table.play.search(u64::MAX).outlook.distance());
         }
     }
@@ -235,7 +247,7 @@ fn the_documented_forms_of_a_move_agree() {
     for game in games() {
         let table = Table::seeded(game, 0, PlayOptions::default());
         for &(text, object) in game.moves {
-            assert_eq!(table.play.read(&object.into()).as_deref(), Ok(text));
+            assert_eq!(table.play.notation().read(&object.into()).as_deref(), Ok(text));
         }
     }
 }

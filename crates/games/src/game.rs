@@ -99,6 +99,11 @@ pub trait Game: 'static {
         Err(NoLevelFiles(Self::ABOUT.id).into())
     }
 
+    /// Checks a board that comes from a file and not from `deal`, beyond what reading its JSON checks.
+    fn check_board(_board: &Self::Board) -> Result<(), GameError> {
+        Ok(())
+    }
+
     /// The object that `read_level` reads.
     fn write_level(board: &Self::Board) -> Value {
         serde_json::json!(board)
@@ -124,6 +129,9 @@ pub trait Game: 'static {
         None
     }
 
+    /// Removes what only counts from level to level, such as coins. A single attempt has none of it.
+    fn drop_winnings(_start: &mut Self::State) {}
+
     /// In a game with a budget of actions of its own: replaces it by a task's, so that players see only one.
     fn adopt_budget(_state: &mut Self::State, _left: u32, _cap: u32) {}
 
@@ -142,7 +150,7 @@ pub struct About {
     /// The fewest words that one can play from.
     pub brief: &'static str,
     pub rules: &'static str,
-    /// The rules of a single attempt, for a model's prompt: nothing about undo, levels or the API.
+    /// The rules of a single attempt, as a task tells them: nothing about undo, levels or the API.
     pub task_rules: &'static str,
     /// Whether it has [`Game::points`].
     pub is_for_points: bool,

@@ -6,9 +6,11 @@
 //! | `sort`, `boole`, `sp80` | Each game's rules, solver, generator and picture |
 //! | [`arc`] | sp80 as ARC-AGI-3 plays it: resets, the frames of a launch, and its score |
 //! | `dealing` | Asking for a board: setups, rungs, level files, recipes and seeded chance |
-//! | `play` | Undo, retry, next and the JSON state, around any game. Callers work with [`Play`] |
-//! | `scoring` | One scored attempt ([`Task`]), and the reviews, baselines, suites, horizons and episodes built on it |
-//! | `text` | Reading numbers and replies as they are really written, and wording prompts and messages |
+//! | `play` | Undo, retry and next around any game, and the baselines. Callers work with [`Play`] |
+//! | `task` | One scored attempt ([`Task`]): its terms, its result and its review |
+//! | `text` | What a model is told, and how its reply is read |
+//! | `training` | Data sets, episodes, and answers that are handed in for grading |
+//! | `benchmark` | The suites, and the horizon's fit and staircase |
 
 mod boole;
 #[cfg(test)]
@@ -27,17 +29,24 @@ fn all_games() -> Vec<Box<dyn AnyGame>> {
     ]
 }
 
+mod benchmark;
 mod catalog;
 #[cfg(test)]
 mod conformance;
 mod dealing;
 mod direction;
 mod game;
+pub mod lenient;
 mod play;
-mod scoring;
 mod svg;
+mod task;
 mod text;
+mod training;
+pub mod words;
 
+pub use benchmark::horizon::{Bound, Fit, Horizon, RungCount};
+pub use benchmark::staircase::{Place, Staircase, WAVE};
+pub use benchmark::suites::{Dealt, Suite, SuiteError, SuiteList};
 pub use boole::Mode as BooleMode;
 pub use catalog::{Catalog, UnknownGame};
 pub use dealing::chance::Dice;
@@ -49,26 +58,24 @@ use dealing::setup::MAX_LEVEL;
 pub use dealing::setup::{Setup, SetupBuilder};
 pub use dealing::split::Split;
 pub use game::{About, Game, GameError, Illegal, Outlook, SEARCH_BUDGET, Search, Status, Undo};
-pub use play::action::{Control, MOVES_PER_LIST, MoveInput, Refusal, RefusalCode, move_list};
+pub use play::action::{Control, MOVES_PER_LIST, MoveInput, Notation, Refusal, RefusalCode, move_list};
+pub use play::baseline::Baseline;
 pub use play::erased::AnyGame;
 use play::erased::Entry;
-pub use play::snapshot::{Framing, Snapshot, TaskState};
 pub use play::{Applied, Event, Fields, Play, PlayOptions, Step, WireEvent};
-pub use scoring::baseline::Baseline;
-pub use scoring::dataset::{Dataset, Example, board_id};
-pub use scoring::episode::{Episode, EpisodeRequest, EpisodeState, Observation, Payout, Transition};
-pub use scoring::exported::{ExportError, ExportedTask};
-pub use scoring::horizon::{Bound, Fit, Horizon, RungCount};
-pub use scoring::marks::{Answer, Marks};
-pub use scoring::review::{Grade, Review, Reviewer};
-pub use scoring::rule_set::RuleSet;
-pub use scoring::scenario::{Scenario, ScenarioError};
-pub use scoring::staircase::{Place, Staircase, WAVE};
-pub use scoring::submission::{Submission, SubmissionError};
-pub use scoring::suites::{Dealt, Suite, SuiteList, UnknownSuite};
-pub use scoring::task::{Finding, Goal, Outcome, Task};
 pub use sort::{Reading, SortGoal};
 pub use sp80::arc;
-pub use text::prompt::{PROMPT_VERSION, Prompt, PromptVersion, UnknownPromptVersion};
-pub use text::reply::{ReplyReader, short_text};
-pub use text::{lenient, words};
+pub use task::result::{Outcome, TaskResult};
+pub use task::review::{Grade, Review, Reviewer};
+pub use task::snapshot::{Framing, Snapshot, TaskState};
+pub use task::terms::{Goal, Scoring, Terms};
+pub use task::{Finding, Task, TaskDeal};
+pub use text::prompt::{PROMPT_VERSION, Prompt};
+pub use text::reply::ReplyReader;
+pub use training::dataset::{Dataset, Example, board_id};
+pub use training::episode::{
+    Episode, EpisodeRequest, EpisodeState, Observation, Payout, Stepped, Transition,
+};
+pub use training::marks::{Answer, Marks};
+pub use training::scenario::{Scenario, ScenarioError};
+pub use training::submission::{Submission, SubmissionError};

@@ -16,8 +16,8 @@ def to_json(fields: Mapping[str, Any]) -> str:
     return _ENCODER.encode({name: cell for name, cell in fields.items() if not _is_nan(cell)})
 
 
-def start_of_row(row: Mapping[str, Any]) -> _native.Start:
-    return _native.Start(to_json({name: row[name] for name in COLUMNS if name in row}))
+def start_of_row(row: Mapping[str, Any]) -> _native.LazyTask:
+    return _native.LazyTask(to_json({name: row[name] for name in COLUMNS if name in row}))
 
 
 def check_seed(seed: int) -> int:

@@ -38,7 +38,7 @@ class Task:
         return {name: getattr(self, name) for name in _NAMES}
 
     @cached_property
-    def _start(self) -> _native.Start:
+    def _start(self) -> _native.LazyTask:
         return start_of_row(self.to_dict())
 
     def __getstate__(self) -> dict[str, Any]:
@@ -48,7 +48,7 @@ class Task:
 _NAMES = [column.name for column in fields(Task)]
 
 
-def start_of(task: Task | Mapping[str, Any]) -> _native.Start:
+def start_of(task: Task | Mapping[str, Any]) -> _native.LazyTask:
     if isinstance(task, Task):
         return task._start
     if not hasattr(task, "keys"):

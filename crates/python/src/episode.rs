@@ -1,54 +1,33 @@
 //! An episode, one step at a time.
 
 use parlor_games::words::wire_name;
-use parlor_games::{MoveInput, Payout, SEARCH_BUDGET};
+use parlor_games::{MoveInput, Payout, Stepped};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::start::Start;
+use crate::tasks::LazyTask;
 
 #[pyclass(module = "parlor_games._native")]
 pub struct Episode(parlor_games::Episode);
 
 /// The board, the reward, `terminated`, `truncated`, `ok`, the message and the actions left.
-type Stepped = (String, f64, bool, bool, bool, String, u32);
+type StepTuple = (String, f64, bool, bool, bool, String, u32);
 
 #[pymethods]
 impl Episode {
     #[new]
-    fn new(py: Python, start: &Start, is_dense: bool) -> PyResult<Self> {
+    fn new(py: Python, start: &LazyTask, is_dense: bool) -> PyResult<Self> {
         let payout = if is_dense { Payout::Dense } else { Payout::Score };
         Ok(Self(parlor_games::Episode::new(py.detach(|| start.task())?, payout)))
     }
 
-    fn step(&mut self, py: Python, action: &Bound<PyString>) -> Stepped {
+    fn step(&mut self, py: Python, action: &Bound<PyString>) -> StepTuple {
         let (episode, action) = (&mut self.0, MoveInput(action.to_string_lossy().into()));
-        let last = py.detach(|| {
-            episode.begin_step();
-            let mut last = Ok(String::new());
-            for input in episode.moves_in(action) {
-                last = episode.apply(&input);
-                if last.is_ok() && episode.task().needs_search() {
-                    episode.learn(episode.task().search(SEARCH_BUDGET));
-                }
-                if last.is_err() || episode.task().is_over() {
-                    break;
-                }
-            }
-            last
-        });
-        let (task, is_ok) = (episode.task(), last.is_ok());
-        let message = last.unwrap_or_else(|refusal| refusal.to_string());
+        let Stepped { said, reward } = py.detach(|| episode.step(episode.moves_in(action)));
+        let (task, is_ok) = (episode.task(), said.is_ok());
+        let message = said.unwrap_or_else(|refusal| refusal.to_string());
         let (terminated, truncated) = (task.is_over() && !task.was_capped(), task.was_capped());
-        (
-            task.play().text(),
-            episode.step_reward(),
-            terminated,
-            truncated,
-            is_ok,
-            message,
-            task.actions_left(),
-        )
+        (task.play().text(), reward, terminated, truncated, is_ok, message, task.actions_left())
     }
 
     fn text(&self) -> String {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::channel;
 
 use parlor_games::words::wire_name;
-use parlor_games::{Answer, Marks};
+use parlor_games::{Answer, Marks, TaskResult};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::refused;
-use crate::start::Start;
+use crate::tasks::LazyTask;
 use crate::waiting::wait_for;
 
 /// Starting a thread takes about as long as grading this many easy replies.
@@ -27,20 +27,21 @@ fn answer(reply: &Bound<PyString>) -> Answer {
     Answer::Reply(reply.to_string_lossy().into_owned())
 }
 
-fn figures(start: &Start, answer: &Answer) -> PyResult<Figures> {
-    let Marks { score, reward, progress, outcome, actions, refused, .. } = Marks::of(start.task()?, answer);
+fn figures(start: &LazyTask, answer: &Answer) -> PyResult<Figures> {
+    let TaskResult { score, reward, progress, outcome, actions, refused, .. } =
+        Marks::of(start.task()?, answer).result;
     Ok((score, reward, progress, wire_name(outcome), actions, refused))
 }
 
 #[pyfunction]
-pub fn grade(py: Python, start: &Start, reply: &Bound<PyString>) -> PyResult<Figures> {
+pub fn grade(py: Python, start: &LazyTask, reply: &Bound<PyString>) -> PyResult<Figures> {
     let answer = answer(reply);
     py.detach(|| figures(start, &answer))
 }
 
 /// As JSON.
 #[pyfunction]
-pub fn review(py: Python, start: &Start, reply: &Bound<PyString>) -> PyResult<String> {
+pub fn review(py: Python, start: &LazyTask, reply: &Bound<PyString>) -> PyResult<String> {
     let answer = answer(reply);
     py.detach(|| Ok(json!(Marks::reviewed(start.task()?, &answer).review).to_string()))
 }
@@ -48,7 +49,7 @@ pub fn review(py: Python, start: &Start, reply: &Bound<PyString>) -> PyResult<St
 #[pyfunction]
 pub fn grade_batch(
     py: Python,
-    starts: Vec<Bound<Start>>,
+    starts: Vec<Bound<LazyTask>>,
     replies: Vec<Bound<PyString>>,
     threads: Option<NonZero<usize>>,
 ) -> PyResult<Vec<Figures>> {

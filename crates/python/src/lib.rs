@@ -4,7 +4,7 @@
 
 mod episode;
 mod grading;
-mod start;
+mod tasks;
 mod waiting;
 
 use std::ffi::OsString;
@@ -58,8 +58,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("BOARD_COLUMNS", Scenario::COLUMNS)?;
     module.add("TOP_RUNG", Rung::TOP.number())?;
     module.add("ParlorError", module.py().get_type::<ParlorError>())?;
-    module.add_class::<start::Start>()?;
-    module.add_class::<start::Boards>()?;
+    module.add_class::<tasks::LazyTask>()?;
+    module.add_class::<tasks::Boards>()?;
     module.add_class::<episode::Episode>()?;
     module.add_function(wrap_pyfunction!(grading::grade, module)?)?;
     module.add_function(wrap_pyfunction!(grading::grade_batch, module)?)?;

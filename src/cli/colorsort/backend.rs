@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use url::{Host, Url};
 
 use crate::http_client;
+use crate::players::Caller;
 use crate::server::Graph;
-use crate::sessions::Caller;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Other servers may search for minutes before they start a game.

@@ -15,8 +15,9 @@ use clap::{Args, FromArgMatches};
 use super::block_on;
 use super::serve::Serve;
 use super::storage::Storage;
+use crate::config::Config;
 use crate::server::Graph;
-use crate::sessions::Config;
+use crate::services::Access;
 pub(super) use args::Cli;
 use args::{Ask, Command};
 use backend::Backend;
@@ -59,7 +60,8 @@ async fn run_locally(ask: Ask, mut storage: Storage) -> Result<Report> {
     } else if storage.database.is_some() && !matches!(ask, Ask::New(_)) {
         storage.location()?.must_exist().await?;
     }
-    let services = storage.open_for(Some(LevelFile::DEFAULT_GAME), Config::default()).await?;
+    let services =
+        storage.open_for(Some(LevelFile::DEFAULT_GAME), Config::default(), Access::default()).await?;
     let report = commands::run(&Backend::Local(Graph::new(&services)), ask).await;
     services.close().await;
     report

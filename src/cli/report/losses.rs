@@ -1,12 +1,12 @@
-//! The moment at which each task was lost. A kept replay has only its start and its moves, so they are played again.
+//! The moment at which each task was lost. A kept replay has only its deal and its moves, so they are played again.
 
 use anyhow::Result;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::bench::{Scorecard, TaskResult};
+use crate::bench::{RunTask, Scorecard};
 use crate::runner::Record;
-use parlor_games::{Catalog, ExportedTask, Framing, Outcome, Play, Step};
+use parlor_games::{Catalog, Framing, Outcome, Play, Snapshot, Step, TaskDeal};
 
 #[derive(Serialize)]
 pub struct Loss {
@@ -30,7 +30,7 @@ struct Scene {
 
 pub fn losses(card: &Scorecard, record: Option<&Record>) -> Result<Vec<Loss>> {
     let catalog = Catalog::default();
-    let loss = |(number, task): (usize, &TaskResult)| {
+    let loss = |(number, task): (usize, &RunTask)| {
         let replay = record.map_or(Ok(Value::Null), |record| record.replay(number))?;
         let moves = replay["moves"].as_array().map_or(&[][..], Vec::as_slice);
         let grades = replay["review"]["moves"].as_array();
@@ -43,29 +43,23 @@ pub fn losses(card: &Scorecard, record: Option<&Record>) -> Result<Vec<Loss>> {
             task: number,
             fatal: fatal.cloned(),
             ungraded: grades.map(|_| graded("unknown").count()),
-            scene: moves.get(..shown).and_then(|moves| scene(&catalog, card, task, &replay["start"], moves)),
+            scene: moves.get(..shown).and_then(|moves| scene(&catalog, &task.game, &replay, moves)),
         })
     };
     let is_lost =
-        |task: &TaskResult| !matches!(task.outcome, Outcome::Won | Outcome::Finished | Outcome::Pending);
+        |task: &RunTask| !matches!(task.outcome, Outcome::Won | Outcome::Finished | Outcome::Pending);
     (1..).zip(&card.tasks).filter(|(_, task)| is_lost(task)).map(loss).collect()
 }
 
-fn scene(
-    catalog: &Catalog,
-    card: &Scorecard,
-    task: &TaskResult,
-    start: &Value,
-    moves: &[Value],
-) -> Option<Scene> {
+fn scene(catalog: &Catalog, game: &str, replay: &Value, moves: &[Value]) -> Option<Scene> {
     let Some((last, earlier)) = moves.split_last() else {
-        return start.is_object().then(|| Scene { state: start.clone(), ..Scene::default() });
+        return replay["start"]
+            .is_object()
+            .then(|| Scene { state: replay["start"].clone(), ..Scene::default() });
     };
-    let mut row = json!(task);
-    (row["suite"], row["seed"], row["start"]) = (json!(card.suite), json!(card.seed), start.clone());
-    row["repeats"] = json!(card.repeats.as_ref().map(|played| played.repeats));
-    let exported: ExportedTask = serde_json::from_value(row).ok()?;
-    let mut play = exported.begin(catalog, catalog.find(&task.game).ok()?).ok()?.play().boxed_clone();
+    let (game, deal) = (catalog.find(game).ok()?, TaskDeal::deserialize(replay).ok()?);
+    game.check(&deal.deal).ok()?;
+    let mut play = deal.begin(game).play().boxed_clone();
     for mv in earlier {
         play.apply(&mv.as_str()?.into()).ok()?;
     }
@@ -75,11 +69,5 @@ fn scene(
 }
 
 fn state(play: &dyn Play) -> Value {
-    json!(play.snapshot(Framing {
-        turn: 0,
-        par: None,
-        shows_legal_moves: false,
-        task: None,
-        is_brief: false
-    }))
+    json!(Snapshot::of(play, Framing::default()))
 }

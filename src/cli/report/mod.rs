@@ -3,14 +3,12 @@
 mod losses;
 mod page;
 mod results;
-mod scripts;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use self::losses::{Loss, losses};
 use super::archive::ArchiveFlags;
@@ -37,9 +35,6 @@ struct Reported {
     name: String,
     card: Scorecard,
     losses: Vec<Loss>,
-    /// What the journal says that each request to the model held.
-    #[serde(skip)]
-    request: Value,
 }
 
 impl Report {
@@ -78,12 +73,7 @@ impl Reported {
     }
 
     fn of(card: Scorecard, record: Option<&Record>) -> Result<Self> {
-        Ok(Self {
-            name: clipped(&card.agent, 100),
-            losses: losses(&card, record)?,
-            request: json!(record.and_then(Record::player))["model"]["body"].clone(),
-            card,
-        })
+        Ok(Self { name: clipped(&card.agent, 100), losses: losses(&card, record)?, card })
     }
 }
 

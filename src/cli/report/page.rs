@@ -1,11 +1,11 @@
 //! The report as one HTML file.
 
-use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
+use super::Reported;
 use super::results::{self, escaped};
-use super::{Reported, scripts};
 use crate::assets;
 use parlor_games::words::clipped;
 
@@ -23,11 +23,10 @@ pub fn html(runs: &[Reported]) -> String {
     let names: Vec<_> = runs.iter().map(|run| &*run.name).collect();
     let names = escaped(&clipped(&names.join(", "), 200));
     let (results, style) = (results::html(runs), STYLES.map(assets::text).concat());
-    let (imports, logo) =
-        (scripts::import_map(ENTRY), scripts::data_url("image/svg+xml", assets::text("logo.svg")));
+    let (script, logo) = (assets::bundle(ENTRY), BASE64_STANDARD.encode(assets::text("logo.svg")));
     // Only a `<` can end the element that holds it.
     let data = json!(runs).to_string().replace('<', "\\u003c");
-    // Imports inherit a nonce, so the policy need not allow every `data:` script. No text can hold its own digest.
+    // No text can hold its own digest.
     let nonce =
         BASE64_URL_SAFE_NO_PAD.encode(Sha256::new_with_prefix(&data).chain_update(&results).finalize());
     let version = env!("CARGO_PKG_VERSION");
@@ -39,7 +38,7 @@ pub fn html(runs: &[Reported]) -> String {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Parlor report: {names}</title>
-<link rel="icon" href="{logo}">
+<link rel="icon" href="data:image/svg+xml;base64,{logo}">
 <style nonce="{nonce}">{style}</style>
 </head>
 <body>
@@ -50,8 +49,7 @@ pub fn html(runs: &[Reported]) -> String {
 </main>
 <footer>Written by Parlor {version}. Each agent declares its own tools, and nobody checks.</footer>
 <script type="application/json" id="runs">{data}</script>
-<script type="importmap" nonce="{nonce}">{imports}</script>
-<script type="module" nonce="{nonce}">import "{ENTRY}";</script>
+<script type="module" nonce="{nonce}">{script}</script>
 </body>
 </html>
 "#

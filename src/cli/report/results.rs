@@ -1,11 +1,10 @@
 //! The tables of results. They are written here, and not by the page's scripts, so that any reader sees them.
 
 use indicatif::HumanCount;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Reported;
-use crate::bench::{ModelUsage, Scorecard};
-use parlor_games::Horizon;
+use crate::bench::{Measure, ModelUsage, Scorecard};
 use parlor_games::words::{clipped, wire_name};
 
 const NOTHING: &str = "–";
@@ -28,7 +27,7 @@ pub fn html(runs: &[Reported]) -> String {
 /// A horizon holds whatever the boards, while a score and its baselines belong to theirs.
 fn share_a_scale(a: &Scorecard, b: &Scorecard) -> bool {
     let have_same_boards = a.tasks.iter().map(|task| &task.board).eq(b.tasks.iter().map(|task| &task.board));
-    a.suite == b.suite && (a.horizon.is_some() || have_same_boards)
+    a.suite == b.suite && (a.horizon().is_some() || have_same_boards)
 }
 
 fn table(runs: &[&Reported]) -> String {
@@ -41,24 +40,24 @@ fn table(runs: &[&Reported]) -> String {
 
     let mut rows = Vec::new();
     for (run, figures) in runs.iter().zip(&figures) {
-        let Scorecard { overall, horizon, .. } = &run.card;
+        let measure = &run.card.overall.measure;
         let cell = |&column: &usize| format!("<td>{}</td>", figures[column].1.as_deref().unwrap_or(NOTHING));
-        let cells = name_cell(&run.name, &conditions(run))
-            + &result_cell(overall.score, overall.ci95, horizon.as_ref())
+        let cells = name_cell(&run.name, &conditions(&run.card))
+            + &result_cell(measure)
             + &columns.iter().map(cell).collect::<String>();
-        rows.push((overall.score, format!("<tr>{cells}</tr>\n")));
+        rows.push((measure.value(), format!("<tr>{cells}</tr>\n")));
     }
     let baselines = runs.iter().map(|run| &run.card.baselines).find(|baselines| !baselines.is_empty());
     for baseline in baselines.into_iter().flatten() {
         let cells = name_cell(&baseline.agent.to_string(), "baseline")
-            + &result_cell(baseline.score, baseline.ci95, baseline.horizon.as_ref())
+            + &result_cell(&baseline.measure)
             + &"<td></td>".repeat(columns.len());
-        rows.push((baseline.score, format!("<tr class=\"baseline\">{cells}</tr>\n")));
+        rows.push((baseline.measure.value(), format!("<tr class=\"baseline\">{cells}</tr>\n")));
     }
     rows.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     let rows: String = rows.into_iter().map(|(_, row)| row).collect();
 
-    let (measure, kind, meaning) = match first.horizon {
+    let (measure, kind, meaning) = match first.horizon() {
         Some(_) => (
             "Horizon",
             "horizons",
@@ -88,18 +87,9 @@ fn name_cell(name: &str, about: &str) -> String {
 }
 
 /// The page's script draws `data-result` as a bar.
-fn result_cell(score: f64, ci95: [f64; 2], horizon: Option<&Horizon>) -> String {
-    let (result, text) = match horizon {
-        Some(fit @ Horizon { horizon_ci95: [low, high], .. }) => (
-            json!({ "horizon": fit.horizon, "horizon_ci95": fit.horizon_ci95, "horizon_bound": fit.horizon_bound }),
-            format!("<b>{fit}</b> ({low:.1} to {high:.1})"),
-        ),
-        None => (
-            json!({ "score": score, "ci95": ci95 }),
-            format!("<b>{score:.3}</b> ({:.3} to {:.3})", ci95[0], ci95[1]),
-        ),
-    };
-    format!(r#"<td data-result="{}">{text}</td>"#, escaped(&result.to_string()))
+fn result_cell(measure: &Measure) -> String {
+    let result = escaped(&json!(measure).to_string());
+    format!(r#"<td data-result="{result}"><b>{measure}</b> ({})</td>"#, measure.interval())
 }
 
 /// Each under its column's head. A column that no run fills is left out.
@@ -121,25 +111,20 @@ fn model_usage(card: &Scorecard) -> Option<&ModelUsage> {
     card.usage.as_ref()?.model.as_ref()
 }
 
-/// What a result depends on besides the agent. The journal stands in for a scorecard that does not say.
-fn conditions(Reported { card, request, .. }: &Reported) -> String {
-    let (model, mut extra) = (model_usage(card), request.as_object().cloned().unwrap_or_default());
-    let sent_limit = extra.shift_remove("max_tokens");
-    let is_model = request.is_object() || model.is_some();
-    let limit = model
-        .and_then(|model| model.max_tokens)
-        .map(Value::from)
-        .or(sent_limit)
-        .map(|limit| limit.to_string());
-    let extra = model.and_then(|model| model.extra_body.clone()).or((!extra.is_empty()).then_some(extra));
+/// What a result depends on besides the agent.
+fn conditions(card: &Scorecard) -> String {
+    let model = model_usage(card);
+    let limit =
+        model.map(|model| model.max_tokens.map_or("the endpoint's".to_owned(), |limit| limit.to_string()));
+    let extra = model.and_then(|model| model.extra_body.as_ref());
     let parts = [
         (!card.finished).then(|| "unfinished".to_owned()),
         Some(format!("tools: {}", wire_name(card.tools))),
         Some(format!("protocol: {}", wire_name(card.settings.protocol))),
         (!card.settings.legal_moves).then(|| "legal moves hidden".to_owned()),
-        (!card.settings.solver_moves && card.horizon.is_none()).then(|| "par hidden".to_owned()),
+        (!card.settings.solver_moves && card.horizon().is_none()).then(|| "par hidden".to_owned()),
         card.repeats.as_ref().map(|played| format!("each board {} times", played.repeats)),
-        limit.or(is_model.then(|| "the endpoint's".to_owned())).map(|limit| format!("token limit: {limit}")),
+        limit.map(|limit| format!("token limit: {limit}")),
         model.and_then(|model| model.prompt_version).map(|version| format!("prompt version: {version}")),
         extra.map(|extra| format!("extra body: {}", clipped(&json!(extra).to_string(), 400))),
     ];

@@ -2,16 +2,18 @@
 
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::response::Response;
-use parlor_games::arc::{Action, GameId};
+use axum::response::{IntoResponse, Response};
+use parlor_games::arc::{Action, GameId, RunState};
 use parlor_games::lenient;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Fault, observation};
+use super::Fault;
+use crate::arc::{Command, Error, PlayRef, Sender};
 use crate::server::body::{JsonBody, Path};
+use crate::server::json::Json;
 use crate::services::Services;
-use crate::sessions::arc::{Command, Error, PlayRef, Sender};
+use crate::store::SessionId;
 
 /// Each has its index as its `id`.
 const NAMES: [&str; 8] =
@@ -32,17 +34,30 @@ pub struct Body {
     reasoning: Value,
 }
 
+#[derive(Serialize)]
+struct Answer<'a> {
+    game_id: GameId,
+    guid: SessionId,
+    state: RunState,
+    levels_completed: usize,
+    win_levels: usize,
+    available_actions: [u8; 6],
+    action_input: Input,
+    full_reset: bool,
+    frame: Vec<Vec<&'a [u8]>>,
+}
+
 /// A command, as its answer repeats it.
 #[derive(Serialize)]
-pub struct Input {
+struct Input {
     id: usize,
-    pub data: Data,
+    data: Data,
     reasoning: Value,
 }
 
 #[derive(Serialize)]
-pub struct Data {
-    pub game_id: GameId,
+struct Data {
+    game_id: GameId,
     #[serde(flatten)]
     click: Option<Click>,
 }
@@ -65,12 +80,12 @@ pub async fn command(
     let observed = match (guid, card, command) {
         (Some(guid), ..) => {
             services
-                .arc_plays
+                .arc_commands
                 .command(PlayRef { guid, game, card }, command, &body.reasoning, &sender)
                 .await?
         }
         (None, Some(card), Command::Reset) => {
-            services.arc_plays.start(card, game, &body.reasoning, &sender).await?
+            services.arc_commands.start(card, game, &body.reasoning, &sender).await?
         }
         (None, None, Command::Reset) => {
             return Err(Fault::invalid("send `card_id` to start a play, or its `guid`"));
@@ -78,10 +93,19 @@ pub async fn command(
         (None, ..) => return Err(Fault::invalid("send the `guid` that RESET gave")),
     };
     let click = if let Command::Act(Action::Click { x, y }) = command { Some(Click { x, y }) } else { None };
-    Ok(observation::answer(
-        &observed,
-        Input { id, data: Data { game_id: game, click }, reasoning: body.reasoning },
-    ))
+    let (run, frames) = (&observed.run, observed.frames());
+    let answer = Answer {
+        game_id: game,
+        guid: observed.guid,
+        state: run.state,
+        levels_completed: run.levels_completed,
+        win_levels: run.level_actions.len(),
+        available_actions: [1, 2, 3, 4, 5, 6],
+        action_input: Input { id, data: Data { game_id: game, click }, reasoning: body.reasoning },
+        full_reset: run.actions() == 0,
+        frame: frames.iter().map(|frame| frame.iter().map(|row| &row[..]).collect()).collect(),
+    };
+    Ok(Json(answer).into_response())
 }
 
 fn id_of(name: &str) -> Result<usize, Fault> {

@@ -9,9 +9,10 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
+use crate::arc::Error;
+use crate::error;
 use crate::server::Failure;
 use crate::server::json::Json;
-use crate::sessions::{self, arc::Error};
 
 /// The client gives up after 10 seconds.
 const DEADLINE: Duration = Duration::from_secs(9);
@@ -21,7 +22,7 @@ pub async fn answer_in_time_and_kind(request: Request, next: Next) -> Response {
     if !super::serves(request.uri().path()) {
         return next.run(request).await;
     }
-    let late = |_| Failure::from(sessions::Error::Busy("requests")).into_response();
+    let late = |_| Failure::from(error::Error::Busy("requests")).into_response();
     let mut response = tokio::time::timeout(DEADLINE, next.run(request)).await.unwrap_or_else(late);
     if let Some(failure) = response.extensions_mut().remove::<Failure>() {
         response.headers_mut().remove(CONTENT_LENGTH);
@@ -79,7 +80,7 @@ impl From<Error> for Fault {
             | Error::TooManyPlays
             | Error::TooManyRuns
             | Error::OtherCard => (StatusCode::BAD_REQUEST, Code::Server),
-            Error::Session(full @ sessions::Error::SessionFull) => {
+            Error::Session(full @ error::Error::SessionFull) => {
                 return Self {
                     status: StatusCode::BAD_REQUEST,
                     error: Code::Server,

@@ -2,7 +2,6 @@
 
 mod commands;
 mod fault;
-mod observation;
 
 use axum::Router;
 use axum::extract::{FromRequestParts, State};
@@ -16,8 +15,8 @@ use serde_json::{Value, json};
 use super::body::{JsonBody, Path};
 use super::json::Json;
 use super::{App, Failure, identity};
+use crate::arc::{CardOpening, Error, Listing, Scorecard, Sender};
 use crate::services::Services;
-use crate::sessions::arc::{CardOpening, Error, Listing, Scorecard, Sender};
 use crate::store::SessionId;
 use fault::Fault;
 pub use fault::answer_in_time_and_kind;

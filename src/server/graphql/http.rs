@@ -11,10 +11,11 @@ use axum::{Extension, Json, Router};
 use serde::Deserialize;
 
 use super::{Graph, limits, refusal, socket};
+use crate::error::Error;
+use crate::players::Caller;
 use crate::server::body::{JsonBody, Query};
 use crate::server::{App, Failure};
 use crate::services::Services;
-use crate::sessions::{Caller, Error};
 
 pub fn routes(services: &Services) -> Router<App> {
     let query = get(read_or_upgrade).post(post).layer(Extension(Graph::new(services)));

@@ -5,8 +5,9 @@ use tokio::sync::OnceCell;
 
 use super::GAME;
 use super::types::{Board, Difficulty, Level, SolveResult};
+use crate::error::Error;
+use crate::search::Solved;
 use crate::services::Services;
-use crate::sessions::{Error, Solved};
 use parlor_games::{AnyGame, DealError, Listed, Play, Setup};
 
 pub struct Levels {

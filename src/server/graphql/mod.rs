@@ -14,8 +14,8 @@ use futures_util::stream::{self, BoxStream};
 
 pub(super) use http::routes;
 
+use crate::players::Caller;
 use crate::services::Services;
-use crate::sessions::Caller;
 use levels::Levels;
 use roots::{Mutation, Query, Subscription};
 

@@ -6,10 +6,10 @@ use futures_util::{Stream, StreamExt, stream};
 use super::GAME;
 use super::levels::Levels;
 use super::types::{Board, Difficulty, Game, Level, Move, SolveResult};
+use crate::error::Error;
+use crate::players::Caller;
 use crate::services::Services;
-use crate::sessions::{
-    Caller, Error, MoveAnswer, MoveOutcome, MoveRequest, SessionAnswer, SessionRef, State,
-};
+use crate::sessions::{MoveAnswer, MoveOutcome, MoveRequest, SessionAnswer, SessionRef, State};
 use crate::store::SessionId;
 use parlor_games::words::excerpt;
 use parlor_games::{Control, RefusalCode};

@@ -17,10 +17,11 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::Graph;
 use super::protocol::{INIT_TIMEOUT, Referee};
+use crate::error::Error;
+use crate::players::Caller;
 use crate::server::App;
 use crate::server::socket::{self, Incoming, Socket, closing};
 use crate::server::throttle::Client;
-use crate::sessions::{Caller, Error};
 
 const MAX_OPERATIONS: usize = 32;
 const MAX_MESSAGE: usize = 64 * 1024;

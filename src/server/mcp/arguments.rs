@@ -4,9 +4,9 @@ use rmcp::model::JsonObject;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::error::{Error, Result};
 use crate::server::body;
 use crate::services::Services;
-use crate::sessions::{Error, Result};
 use parlor_games::lenient;
 use parlor_games::words::{either, excerpt};
 

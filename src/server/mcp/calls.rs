@@ -9,9 +9,12 @@ use super::arguments::Arguments;
 use super::padding;
 use super::reply::Reply;
 use super::tools::Tools;
+use crate::error::Result;
+use crate::players::Caller;
+use crate::rules::{GameList, Rules};
 use crate::server::identity;
 use crate::services::Services;
-use crate::sessions::{Caller, GameList, Result, Rules, SessionRef};
+use crate::sessions::{MoveRequest, SessionRef};
 use parlor_games::words::excerpt;
 
 pub async fn call(
@@ -73,8 +76,10 @@ async fn make_move(services: &Services, mut arguments: Arguments) -> Result<Repl
     let (session, game) = (arguments.session()?, arguments.text("game")?);
     let wants_image = arguments.flag("image")?;
     let session = SessionRef { session: &session, game: game.as_deref() };
-    let answer = services.sessions.make_move(session, &arguments.rest()?).await?;
-    let report = services.runs.follow_up(answer).await?;
+    // A run is long, and some clients show the model every field.
+    let request = MoveRequest { is_brief_in_tasks: true, ..arguments.rest()? };
+    let answer = services.sessions.make_move(session, &request).await?;
+    let report = services.runs.follow_up(answer).await?.without_known_rules();
     let next_task = report.ending.as_ref().and_then(|ending| ending.next_task.as_ref());
     let shown = next_task.map_or(&report.answer.state, |task| &task.state);
     Ok(Reply::of(&report)?.illustrated(services, wants_image.then_some(shown)).await)

@@ -17,10 +17,10 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 use serde_json::value::RawValue;
 
 use super::{Handler, normalize};
+use crate::error::Error;
 use crate::server::json::Json;
 use crate::server::{App, Failure, body};
 use crate::services::Services;
-use crate::sessions::Error;
 
 pub fn routes(services: &Services) -> Router<App> {
     let handler = Handler::new(services);

@@ -20,8 +20,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 pub use http::routes;
 pub use stdio::serve_stdio;
 
+use crate::rules::Rules;
 use crate::services::Services;
-use crate::sessions::Rules;
 use parlor_games::words::excerpt;
 use tools::Tools;
 

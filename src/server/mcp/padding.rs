@@ -3,8 +3,9 @@
 use rmcp::model::JsonObject;
 use serde_json::Value;
 
-use crate::sessions::{Error, Result};
 use parlor_games::words::{all_of, excerpt};
+
+use crate::error::{Error, Result};
 
 /// How many ignored arguments an answer names.
 const MOST_NAMED: usize = 8;

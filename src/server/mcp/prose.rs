@@ -4,10 +4,13 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use crate::bench::{MoveReport, NextTask, RunReport, RunStarted, Scorecard, Summary, TaskResult};
-use crate::sessions::{GameList, MoveAnswer, MoveOutcome, Replay, Rules, SessionAnswer, State, date};
+use crate::bench::{MoveReport, NextTask, RunReport, RunStarted, RunTask, Scorecard, Summary};
+use crate::clock::date;
+use crate::replays::Replay;
+use crate::rules::{GameList, Rules};
+use crate::sessions::{MoveAnswer, MoveOutcome, SessionAnswer, State};
 use parlor_games::words::{counted, wire_name};
-use parlor_games::{Grade, Horizon, Outcome, Review, TaskState};
+use parlor_games::{Grade, Outcome, Review, TaskState};
 
 pub trait Prose {
     fn prose(&self) -> String;
@@ -27,7 +30,7 @@ impl Prose for Rules {
 
 impl Prose for SessionAnswer {
     fn prose(&self) -> String {
-        let rules = self.rules.map(|rules| format!("{rules}\n")).unwrap_or_default();
+        let rules = self.rules.as_ref().map(|rules| format!("{rules}\n")).unwrap_or_default();
         let watch =
             self.watch.as_ref().map(|url| format!("Your user can watch at {url}\n")).unwrap_or_default();
         format!("{rules}{watch}session: {}\n{}", self.session, in_full(&self.state))
@@ -94,12 +97,9 @@ impl Prose for MoveReport {
 
 impl Prose for NextTask {
     fn prose(&self) -> String {
-        let news = if self.news.is_empty() {
-            format!("{}, with the same rules", self.game)
-        } else {
-            self.news.join("\n")
-        };
-        format!("next_task: {news}\nsession: {}\n{}", self.session, in_full(&self.state))
+        let rules =
+            self.rules.as_ref().map_or(", with the same rules".to_owned(), |rules| format!("\n{rules}"));
+        format!("next_task: {}{rules}\nsession: {}\n{}", self.game, self.session, in_full(&self.state))
     }
 }
 
@@ -125,17 +125,18 @@ impl Prose for RunReport {
 
 impl Prose for Scorecard {
     fn prose(&self) -> String {
-        let (score, [low, high]) = (self.overall.score, self.overall.ci95);
-        let result = match &self.horizon {
+        let measure = &self.overall.measure;
+        let result = match self.horizon() {
             Some(horizon) if horizon.by_rung.is_empty() => "no task has ended yet".to_owned(),
-            Some(horizon @ Horizon { horizon_ci95: [low, high], .. }) => format!(
-                "horizon {horizon} (the rung at which it wins half the time), 95% interval {low:.1} to {high:.1}"
+            Some(_) => format!(
+                "horizon {measure} (the rung at which it wins half the time), 95% interval {}",
+                measure.interval()
             ),
-            None => format!("{score:.2}, 95% interval {low:.2} to {high:.2}"),
+            None => format!("{measure}, 95% interval {}", measure.interval()),
         };
         let standing = if self.finished { "finished" } else { "unfinished" };
         let ranking = if self.ranked { "ranked" } else { "not ranked" };
-        let so_far = if self.horizon.is_some() && !self.finished { " dealt so far" } else { "" };
+        let so_far = if self.horizon().is_some() && !self.finished { " dealt so far" } else { "" };
         let (tasks, tools) = (counted(self.tasks.len(), "task") + so_far, wire_name(self.tools));
         let mut lines = vec![
             format!("Scorecard of {} on {} ({standing}): {result}", self.agent, self.suite),
@@ -145,31 +146,27 @@ impl Prose for Scorecard {
         let figures = [("win rate", win_rate), ("efficiency", efficiency), ("progress", progress)];
         lines.extend(figures.iter().filter_map(|(name, figure)| Some(format!("{name}: {:.2}", (*figure)?))));
         let by_game = self.by_game.iter().filter(|_| self.by_game.len() > 1);
-        lines.extend(by_game.map(|(game, summary)| format!("{game}: {:.2}", summary.score)));
-        lines.extend(self.traps.iter().map(|traps| format!("traps: {:.2}", traps.score)));
-        lines.extend(self.par50.iter().map(|par| format!("par50: {par}")));
+        lines.extend(by_game.map(|(game, summary)| format!("{game}: {}", summary.measure)));
+        lines.extend(self.traps.iter().map(|traps| format!("traps: {}", traps.measure)));
         lines.push(format!("outcomes: {}, refused moves: {refused}", json!(outcomes)));
-        lines.extend(self.baselines.iter().map(|baseline| {
-            let result = baseline
-                .horizon
-                .as_ref()
-                .map_or_else(|| format!("{:.2}", baseline.score), ToString::to_string);
-            let par50 = baseline.par50.as_ref().map(|par| format!(", par50 {par}")).unwrap_or_default();
-            format!("baseline {}: {result}{par50}", baseline.agent)
-        }));
+        lines.extend(
+            self.baselines
+                .iter()
+                .map(|baseline| format!("baseline {}: {}", baseline.agent, baseline.measure)),
+        );
         let ended = (1..).zip(&self.tasks).filter(|(_, task)| task.outcome != Outcome::Pending);
         lines.extend(ended.map(|(number, task): (usize, _)| format!("{number}. {}", task.prose())));
         lines.join("\n")
     }
 }
 
-impl Prose for TaskResult {
+impl Prose for RunTask {
     fn prose(&self) -> String {
         let (outcome, actions) = (wire_name(self.outcome), counted(self.actions, "action"));
         let parts = [
             Some(match self.rung {
                 Some(rung) => format!("rung {rung} {outcome}, {actions}"),
-                None => format!("{} {outcome} {:.2}, {actions}", self.game, self.score),
+                None => format!("{} {outcome} {:.2}, {actions}", self.game, self.score()),
             }),
             self.solver_moves.map(|par| format!("par {par}")),
             self.seconds.map(|seconds| format!("{seconds:.0} s")),

@@ -7,9 +7,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::prose::Prose;
+use crate::error::{Error, Result};
 use crate::server::{Failure, picture};
 use crate::services::Services;
-use crate::sessions::{Error, Result, State};
+use crate::sessions::State;
 
 pub struct Reply(pub CallToolResult);
 

@@ -60,11 +60,15 @@ fn definitions(catalog: &Catalog) -> Vec<Tool> {
     )]);
     setup.extend(image.clone());
     moves.extend(image.clone());
-    let suite = (
-        "suite",
-        json!({ "type": "string", "enum": Suite::list().suites.into_iter().map(|s| s.name).collect::<Vec<_>>() }),
-    );
+    let suite =
+        ("suite", json!({ "type": "string", "enum": Vec::from_iter(Suite::current().map(Suite::name)) }));
     let mut run = fields::<RunRequest>();
+    run.shift_remove(suite.0);
+    run["tools"] = json!({
+    "type": "string",
+    "enum": ["none", "code", "undeclared"],
+    "description": "code if any program helps to find moves; else none",
+    });
     run.insert("agent".to_owned(), setup["agent"].clone());
     vec![
         tool("list_games", "List games", "List the puzzle games.", input(None, JsonObject::new())),

@@ -11,7 +11,7 @@ use super::messages::Action;
 use crate::server::body::JsonBody;
 use crate::server::{App, Failure};
 
-use parlor_games::{EpisodeState, Observation, RuleSet};
+use parlor_games::{EpisodeState, Observation, Scoring};
 
 /// Of the protocol, which OpenEnv's validator reads from the OpenAPI document.
 const STANDARD_VERSION: &str = "1.0.0";
@@ -22,10 +22,11 @@ pub async fn health(_: Named) -> Json<Value> {
 }
 
 pub async fn metadata(Named(game): Named) -> Json<Value> {
+    let scoring = if game.is_for_points { Scoring::Points } else { Scoring::Efficiency };
     Json(json!({
         "name": game.id,
         "description": game.summary,
-        "readme_content": format!("{}\n\n{}", game.rules.trim_end(), RuleSet::V1_TEXT),
+        "readme_content": format!("{}\n\n{}", game.task_rules.trim_end(), scoring.rules()),
         "version": env!("CARGO_PKG_VERSION"),
     }))
 }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
+use crate::error::Error;
 use crate::services::Services;
-use crate::sessions::Error;
 use parlor_games::words::{clipped, excerpt};
 use parlor_games::{About, Episode, EpisodeState, MoveInput, Transition, move_list};
 
@@ -112,10 +112,14 @@ impl Dialogue {
                 Ok(episode) => Reply::Observation(slot.insert(episode).opening()),
                 Err(error) => error.into(),
             },
-            ("step", Some(episode), None) => Reply::Observation(episode.refuse_step(too_long())),
+            ("step", Some(episode), None) => {
+                let stepped = episode.refuse_step(too_long());
+                Reply::Observation(episode.transition(stepped))
+            }
             ("step", Some(episode), Some(data)) => {
                 let moves = Action::moves_in(data, episode);
-                Reply::Observation(self.services.solver.step(episode, &moves).await)
+                let stepped = self.services.solver.step(episode, moves).await;
+                Reply::Observation(episode.transition(stepped))
             }
             ("step", None, _) => Reply::Error {
                 message: "no episode has begun; reset first".to_owned(),

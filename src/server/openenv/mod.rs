@@ -11,7 +11,7 @@ use axum::routing::{get, post};
 
 use super::body::Path;
 use super::{App, Failure};
-use crate::sessions::Error;
+use crate::error::Error;
 use parlor_games::About;
 
 pub fn routes() -> Router<App> {

@@ -15,10 +15,10 @@ use tokio::time::{sleep, timeout};
 
 use super::Named;
 use super::messages::Dialogue;
+use crate::error::Error;
 use crate::server::socket::{self, Incoming, Socket, closing};
 use crate::server::throttle::Client;
 use crate::server::{App, Failure};
-use crate::sessions::Error;
 
 const MAX_SOCKETS: usize = 4_096;
 /// Far more than any model writes at once, since a closed socket would end its trainer.

@@ -6,9 +6,9 @@ use parlor_games::{Suite, SuiteList};
 
 use super::{Answer, Json};
 use crate::bench::*;
+use crate::players::Caller;
 use crate::server::body::{JsonBody, NoQuery, Path, Query};
 use crate::services::Services;
-use crate::sessions::Caller;
 
 pub async fn suites() -> Json<SuiteList> {
     Json(Suite::list())

@@ -8,8 +8,13 @@ use serde_json::{Map, Value, json};
 use super::Json;
 use super::service::Health;
 use crate::bench::*;
+use crate::limits;
+use crate::players::{Stats, StatsQuery};
+use crate::replays::{RecentGames, Replay, ReplayQuery};
+use crate::rules::{GameList, Rules};
+use crate::search::{Hint, Solution, SolveRequest};
 use crate::server::{App, Failure};
-use crate::sessions::*;
+use crate::sessions::{MoveRequest, SessionAnswer, State};
 use parlor_games::{Catalog, Setup, Suite, SuiteList};
 
 /// Each status of a failure, with its name among the components and its meaning.
@@ -188,7 +193,7 @@ fn refined(mut schemas: Value) -> Value {
 }
 
 fn suites() -> Value {
-    Suite::list().suites.into_iter().flat_map(|suite| [suite.name.to_owned(), suite.id]).collect()
+    Suite::current().flat_map(|suite| [suite.name(), suite.id()]).map(str::to_owned).collect()
 }
 
 /// A URL has no way to say null.

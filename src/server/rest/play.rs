@@ -5,11 +5,12 @@ use serde::Deserialize;
 
 use super::{Answer, Json};
 use crate::bench::MoveReport;
+use crate::players::Caller;
+use crate::rules::{GameList, Rules};
+use crate::search::{Hint, Solution, SolveRequest};
 use crate::server::body::{JsonBody, NoQuery, Path};
 use crate::services::Services;
-use crate::sessions::{
-    Caller, GameList, Hint, MoveRequest, Rules, SessionAnswer, SessionRef, Solution, SolveRequest,
-};
+use crate::sessions::{MoveRequest, SessionAnswer, SessionRef};
 use parlor_games::Setup;
 
 #[derive(Deserialize)]

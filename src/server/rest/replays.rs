@@ -7,10 +7,10 @@ use axum::response::sse::{Event, KeepAlive, Sse};
 use futures_util::{StreamExt, stream};
 
 use super::{Answer, Json};
+use crate::replays::{RecentGames, Replay, ReplayQuery, replay_id};
 use crate::server::body::{Path, Query};
 use crate::server::{App, Failure, picture};
 use crate::services::Services;
-use crate::sessions::{RecentGames, Replay, ReplayQuery, replay_id};
 
 pub async fn recent(State(services): State<Services>) -> Answer<RecentGames> {
     Ok(Json(services.replays.recent().await?))

@@ -6,10 +6,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Answer, Json};
+use crate::error::Error;
+use crate::players::{Stats, StatsQuery};
 use crate::server::body::Query;
 use crate::server::{App, llms};
 use crate::services::Services;
-use crate::sessions::{Error, Stats, StatsQuery};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Health {
@@ -22,12 +23,12 @@ pub async fn health() -> Json<Health> {
 }
 
 pub async fn ready(State(services): State<Services>) -> Answer<Health> {
-    services.store.ping().await.map_err(Error::from)?;
+    services.store.logs.ping().await.map_err(Error::from)?;
     Ok(health().await)
 }
 
 pub async fn stats(State(services): State<Services>, Query(query): Query<StatsQuery>) -> Answer<Stats> {
-    Ok(Json(Stats::read(&*services.store, &query).await?))
+    Ok(Json(Stats::read(&services.store, &query).await?))
 }
 
 pub async fn llms(State(app): State<App>, headers: HeaderMap) -> String {

@@ -1,7 +1,10 @@
 //! The terminal's high scores and bookmarks, in SQL. Each change is one statement, so terminals cannot race.
 
-use super::{Sql, in_time};
-use crate::store::{Millis, ReplayId, Result};
+use sqlx::AnyPool;
+
+use super::in_time;
+use crate::clock::Millis;
+use crate::store::{ReplayId, Result};
 
 pub struct HighScore {
     pub replay: ReplayId,
@@ -10,7 +13,13 @@ pub struct HighScore {
     pub initials: String,
 }
 
-impl Sql {
+#[derive(Clone)]
+pub struct ArcadeTables {
+    pub(super) reading: AnyPool,
+    pub(super) writing: AnyPool,
+}
+
+impl ArcadeTables {
     /// Enters a game under the initials of the latest entry. False if it was entered before.
     pub async fn insert_score(&self, replay: ReplayId, mode: &str, score: u64, now: Millis) -> Result<bool> {
         let sql = "INSERT INTO high_scores (replay, mode, score, initials, entered)

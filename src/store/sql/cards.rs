@@ -1,8 +1,11 @@
 //! ARC's scorecards and the list of their plays, in SQL. What an opening and a result hold is `sessions`' business.
 
+use sqlx::AnyPool;
+
 use super::writer::insert_sessions;
-use super::{PURGE_STEP, Sql, in_time};
-use crate::store::{CardId, Millis, ReplayId, Result, Write};
+use super::{PURGE_STEP, in_time};
+use crate::clock::Millis;
+use crate::store::{CardId, ReplayId, Result, Write};
 
 pub struct Card {
     pub id: CardId,
@@ -31,7 +34,13 @@ pub enum Admission {
     AlreadyPlayed,
 }
 
-impl Sql {
+#[derive(Clone)]
+pub struct CardTables {
+    pub(super) reading: AnyPool,
+    pub(super) writing: AnyPool,
+}
+
+impl CardTables {
     pub async fn insert_card(&self, card: &Card, now: Millis) -> Result<()> {
         let sql = "INSERT INTO cards (card, owner, agent, opening, plays, seen, closed, result)
             VALUES ($1, $2, $3, $4, 0, $5, 0, '')";

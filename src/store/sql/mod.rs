@@ -9,18 +9,21 @@ mod reserved;
 mod runs;
 mod schema;
 mod standings;
+mod upgrade;
 mod writer;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use sqlx::AnyPool;
 
-use super::*;
-pub use arcade::HighScore;
-pub use cards::{Admission, Card, NewPlay};
+use super::{Count, Head, Keep, Key, Logs, ReplayId, Result, Store, StoreError, Tail, Tally, Write, Written};
+use crate::clock::Millis;
+pub use arcade::{ArcadeTables, HighScore};
+pub use cards::{Admission, Card, CardTables, NewPlay};
 use readiness::Readiness;
-pub use runs::{Conditions, Run, RunFilter};
+pub use runs::{Conditions, Run, RunFilter, RunTables};
 pub use standings::{Contribution, Standing};
 use writer::Writer;
 
@@ -39,6 +42,16 @@ pub struct Sql {
 impl Sql {
     fn new(reading: AnyPool, writing: AnyPool) -> Self {
         Self { reading, writer: Writer::start(writing.clone()), writing, readiness: Readiness::default() }
+    }
+
+    pub fn into_store<L: Logs + 'static>(self, logs: impl FnOnce(Self) -> L) -> Store {
+        let (reading, writing) = (|| self.reading.clone(), || self.writing.clone());
+        Store {
+            runs: RunTables { reading: reading(), writing: writing() },
+            cards: CardTables { reading: reading(), writing: writing() },
+            arcade: ArcadeTables { reading: reading(), writing: writing() },
+            logs: Arc::new(logs(self)),
+        }
     }
 }
 
@@ -64,7 +77,7 @@ macro_rules! select_head {
 }
 
 #[async_trait]
-impl Store for Sql {
+impl Logs for Sql {
     async fn write(&self, write: Write) -> Result<Written> {
         self.writer.write(write).await
     }
@@ -147,10 +160,6 @@ impl Store for Sql {
             replays.extend(in_time(query.fetch_all(&self.reading)).await?.into_iter().map(ReplayId));
         }
         Ok(replays)
-    }
-
-    fn runs(&self) -> &Sql {
-        self
     }
 
     async fn ping(&self) -> Result<()> {

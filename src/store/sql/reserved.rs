@@ -1,9 +1,10 @@
 //! The names that a server has keys for, kept so that other processes on its database leave them alone.
 
-use super::{Sql, in_time};
+use super::in_time;
+use super::runs::RunTables;
 use crate::store::Result;
 
-impl Sql {
+impl RunTables {
     /// Replaces the whole list.
     pub async fn reserve_names(&self, likenesses: &[&str]) -> Result<()> {
         in_time(async {

@@ -2,11 +2,12 @@
 
 use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::query::Query;
-use sqlx::{Any, Row};
+use sqlx::{Any, AnyPool, Row};
 
 use super::writer::insert_sessions;
-use super::{Contribution, Sql, in_time};
-use crate::store::{Millis, ReplayId, Result, RunKey, Write};
+use super::{Contribution, in_time};
+use crate::clock::Millis;
+use crate::store::{ReplayId, Result, RunKey, Write};
 
 pub struct Run {
     /// Its public id.
@@ -61,7 +62,13 @@ macro_rules! select_runs {
     };
 }
 
-impl Sql {
+#[derive(Clone)]
+pub struct RunTables {
+    pub(super) reading: AnyPool,
+    pub(super) writing: AnyPool,
+}
+
+impl RunTables {
     /// Stores a run together with the sessions of its first tasks, so that a failure leaves neither.
     pub async fn insert_run(&self, run: &Run, sessions: &[Write]) -> Result<()> {
         let sql = "INSERT INTO runs 
@@ -143,6 +150,12 @@ impl Sql {
         let query =
             sqlx::query(sql).bind(run.0).bind(i64::from(now.verified)).bind(i64::from(now.solver_off));
         in_time(query.execute(&self.writing)).await.map(drop)
+    }
+
+    /// Keeps an unfinished run off the leaderboard.
+    pub async fn unrank(&self, run: RunKey) -> Result<()> {
+        let sql = "UPDATE runs SET ranked = 0, deadline = NULL WHERE run = $1 AND card = ''";
+        in_time(sqlx::query(sql).bind(run.0).execute(&self.writing)).await.map(drop)
     }
 
     /// Records for every unfinished run that a solver is on.

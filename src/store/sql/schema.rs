@@ -5,8 +5,12 @@ use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use crate::store::{Result, StoreError};
 
 /// Migration `n` turns format `n` into `n + 1`. A released one is never edited.
-const MIGRATIONS: [&str; 3] =
-    [include_str!("schema_1.sql"), include_str!("schema_2.sql"), include_str!("schema_3.sql")];
+const MIGRATIONS: [&str; 4] = [
+    include_str!("schema_1.sql"),
+    include_str!("schema_2.sql"),
+    include_str!("schema_3.sql"),
+    include_str!("schema_4.sql"),
+];
 
 /// All that differs between the two databases' SQL.
 pub struct Dialect {
@@ -51,7 +55,8 @@ pub async fn migrate(connection: &mut AnyConnection, dialect: &Dialect) -> Resul
     }
     let mut transaction = connection.begin_with(dialect.begin_alone).await?;
     // Another process may have migrated while this one waited for its turn.
-    let missing = MIGRATIONS[format(&mut transaction, dialect).await?..].concat();
+    let stored = format(&mut transaction, dialect).await?;
+    let missing = MIGRATIONS[stored..].concat();
     let missing = dialect.words.iter().fold(missing, |sql, (word, meaning)| sql.replace(word, meaning));
     let script = format!(
         "{missing}
@@ -61,5 +66,8 @@ pub async fn migrate(connection: &mut AnyConnection, dialect: &Dialect) -> Resul
         MIGRATIONS.len()
     );
     sqlx::raw_sql(AssertSqlSafe(script)).execute(&mut *transaction).await?;
+    if stored < 4 {
+        super::upgrade::name_games_in_plans(&mut transaction).await?;
+    }
     Ok(transaction.commit().await?)
 }

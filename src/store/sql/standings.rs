@@ -7,7 +7,8 @@ use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::query::Query;
 use sqlx::{Any, AnyConnection, Row};
 
-use super::{Run, Sql, in_time};
+use super::runs::RunTables;
+use super::{Run, in_time};
 use crate::store::Result;
 
 /// The sums that one row of the leaderboard follows from.
@@ -46,7 +47,7 @@ macro_rules! columns {
     };
 }
 
-impl Sql {
+impl RunTables {
     /// The best `limit` agents under each of the settings.
     pub async fn standings(&self, suite: &str, limit: usize) -> Result<Vec<Standing>> {
         // One range of the index for each of the settings, so that the time does not grow with the agents.

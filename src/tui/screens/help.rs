@@ -5,8 +5,9 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use super::BOOLE;
+use crate::error::Result;
+use crate::rules::Rules;
 use crate::services::Services;
-use crate::sessions::{Result, Rules};
 use crate::tui::boards::{GATES, controls};
 use crate::tui::canvas::{Canvas, centered, wrap};
 use crate::tui::input::{Input, Key};

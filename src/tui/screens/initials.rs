@@ -7,8 +7,8 @@ use ratatui::style::Stylize;
 use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::scores::Scores;
+use crate::error::Result;
 use crate::services::Services;
-use crate::sessions::Result;
 use crate::store::{HighScore, ReplayId};
 use crate::tui::canvas::{Canvas, centered, row, rows};
 use crate::tui::input::{Input, Key};

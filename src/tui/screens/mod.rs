@@ -15,8 +15,9 @@ use self::modes::Modes;
 use self::play::Play;
 pub use self::replay::Replay;
 use super::screen::Screen;
+use crate::error::Result;
+use crate::rules::Rules;
 use crate::services::Services;
-use crate::sessions::{Result, Rules};
 use parlor_games::{BooleMode, DealError, Setup};
 
 /// The one game that has a title screen of its own.

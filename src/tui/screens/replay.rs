@@ -9,9 +9,10 @@ use ratatui::style::Color;
 use serde_json::Value;
 
 use super::review::{mark, spoken};
+use crate::error::Result;
+use crate::limits::STEPS_PER_PAGE;
+use crate::replays::{self, ReplayQuery};
 use crate::services::Services;
-use crate::sessions::limits::STEPS_PER_PAGE;
-use crate::sessions::{self, ReplayQuery, Result};
 use crate::tui::boards::{Scene, Table};
 use crate::tui::canvas::Canvas;
 use crate::tui::input::{Input, Key};
@@ -25,7 +26,7 @@ const PAUSE: Duration = Duration::from_millis(450);
 
 pub struct Replay {
     /// Holds the steps of one page, from `first` on.
-    stored: sessions::Replay,
+    stored: replays::Replay,
     first: usize,
     /// How many moves have been shown.
     step: usize,
@@ -63,7 +64,7 @@ impl Replay {
     }
 
     fn words(&self) -> (String, Color) {
-        let sessions::Replay { overview, attempt, attempts, review, .. } = &self.stored;
+        let replays::Replay { overview, attempt, attempts, review, .. } = &self.stored;
         if self.step == 0 {
             return (
                 format!(

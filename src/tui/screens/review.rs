@@ -9,8 +9,9 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::Replay;
+use crate::error::{Error, Result};
 use crate::services::Services;
-use crate::sessions::{Error, Result, SessionAnswer, SessionRef};
+use crate::sessions::{SessionAnswer, SessionRef};
 use crate::tui::canvas::{Canvas, SMALLEST, centered};
 use crate::tui::input::{Input, Key};
 use crate::tui::palette::{BAD, FADED, GOLD, GOOD, LINE};

@@ -5,8 +5,8 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::Line;
 
 use super::Replay;
+use crate::error::Result;
 use crate::services::Services;
-use crate::sessions::Result;
 use crate::store::{HighScore, ReplayId};
 use crate::tui::canvas::{Canvas, centered, row, rows};
 use crate::tui::input::{Input, Key};

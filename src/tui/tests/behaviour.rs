@@ -117,7 +117,7 @@ async fn the_table_holds_the_best_hundred_and_a_tie_ranks_below_the_older() {
     let ids = Vec::from_iter((0..120).map(|_| crate::store::ReplayId::random()));
     for (now, &id) in (0..).zip(&ids) {
         let mode = if now == 0 { "crumb" } else { "byte" };
-        assert!(services.store.runs().insert_score(id, mode, 1 + now as u64 / 2, now).await.unwrap());
+        assert!(services.store.arcade.insert_score(id, mode, 1 + now as u64 / 2, now).await.unwrap());
     }
     let scores = services.saved_games.high_scores().await.unwrap();
     assert_eq!((scores.len(), scores[0].replay, scores[1].replay), (100, ids[118], ids[119]));

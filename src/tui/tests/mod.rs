@@ -13,8 +13,11 @@ use ratatui::layout::Size;
 use super::look::Colors;
 use super::position::json_of;
 use super::*;
-use crate::sessions::{Caller, Clock, Config, MoveRequest, SessionAnswer, SessionRef};
-use crate::store::Memory;
+use crate::clock::Clock;
+use crate::config::Config;
+use crate::players::Caller;
+use crate::sessions::{MoveRequest, SessionAnswer, SessionRef};
+use crate::store::Location;
 use parlor_games::Catalog;
 
 const USUAL: Size = Size::new(80, 24);
@@ -25,7 +28,7 @@ const LATER: Duration = Duration::from_secs(60);
 
 async fn services() -> Services {
     let config = Config { clock: Clock::Manual(Arc::default()), ..Config::default() };
-    Services::new(Catalog::default(), Arc::new(Memory::open().await.unwrap()), config)
+    Services::new(Catalog::default(), Location::Memory.open().await.unwrap(), config)
 }
 
 fn setup(json: &str) -> Setup {

@@ -25,7 +25,7 @@ use self::grid::{Cell, Direction, Tile};
 pub use self::mode::Mode;
 use self::position::Position;
 use self::spawn::{Words, spawn};
-use crate::*;
+use crate::{About, Deal, DealContext, DealError, Game, Illegal, PlayOptions, Search, Setup, Status};
 
 /// A drawn seed keeps to the integers that every JSON reader holds exactly.
 const DRAWN_SEED_BITS: u32 = 53;

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
-use crate::Game;
 use crate::words::{clipped, either, excerpt};
+use crate::{About, Game};
 
 pub const MOVES_PER_LIST: usize = 1_000;
 
@@ -134,6 +134,24 @@ enum Unreadable {
     ControlWithFields(Control),
     #[error(transparent)]
     Object(#[from] serde_json::Error),
+}
+
+/// How one game writes its moves.
+#[derive(Clone, Copy)]
+pub struct Notation {
+    pub game: &'static About,
+    read: fn(&MoveInput) -> Result<String, Refusal>,
+}
+
+impl Notation {
+    pub(super) fn of<G: Game>() -> Self {
+        Self { game: G::ABOUT, read: |input| read::<G>(input).map(|action| action.to_string()) }
+    }
+
+    /// The short text of a move, legal or not.
+    pub fn read(self, input: &MoveInput) -> Result<String, Refusal> {
+        (self.read)(input)
+    }
 }
 
 pub fn read<G: Game>(input: &MoveInput) -> Result<Action<G::Move>, Refusal> {

@@ -6,17 +6,24 @@ use serde_json::value::to_raw_value;
 use serde_json::{Map, Value};
 
 use super::attempt::Attempt;
-use crate::*;
+use crate::{
+    About, Baseline, Deal, DealContext, DealError, Dice, Draw, Game, GameError, LevelFile, LevelFileError,
+    Listed, Made, Notation, Outlook, Play, PlayOptions, Recipe, RecipeError, Rung, SEARCH_BUDGET, Setup,
+    Split,
+};
 
 /// A [`Game`] without its types, and with its list of levels.
 pub trait AnyGame: Send + Sync {
     fn about(&self) -> &'static About;
+    fn notation(&self) -> Notation;
     /// A listed level where there is one, and otherwise what the game makes.
     fn deal(&self, setup: &Setup, context: DealContext) -> Result<Deal, DealError>;
     /// What the game makes, whatever is listed.
     fn deal_unlisted(&self, setup: &Setup, context: DealContext) -> Result<Deal, DealError>;
     /// Fails only on a deal that this game did not make.
     fn begin(&self, deal: &Deal, options: PlayOptions) -> serde_json::Result<Box<dyn Play>>;
+    /// Checks a deal that comes from a file.
+    fn check(&self, deal: &Deal) -> Result<(), GameError>;
     /// What `player` would play next in a single attempt, from a state on the wire. With no move it gives up.
     fn choose(&self, player: Baseline, state: &Value) -> Vec<String>;
 
@@ -74,6 +81,10 @@ impl<G: Game> AnyGame for Entry<G> {
         G::ABOUT
     }
 
+    fn notation(&self) -> Notation {
+        Notation::of::<G>()
+    }
+
     fn deal(&self, setup: &Setup, context: DealContext) -> Result<Deal, DealError> {
         let listed = self.listed.binary_search_by_key(&setup.level.unwrap_or(1), |level| level.id).ok();
         let Some(index) =
@@ -99,6 +110,10 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn begin(&self, deal: &Deal, options: PlayOptions) -> serde_json::Result<Box<dyn Play>> {
         Ok(Box::new(Attempt::<G>::of_stored(deal, options, None)?))
+    }
+
+    fn check(&self, deal: &Deal) -> Result<(), GameError> {
+        G::check_board(&serde_json::from_str(deal.board.get())?)
     }
 
     fn choose(&self, player: Baseline, state: &Value) -> Vec<String> {

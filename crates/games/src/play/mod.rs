@@ -2,15 +2,16 @@
 
 pub mod action;
 mod attempt;
+pub mod baseline;
 pub mod erased;
-pub mod snapshot;
 
+use std::any::Any;
 use std::fmt::{self, Display};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{About, Baseline, Control, Deal, Framing, MoveInput, Refusal, Search, Setup, Status};
+use crate::{About, Baseline, Control, Deal, MoveInput, Notation, Refusal, Search, Setup, Status};
 
 pub type Fields<'a> = Box<dyn erased_serde::Serialize + 'a>;
 
@@ -18,6 +19,8 @@ pub type Fields<'a> = Box<dyn erased_serde::Serialize + 'a>;
 pub trait Play: Send + Sync {
     fn about(&self) -> &'static About;
     fn boxed_clone(&self) -> Box<dyn Play>;
+    /// The game's own [`crate::Game::State`].
+    fn state(&self) -> &dyn Any;
 
     /// The facts of the deal, without its board.
     fn deal(&self) -> Deal<()>;
@@ -32,12 +35,9 @@ pub trait Play: Send + Sync {
     fn fields(&self) -> Fields<'_>;
     fn legal_moves(&self) -> Fields<'_>;
     fn picture(&self) -> String;
-    /// The state as it goes on the wire: a [`snapshot::Snapshot`].
-    fn snapshot(&self, framing: Framing) -> Fields<'_>;
     fn legal_move_texts(&self) -> Vec<String>;
 
-    /// The short text of a move, legal or not.
-    fn read(&self, input: &MoveInput) -> Result<String, Refusal>;
+    fn notation(&self) -> Notation;
     /// The JSON of a move, as `legal_moves` would list it.
     fn spell_out(&self, text: &str) -> Option<MoveInput>;
     /// Changes nothing when it refuses.

@@ -153,6 +153,10 @@ impl Game for Sp80 {
         Ok(board.map_err(LevelError::Unreadable)?.checked()?)
     }
 
+    fn check_board(board: &Board) -> Result<(), GameError> {
+        Ok(board.clone().checked().map(drop)?)
+    }
+
     fn draw(recipe: &Recipe, dice: &mut Dice) -> Result<Draw<Board, Move>, RecipeError> {
         generator::draw(recipe, dice)
     }

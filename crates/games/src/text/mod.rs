@@ -1,6 +1,4 @@
-//! Reading what people and models write, and wording what they are told.
+//! What a model is told, and how its reply is read.
 
-pub mod lenient;
 pub mod prompt;
 pub mod reply;
-pub mod words;

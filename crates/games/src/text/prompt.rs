@@ -1,34 +1,16 @@
-//! What a model is told. Each prompt stands alone, and scores rest on its wording, so a released one never changes.
-
-use std::fmt::{self, Display};
-use std::str::FromStr;
-
-use serde::{Deserialize, Serialize};
+//! What a model is told. Each prompt stands alone.
 
 use crate::words::counted;
-use crate::{About, Goal, RuleSet, Task};
+use crate::{About, Scoring, Task};
 
-/// The wording of new runs.
-pub const PROMPT_VERSION: PromptVersion = PromptVersion::V2;
-
-/// It is written as its number.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "u32", try_from = "u32")]
-pub enum PromptVersion {
-    V1 = 1,
-    V2 = 2,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("there is no such version of the prompt; choose 1 or 2")]
-pub struct UnknownPromptVersion;
+/// Of the prompt and the reply reader together. A score depends on both, so a change to either raises it.
+pub const PROMPT_VERSION: u32 = 2;
 
 /// The facts that a prompt tells.
 #[derive(Debug, Clone)]
 pub struct Prompt<'a> {
     pub game: &'a About,
-    /// As [`Task::rules`] and a state's `task.rules` give them.
-    pub task_rules: &'a str,
+    pub scoring: Scoring,
     pub board: String,
     /// Unless it is hidden.
     pub par: Option<u32>,
@@ -43,14 +25,14 @@ pub struct Prompt<'a> {
 }
 
 impl Prompt<'_> {
-    /// Asks for a whole plan, and hides only what the task's suite always hides.
+    /// Asks for a whole plan, and hides only what the task's terms hide.
     pub fn of(task: &Task) -> Self {
         let play = task.play();
         Self {
             game: play.about(),
-            task_rules: task.rules(),
+            scoring: task.terms().scoring,
             board: play.text(),
-            par: play.par().filter(|_| !is_any_win_enough(task.rules())),
+            par: play.par().filter(|_| task.terms().shows_par),
             legal_moves: Some(play.legal_move_texts()),
             moves_made: play.standing(),
             refusal: None,
@@ -59,41 +41,19 @@ impl Prompt<'_> {
         }
     }
 
-    pub fn write(&self, version: PromptVersion) -> String {
-        match version {
-            PromptVersion::V1 => self.first_version(),
-            PromptVersion::V2 => self.second_version(),
-        }
-    }
-
-    fn first_version(&self) -> String {
-        let legal = self.legal_moves.as_ref().map(|moves| format!("\nLegal now: {}.", moves.join(", ")));
-        let request = match self.is_only_reply {
-            true => "You get one reply, so give all your moves. The task ends after them.",
-            false => "Give one move or several. They are made in order, and then you see the board again.",
-        };
-        format!(
-            "You are playing {}.\n\n{}\n\nThis is a scored task, and its rules come first. {}\n\n\
-             The board now:\n{}\n\n{}{}\n\n\
-             {request} End your reply with a line that starts with \"MOVES:\" and lists them, separated by commas.",
-            self.game.name,
-            self.game.rules,
-            self.task_rules,
-            self.board.trim_end(),
-            self.facts(),
-            legal.unwrap_or_default(),
-        )
-    }
-
-    fn second_version(&self) -> String {
-        let scoring = if self.game.is_for_points {
-            "Your points are compared with those of a strong player who had as many actions."
-        } else if is_any_win_enough(self.task_rules) {
-            "Only the win counts, however many moves it takes. The task is lost as soon as the board cannot be \
+    pub fn write(&self) -> String {
+        let scoring = match self.scoring {
+            Scoring::Points => {
+                "Your points are compared with those of a strong player who had as many actions."
+            }
+            Scoring::Win => {
+                "Only the win counts, however many moves it takes. The task is lost as soon as the board cannot be \
              won, and many moves lose, so plan to the end first."
-        } else {
-            "A win scores the fewest moves possible ÷ the actions that you used, and anything else scores 0. The \
+            }
+            Scoring::Efficiency => {
+                "A win scores the fewest moves possible ÷ the actions that you used, and anything else scores 0. The \
              task is lost as soon as the board cannot be won."
+            }
         };
         // Small models copy a list that looks like an answer, the more so when it comes last.
         let legal = self.legal_moves.as_ref().map(|moves| {
@@ -133,50 +93,10 @@ impl Prompt<'_> {
     }
 }
 
-/// A state on the wire names its rule set only by these words, which never change.
-fn is_any_win_enough(task_rules: &str) -> bool {
-    task_rules == RuleSet::Horizon.text(Goal::Win { par: 0 })
-}
-
-impl PromptVersion {
-    /// That of a record which names none.
-    pub fn unrecorded() -> Self {
-        Self::V1
-    }
-}
-
-impl From<PromptVersion> for u32 {
-    fn from(version: PromptVersion) -> Self {
-        version as Self
-    }
-}
-
-impl TryFrom<u32> for PromptVersion {
-    type Error = UnknownPromptVersion;
-
-    fn try_from(number: u32) -> Result<Self, Self::Error> {
-        [Self::V1, Self::V2].into_iter().find(|&version| version as u32 == number).ok_or(UnknownPromptVersion)
-    }
-}
-
-impl FromStr for PromptVersion {
-    type Err = UnknownPromptVersion;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        text.parse::<u32>().map_err(|_| UnknownPromptVersion)?.try_into()
-    }
-}
-
-impl Display for PromptVersion {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        u32::from(*self).fmt(f)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Catalog, DealContext, ReplyReader, Scenario};
+    use crate::{Catalog, DealContext, ReplyReader, Scenario, Scoring, Task};
 
     fn tasks() -> Vec<Task> {
         let scenario = Scenario::read([("seed".to_owned(), 1.into())].into_iter().collect()).unwrap();
@@ -184,28 +104,26 @@ mod tests {
     }
 
     #[test]
-    fn each_version_is_pinned() {
+    fn the_prompt_is_pinned_to_its_version() {
         let tasks = tasks();
         let later_turn = Prompt {
             moves_made: vec!["0-3".into(), "1-4".into()],
             refusal: Some("it held no move"),
             is_only_reply: false,
-            task_rules: RuleSet::Horizon.text(Goal::Win { par: 0 }),
+            scoring: Scoring::Win,
             par: None,
             legal_moves: None,
             ..Prompt::of(&tasks[0])
         };
         let prompts: Vec<_> = tasks.iter().map(Prompt::of).chain([later_turn]).collect();
-        for version in [PromptVersion::V1, PromptVersion::V2] {
-            let texts: Vec<_> = prompts.iter().map(|prompt| prompt.write(version)).collect();
-            insta::assert_snapshot!(format!("version_{version}"), texts.join("\n\n=====\n\n"));
-        }
+        let texts: Vec<_> = prompts.iter().map(Prompt::write).collect();
+        insta::assert_snapshot!(format!("version_{PROMPT_VERSION}"), texts.join("\n\n=====\n\n"));
     }
 
     #[test]
     fn the_prompt_tells_only_what_applies_and_a_copy_of_its_legal_moves_is_no_answer() {
         for task in tasks() {
-            let (game, prompt) = (task.play().about(), Prompt::of(&task).write(PROMPT_VERSION));
+            let (game, prompt) = (task.play().notation(), Prompt::of(&task).write());
             for word in ["undo", "retry", "coin", "extra", "solver_moves"] {
                 assert!(!prompt.contains(word), "{word} in {prompt}");
             }

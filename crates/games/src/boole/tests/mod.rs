@@ -7,6 +7,7 @@ use serde_json::json;
 use super::grid::Grid;
 use super::*;
 use crate::conformance::Table;
+use crate::{Deal, DealContext, Illegal, PlayOptions, Setup, Status};
 
 const LEFT: Move = Move::Slide { direction: Direction::Left };
 

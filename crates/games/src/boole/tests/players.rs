@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 
 use super::*;
+use crate::Outlook;
 
 fn reference(state: &State) -> Option<Move> {
     Boole::search(state, 0).outlook.best_move().copied()

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
+use crate::Status;
 
 #[test]
 #[ignore = "needs ../shared; .ci/run runs it"]

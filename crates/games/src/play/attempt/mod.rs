@@ -7,7 +7,10 @@ use std::sync::Arc;
 use super::Said;
 use super::action::Action;
 use crate::words::either;
-use crate::*;
+use crate::{
+    Applied, Control, Deal, Event, Game, Illegal, MAX_LEVEL, Play, PlayOptions, Refusal, RefusalCode, Rung,
+    Setup, Status, Step, Undo,
+};
 
 /// Undo replays the moves since a checkpoint, so a position is kept this often.
 const CHECKPOINT_EVERY: usize = 64;
@@ -47,7 +50,10 @@ impl<G: Game> Attempt<G> {
     }
 
     fn new(deal: Arc<Deal<G::Board>>, options: PlayOptions, previous: Option<&G::State>) -> Self {
-        let state = G::start(&deal, previous);
+        let mut state = G::start(&deal, previous);
+        if options.single_attempt {
+            G::drop_winnings(&mut state);
+        }
         // Only undo needs the start again.
         let previous = previous.filter(|_| G::undo(&deal) != Undo::Never).cloned().map(Arc::new);
         let (standing, board_status) = (Vec::new(), G::status(&state));

@@ -1,9 +1,13 @@
 //! An attempt as a [`Play`]: its moves as text, and its position as JSON.
 
+use std::any::Any;
+
 use super::{Attempt, announce};
 use crate::play::action::{self, Action};
-use crate::play::snapshot::LegalMoves;
-use crate::*;
+use crate::{
+    About, Applied, Baseline, Control, Deal, Event, Fields, Game, MoveInput, Notation, Outlook, Play,
+    Refusal, Search, Status, Step, Undo,
+};
 
 impl<G: Game> Play for Attempt<G> {
     fn about(&self) -> &'static About {
@@ -12,6 +16,10 @@ impl<G: Game> Play for Attempt<G> {
 
     fn boxed_clone(&self) -> Box<dyn Play> {
         Box::new(self.duplicate())
+    }
+
+    fn state(&self) -> &dyn Any {
+        &self.state
     }
 
     fn deal(&self) -> Deal<()> {
@@ -42,9 +50,8 @@ impl<G: Game> Play for Attempt<G> {
 
     fn undos_left(&self) -> Option<u32> {
         match G::undo(&self.deal) {
-            Undo::Rationed(_) if self.options.single_attempt => Some(0),
-            Undo::Rationed(ration) => Some(ration - self.undos_used),
-            Undo::Never | Undo::Free => None,
+            Undo::Rationed(ration) if !self.options.single_attempt => Some(ration - self.undos_used),
+            _ => None,
         }
     }
 
@@ -64,35 +71,12 @@ impl<G: Game> Play for Attempt<G> {
         G::picture(&self.state)
     }
 
-    fn snapshot(&self, framing: Framing) -> Fields<'_> {
-        let (deal, status, is_full) = (&self.deal, self.status(), !framing.is_brief);
-        let legal_moves = || match is_full {
-            true => LegalMoves::Objects(self.legal_actions()),
-            false => LegalMoves::Texts(self.legal_move_texts()),
-        };
-        Box::new(Snapshot {
-            game: G::ABOUT.id,
-            level: deal.level,
-            rung: deal.rung,
-            status,
-            turn: framing.turn,
-            moves: self.moves,
-            solver_moves: framing.par,
-            seed: deal.seed.filter(|_| !deal.drawn || status == Status::Lost).map(lenient::spell_whole),
-            undos_left: self.undos_left(),
-            fields: is_full.then(|| G::fields(&self.state, self.options)),
-            task: framing.task.map(|task| TaskState { rules: task.rules.filter(|_| is_full), ..task }),
-            text: self.text(),
-            legal_moves: framing.shows_legal_moves.then(legal_moves),
-        })
-    }
-
     fn legal_move_texts(&self) -> Vec<String> {
         self.legal_actions().iter().map(ToString::to_string).collect()
     }
 
-    fn read(&self, input: &MoveInput) -> Result<String, Refusal> {
-        action::read::<G>(input).map(|action| action.to_string())
+    fn notation(&self) -> Notation {
+        Notation::of::<G>()
     }
 
     fn spell_out(&self, text: &str) -> Option<MoveInput> {

@@ -15,7 +15,10 @@ use super::fingerprint::fingerprint;
 use super::solver::Rules;
 use super::transfer::Transfer;
 use super::variant::{Moved, Variant};
-use crate::*;
+use crate::{
+    About, Deal, DealContext, DealError, Dice, Draw, Game, GameError, Illegal, Outlook, PlayOptions, Rated,
+    Recipe, RecipeError, Rung, Search, Setup, Split, Status, Undo,
+};
 
 const BOLTS: Variant = Variant { rules: Rules::Pour, stack: "bolt", item: "nut", first: 0 };
 
@@ -38,7 +41,8 @@ pub struct State {
     extra_bolt_used: bool,
     /// This level has paid its reward, in this attempt or an earlier one.
     paid: bool,
-    purse: Purse,
+    /// A single attempt has none.
+    purse: Option<Purse>,
 }
 
 /// What a session keeps from level to level, and what a win adds to it.
@@ -64,7 +68,7 @@ pub enum Event {
         #[serde(flatten)]
         moved: Moved,
         #[serde(skip)]
-        won: bool,
+        won_again: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
         reward: Option<Purse>,
     },
@@ -85,8 +89,8 @@ impl Game for FixBolto {
         summary: "Sort coloured nuts onto bolts, and rebuild a robot one part per level.",
         brief: "Sort the nuts until each bolt is empty or full of one colour, in as few moves as you can. \
             The move \"0-3\" takes the top nut of bolt 0, with the nuts of that colour right under it, and \
-            puts as many as fit on bolt 3, which must be empty or show that colour. Outside \
-            benchmarks you have a few undos, and \"extra_bolt\" buys an empty bolt for 20 coins.",
+            puts as many as fit on bolt 3, which must be empty or show that colour. You \
+            have a few undos, and \"extra_bolt\" buys an empty bolt for 20 coins.",
         rules: include_str!("rules.md"),
         task_rules: include_str!("task.md"),
         is_for_points: false,
@@ -121,12 +125,13 @@ impl Game for FixBolto {
             extra_bolt_used: false,
             paid: previous
                 .is_some_and(|last| (last.level, last.rung) == (deal.level, deal.rung) && last.paid),
-            purse: previous.map_or(Purse { coins: STARTING_COINS, robot_parts: 0, score: 0 }, |p| p.purse),
+            purse: previous
+                .map_or(Some(Purse { coins: STARTING_COINS, robot_parts: 0, score: 0 }), |p| p.purse),
         }
     }
 
     fn legal_moves(state: &State) -> Vec<Move> {
-        let extra_bolt = state.check_extra_bolt().ok().map(|()| Move::ExtraBolt {});
+        let extra_bolt = state.after_extra_bolt().ok().map(|_| Move::ExtraBolt {});
         BOLTS.legal_moves(&state.board).into_iter().map(Move::Nuts).chain(extra_bolt).collect()
     }
 
@@ -136,11 +141,15 @@ impl Game for FixBolto {
                 let moved = BOLTS.play(&mut state.board, transfer)?;
                 state.moves += 1;
                 let won = BOLTS.is_won(&state.board);
-                Ok(Event::Nuts { moved, won, reward: (won && !state.paid).then(|| state.pay()) })
+                let won_again = won && state.paid;
+                Ok(Event::Nuts {
+                    moved,
+                    won_again,
+                    reward: if won && !won_again { state.pay() } else { None },
+                })
             }
             Move::ExtraBolt {} => {
-                state.check_extra_bolt()?;
-                state.purse.coins -= EXTRA_BOLT_PRICE;
+                state.purse = Some(state.after_extra_bolt()?);
                 state.extra_bolt_used = true;
                 state.board = state.board.with_empty_stack();
                 Ok(Event::ExtraBolt { bolt: state.board.stack_count() - 1 })
@@ -166,9 +175,10 @@ impl Game for FixBolto {
             bolts: B,
             capacity: usize,
             colors: u32,
-            extra_bolt_used: bool,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            extra_bolt_used: Option<bool>,
             #[serde(flatten)]
-            purse: Purse,
+            purse: Option<Purse>,
             #[serde(flatten)]
             notes: Option<&'a Notes>,
         }
@@ -177,7 +187,7 @@ impl Game for FixBolto {
             bolts: board.named(),
             capacity: board.capacity(),
             colors: board.color_count(),
-            extra_bolt_used,
+            extra_bolt_used: purse.map(|_| extra_bolt_used),
             purse,
             notes: board.notes(),
         }
@@ -227,23 +237,32 @@ impl Game for FixBolto {
         Some(Variant::action_cap(&state.board))
     }
 
+    fn drop_winnings(start: &mut State) {
+        start.purse = None;
+    }
+
     fn fingerprint(board: &Board) -> u64 {
         fingerprint(board)
     }
 }
 
 impl State {
-    fn check_extra_bolt(&self) -> Result<(), Illegal> {
-        match self.purse.coins {
+    /// The purse after buying the extra bolt.
+    fn after_extra_bolt(&self) -> Result<Purse, Illegal> {
+        match self.purse {
             _ if self.extra_bolt_used => Err(Illegal("this level already has its extra bolt".to_owned())),
-            EXTRA_BOLT_PRICE.. => Ok(()),
-            coins => {
+            Some(purse) if purse.coins >= EXTRA_BOLT_PRICE => {
+                Ok(Purse { coins: purse.coins - EXTRA_BOLT_PRICE, ..purse })
+            }
+            purse => {
+                let coins = purse.map_or(0, |purse| purse.coins);
                 Err(Illegal(format!("an extra bolt costs {EXTRA_BOLT_PRICE} coins and you have {coins}")))
             }
         }
     }
 
-    fn pay(&mut self) -> Purse {
+    fn pay(&mut self) -> Option<Purse> {
+        let purse = self.purse.as_mut()?;
         // Without a proven par, the player's own count is the best that is known.
         let par = self.par.unwrap_or(self.moves);
         let reward = Purse {
@@ -251,11 +270,11 @@ impl State {
             robot_parts: 1,
             score: 100 * self.board.color_count() * par.min(self.moves) / self.moves,
         };
-        self.purse.coins += reward.coins;
-        self.purse.robot_parts += reward.robot_parts;
-        self.purse.score += reward.score;
+        purse.coins += reward.coins;
+        purse.robot_parts += reward.robot_parts;
+        purse.score += reward.score;
         self.paid = true;
-        reward
+        Some(reward)
     }
 }
 
@@ -285,7 +304,7 @@ impl Display for Event {
             Self::Nuts { moved, reward: Some(Purse { coins, score, .. }), .. } => {
                 write!(f, "{moved} You win {coins} coins, {score} points and a part for Bolto.")
             }
-            Self::Nuts { moved, won: true, .. } => {
+            Self::Nuts { moved, won_again: true, .. } => {
                 write!(f, "{moved} You win again; a level pays only once.")
             }
             Self::Nuts { moved, .. } => moved.fmt(f),

@@ -17,7 +17,10 @@ use super::fingerprint::fingerprint;
 use super::solver::Rules;
 use super::transfer::Transfer;
 use super::variant::{Moved, Variant};
-use crate::*;
+use crate::{
+    About, Deal, DealContext, DealError, Dice, Draw, Game, GameError, Illegal, Outlook, PlayOptions, Rated,
+    Recipe, RecipeError, Rung, Search, Setup, Split, Status, Undo,
+};
 
 pub type ColorSort = Tubes<color_sort::Liquid>;
 pub type BallSort = Tubes<ball_sort::Balls>;

@@ -1,4 +1,5 @@
 use super::*;
+use crate::Play;
 use crate::arc::{Action, Campaign, Frame, GameId, Level, Reset, Run, RunState};
 
 /// Four slides to the left put the bar under the spout, and its ends over both cups.
@@ -14,19 +15,49 @@ pub(super) fn level_of(opening: &State) -> Level {
     Level::of(Deal::custom(serde_json::value::to_raw_value(&opening.board).unwrap(), None))
 }
 
-fn campaign(levels: usize, is_competition: bool) -> Campaign {
-    Campaign::new(&vec![two_cups(json!({})); levels], is_competition).unwrap()
+/// A campaign with the board that a session would hold for it.
+pub(super) struct Session {
+    levels: Vec<Level>,
+    campaign: Campaign,
+    play: Box<dyn Play>,
+    launched_from: Option<Box<dyn Play>>,
 }
 
-/// Plays moves and resets that are split by commas, and returns the last frames.
-pub(super) fn show(campaign: &mut Campaign, moves: &str) -> Vec<Frame> {
-    for mv in moves.split(',') {
-        match mv {
-            "reset" => campaign.reset(),
-            _ => assert!(campaign.play(mv), "{mv}"),
-        }
+impl Session {
+    pub(super) fn new(levels: &[Level], is_competition: bool) -> Self {
+        let campaign = Campaign::new(levels.len(), is_competition);
+        Self { levels: levels.into(), campaign, play: opening(&levels[0]), launched_from: None }
     }
-    campaign.frames()
+
+    fn frames(&self) -> Vec<Frame> {
+        crate::arc::frames(self.launched_from.as_deref(), &*self.play)
+    }
+
+    /// Plays moves and resets that are split by commas, and returns the last frames.
+    pub(super) fn show(&mut self, moves: &str) -> Vec<Frame> {
+        for mv in moves.split(',') {
+            self.launched_from = (mv == "launch").then(|| self.play.clone());
+            if mv == "reset" {
+                self.campaign.reset();
+            } else {
+                assert!(self.play.apply_plain(mv), "{mv}");
+                self.campaign.act(self.play.status());
+            }
+            let level = self.levels.get(self.campaign.run().levels_completed);
+            if let Some(level) = level.filter(|_| mv == "reset" || self.play.status() == Status::Won) {
+                self.play = opening(level);
+            }
+        }
+        self.frames()
+    }
+}
+
+fn opening(level: &Level) -> Box<dyn Play> {
+    crate::Entry::<Sp80>::boxed().begin(&level.deal, PlayOptions::default()).unwrap()
+}
+
+fn session(levels: usize, is_competition: bool) -> Session {
+    Session::new(&vec![two_cups(json!({})); levels], is_competition)
 }
 
 /// A cell's colour in each frame of an upright board of 16.
@@ -54,8 +85,8 @@ fn the_two_worked_scores_hold() {
 
 #[test]
 fn a_failed_launch_runs_blinks_and_dries() {
-    let mut campaign = campaign(1, false);
-    let frames = show(&mut campaign, "launch");
+    let mut session = session(1, false);
+    let frames = session.show("launch");
     // The water falls 13 cells, and the 14th tick strikes the wall.
     assert_eq!(frames.len(), 14 + 8);
     assert_eq!(colors(&frames, 6, 2), [vec![12], vec![6; 20], vec![12]].concat());
@@ -63,48 +94,51 @@ fn a_failed_launch_runs_blinks_and_dries() {
     assert_eq!(colors(&frames, 3, 14)[14..], [11, 0, 11, 0, 11, 0, 0, 11]);
     assert_eq!(colors(&frames, 9, 6), [vec![8; 21], vec![9]].concat(), "no piece is selected meanwhile");
     assert!(frames.iter().all(|frame| frame[0][61..63] == [14, 0]), "the budget is charged from the start");
-    assert_eq!(show(&mut campaign, "launch,launch,launch,launch").len(), 1);
-    assert_eq!(campaign.run().state, RunState::GameOver);
+    assert_eq!(session.show("launch,launch,launch,launch").len(), 1);
+    assert_eq!(session.campaign.run().state, RunState::GameOver);
 }
 
 #[test]
 fn a_win_shows_the_next_level_unless_it_is_the_last() {
-    let mut campaign = campaign(2, false);
-    let opening = campaign.frames();
-    let (first, last) = (show(&mut campaign, WIN), show(&mut campaign, WIN));
+    let mut session = session(2, false);
+    let opening = session.frames();
+    let (first, last) = (session.show(WIN), session.show(WIN));
     assert!(first == [&last[..], &opening].concat());
     assert!(last[last.len() - 1] == last[last.len() - 2]);
     assert_eq!(colors(&last, 3, 14)[last.len() - 3..], [11, 13, 13]);
-    assert_eq!((campaign.run().state, campaign.play("left")), (RunState::Win, false));
+    assert_eq!(session.campaign.run().state, RunState::Win);
 }
 
 #[test]
 fn a_launch_that_empties_the_budget_gives_one_frame() {
-    let mut campaign = Campaign::new(&[two_cups(json!({"action_budget": 2}))], false).unwrap();
-    assert_eq!(show(&mut campaign, "left,launch").len(), 1);
-    assert_eq!(campaign.run().state, RunState::GameOver);
+    let mut session = Session::new(&[two_cups(json!({"action_budget": 2}))], false);
+    assert_eq!(session.show("left,launch").len(), 1);
+    assert_eq!(session.campaign.run().state, RunState::GameOver);
 }
 
 #[test]
 fn a_reset_keeps_earlier_wins_only_after_an_action() {
-    let mut campaign = campaign(2, false);
-    let opening = campaign.frames();
-    assert!(show(&mut campaign, &format!("{WIN},up,launch,reset")) == opening);
+    let mut session = session(2, false);
+    let opening = session.frames();
+    assert!(session.show(&format!("{WIN},up,launch,reset")) == opening);
     let kept =
         Run { state: RunState::NotFinished, levels_completed: 1, resets: 1, level_actions: vec![5, 3] };
-    assert_eq!(campaign.run(), &kept);
-    show(&mut campaign, &format!("reset,{WIN},reset,{WIN},{WIN},reset"));
-    let runs: Vec<_> = campaign.runs().map(|run| (run.levels_completed, run.actions())).collect();
+    assert_eq!(session.campaign.run(), &kept);
+    session.show(&format!("reset,{WIN},reset,{WIN},{WIN},reset"));
+    let runs: Vec<_> = session.campaign.runs().map(|run| (run.levels_completed, run.actions())).collect();
     assert_eq!(runs, [(1, 8), (1, 5), (2, 10), (0, 0)]);
 }
 
 #[test]
 fn a_competition_charges_for_a_reset_of_an_untouched_level() {
-    let mut campaign = campaign(2, true);
-    let won = show(&mut campaign, &format!("reset,{WIN}"));
-    assert_eq!(campaign.next_reset(), Reset::Wasted);
-    assert!(show(&mut campaign, "reset") == won);
-    assert_eq!((campaign.runs().count(), &campaign.run().level_actions[..]), (1, &[6, 1][..]));
+    let mut session = session(2, true);
+    let won = session.show(&format!("reset,{WIN}"));
+    assert_eq!(session.campaign.next_reset(), Reset::Wasted);
+    assert!(session.show("reset")[..] == won[won.len() - 1..]);
+    assert_eq!(
+        (session.campaign.runs().count(), &session.campaign.run().level_actions[..]),
+        (1, &[6, 1][..])
+    );
 }
 
 #[test]
@@ -112,9 +146,9 @@ fn waiting_selects_nothing_either_way_up() {
     for rotation in [0, 180] {
         let pieces = [bar(9, 6, 3), bar(13, 15, 3)];
         let level = two_cups(json!({"rotation": rotation, "walls": [], "pieces": pieces}));
-        let mut campaign = Campaign::new(&[level], false).unwrap();
-        let (before, wait) = (campaign.frames()[0], campaign.move_for(Action::Wait));
-        let after = show(&mut campaign, &wait)[0];
+        let mut session = Session::new(&[level], false);
+        let (before, wait) = (session.frames()[0], Action::Wait.move_on(&*session.play));
+        let after = session.show(&wait)[0];
         assert!(before != after && before[1..63] == after[1..63]);
     }
 }

@@ -3,7 +3,6 @@
 use sha2::{Digest, Sha256};
 
 use super::*;
-use crate::arc::Campaign;
 use crate::sp80::moves::Effect;
 
 fn read(name: &str) -> String {
@@ -61,6 +60,6 @@ fn shared_optima_are_found_within_the_budget_of_solve() {
 fn shared_launches_have_the_originals_number_of_frames() {
     let levels: Vec<_> = openings().iter().map(arc::level_of).collect();
     assert_eq!(levels.iter().map(|level| level.baseline).collect::<Vec<_>>(), [4, 7, 10, 20, 17, 28]);
-    let frames = |moves| arc::show(&mut Campaign::new(&levels, false).unwrap(), moves).len();
+    let frames = |moves| arc::Session::new(&levels, false).show(moves).len();
     assert_eq!((frames("launch"), frames("right,right,right,launch")), (22, 20));
 }

@@ -25,9 +25,9 @@ use std::sync::{Arc, LazyLock};
 use quick_cache::sync::Cache;
 use regex::Regex;
 
-pub use self::json::short_text;
+use self::json::ObjectReader;
 use self::list::{ListReader, Repeated};
-use crate::{About, MOVES_PER_LIST};
+use crate::{MOVES_PER_LIST, Notation};
 
 patterns! {
     LABEL = r#"(?m)\b(?:moves|answer|solution|plan|sequence)(?:["'*` ]*(?:\([^()\n]*\) *)?[:=]| +(?:is|are)\b:?| *$)"#;
@@ -49,15 +49,20 @@ fn compile(pattern: &str) -> Regex {
 
 pub struct ReplyReader {
     lists: ListReader,
+    objects: ObjectReader,
 }
 
 impl ReplyReader {
     /// The shared reader of a game. Making one takes far longer than reading a reply.
-    pub fn of(game: &About) -> Arc<Self> {
+    pub fn of(notation: Notation) -> Arc<Self> {
+        let game = notation.game;
         static READERS: LazyLock<Cache<&str, Arc<ReplyReader>>> = LazyLock::new(|| Cache::new(256));
         READERS.get(&game.id).unwrap_or_else(|| {
             let examples: Vec<_> = game.moves.iter().map(|(text, _)| *text).collect();
-            let reader = Arc::new(Self { lists: ListReader::for_moves_like(&examples) });
+            let reader = Arc::new(Self {
+                lists: ListReader::for_moves_like(&examples),
+                objects: ObjectReader::of(notation),
+            });
             READERS.insert(game.id, reader.clone());
             reader
         })
@@ -67,7 +72,7 @@ impl ReplyReader {
     /// in the choice, so offering several answers gains nothing.
     pub fn read(&self, reply: &str) -> Vec<String> {
         let said = turn::said(&plain::characters(reply));
-        let text = plain::without_markup(&json::objects_as_texts(&said, |text| self.lists.is_move(text)));
+        let text = plain::without_markup(&self.objects.as_texts(&said, |text| self.lists.is_move(text)));
         let text = plain::joined_columns(&text);
         let lower = text.to_ascii_lowercase();
         let moves = self.labelled(&text, &lower).unwrap_or_else(|| passage::unlabelled(&self.lists, &lower));

@@ -4,7 +4,7 @@ use super::*;
 use crate::{Catalog, DealContext, Dice, PlayOptions, Setup};
 
 fn reader(game: &str) -> Arc<ReplyReader> {
-    ReplyReader::of(Catalog::with_example().find(game).unwrap().about())
+    ReplyReader::of(Catalog::with_example().find(game).unwrap().notation())
 }
 
 #[track_caller]

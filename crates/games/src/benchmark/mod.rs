@@ -1,0 +1,5 @@
+//! Which boards a benchmark deals, and the horizon that its results show.
+
+pub mod horizon;
+pub mod staircase;
+pub mod suites;

@@ -1,0 +1,367 @@
+//! One scored attempt. Benchmark runs, training episodes, `grade` and the baselines all play through it.
+
+pub mod result;
+pub mod review;
+pub mod snapshot;
+pub mod terms;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::{
+    AnyGame, Applied, Baseline, Control, Deal, Goal, MoveInput, Outcome, Outlook, Play, PlayOptions, Refusal,
+    SEARCH_BUDGET, Scoring, Status, Step, TaskResult, Terms,
+};
+
+/// What a search has shown about a task. A session logs it, so that replaying the log needs no search.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finding {
+    /// The task has come this near to a win, and was never nearer.
+    Nearest(u32),
+    /// The position is proven unwinnable.
+    DeadEnd,
+}
+
+/// All that it takes to play a task from its start.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct TaskDeal {
+    /// The board, as it is stored
+    #[schemars(with = "Map<String, Value>")]
+    pub deal: Deal,
+    pub goal: Goal,
+    pub terms: Terms,
+}
+
+impl TaskDeal {
+    /// `game` must have made the deal, or checked it.
+    pub fn begin(&self, game: &dyn AnyGame) -> Task {
+        let play = game.begin(&self.deal, PlayOptions::SINGLE_ATTEMPT).expect("the game knows the deal");
+        Task::new(play, self.goal, self.terms)
+    }
+}
+
+/// A single attempt at a board, with its cap on actions and its score.
+///
+/// A task never searches by itself, since the caller must choose the thread. After a move, if
+/// [`Task::needs_search`], pass the result of [`Task::search`] to [`Task::learn`].
+#[derive(Clone)]
+pub struct Task {
+    play: Box<dyn Play>,
+    goal: Goal,
+    terms: Terms,
+    refused: u32,
+    outcome: Outcome,
+    /// The least distance to a win that has been reached.
+    nearest: Option<u32>,
+    /// The same, up to the first refused move.
+    nearest_unrefused: Option<u32>,
+    /// What has been learnt of this position.
+    outlook: Option<Outlook<String>>,
+    /// What is left of the last shortest win found, as long as the moves follow it.
+    winning_line: Option<Vec<String>>,
+}
+
+impl Task {
+    /// `play` must have been begun as a single attempt.
+    pub fn new(play: Box<dyn Play>, goal: Goal, terms: Terms) -> Self {
+        let nearest = if let Goal::Win { par } = goal { Some(par) } else { None };
+        let mut task = Self {
+            goal,
+            terms,
+            refused: 0,
+            outcome: Outcome::Pending,
+            nearest,
+            nearest_unrefused: nearest,
+            outlook: None,
+            winning_line: None,
+            play,
+        };
+        task.share_budget();
+        task.end_if_due();
+        task
+    }
+
+    /// On the usual terms.
+    pub fn usual(play: Box<dyn Play>, goal: Goal) -> Self {
+        let terms = Terms::of(goal, &*play);
+        Self::new(play, goal, terms)
+    }
+
+    /// A game for points, against what the reference player makes in `moves` from the same start.
+    pub fn for_points(start: Box<dyn Play>, moves: u32, floor: u64) -> Self {
+        let played = Self::usual(start.clone(), Goal::Points { moves, reference: 0, floor });
+        let reference = played.played_by(Baseline::Optimal).play.points().unwrap_or(0);
+        Self::usual(start, Goal::Points { moves, reference, floor })
+    }
+
+    pub fn terms(&self) -> Terms {
+        self.terms
+    }
+
+    pub fn play(&self) -> &dyn Play {
+        &*self.play
+    }
+
+    pub fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.outcome != Outcome::Pending
+    }
+
+    pub fn refused(&self) -> u32 {
+        self.refused
+    }
+
+    /// Moves as the game counts them, and refused ones.
+    pub fn actions(&self) -> u32 {
+        self.play.moves() + self.refused
+    }
+
+    pub fn actions_left(&self) -> u32 {
+        if self.is_over() { 0 } else { self.terms.max_actions.saturating_sub(self.actions()) }
+    }
+
+    /// Whether the cap on actions ended the task.
+    pub fn was_capped(&self) -> bool {
+        self.actions() >= self.terms.max_actions
+            && matches!(self.outcome, Outcome::OutOfMoves | Outcome::Finished)
+    }
+
+    fn share_budget(&mut self) {
+        if !self.terms.keeps_game_budget && !self.is_over() {
+            self.play.adopt_budget(self.actions_left(), self.terms.max_actions);
+        }
+    }
+
+    /// Makes a move, or counts it as refused.
+    pub fn apply(&mut self, input: &MoveInput) -> Result<Applied, Refusal> {
+        let applied = match self.play.apply(input) {
+            Ok(Step::Done(applied)) => applied,
+            Ok(Step::NeedsDeal(..)) => unreachable!("a single attempt has no retry or next"),
+            Err(refusal) => {
+                self.count_refusal();
+                return Err(refusal);
+            }
+        };
+        if applied.control == Some(Control::GiveUp) {
+            self.end(Outcome::GaveUp);
+        } else {
+            self.outlook = None;
+            self.winning_line = self
+                .winning_line
+                .take()
+                .and_then(|mut line| (line.first() == Some(&applied.event.text)).then(|| line.split_off(1)));
+            self.end_if_due();
+        }
+        Ok(applied)
+    }
+
+    /// Charges an action for a refused move. [`Self::apply`] does so itself; this is for replaying a log.
+    pub fn count_refusal(&mut self) {
+        self.refused += u32::from(!self.is_over());
+        self.share_budget();
+        self.end_if_due();
+    }
+
+    /// Whether the distance to a win still matters, which it does for the last position of a capped task too.
+    pub fn tracks_distance(&self) -> bool {
+        matches!((self.goal, self.outcome), (Goal::Win { .. }, Outcome::Pending | Outcome::OutOfMoves))
+    }
+
+    pub fn needs_search(&self) -> bool {
+        self.tracks_distance() && self.outlook.is_none()
+    }
+
+    /// The rest of a shortest win is a shortest win, so a move along one costs no search.
+    pub fn search(&self, budget: u64) -> Outlook<String> {
+        self.winning_line.clone().map_or_else(|| self.play.search(budget).outlook, Outlook::Win)
+    }
+
+    /// Searches on this thread, if there is anything to learn.
+    pub fn look_ahead(&mut self) {
+        if self.needs_search() {
+            self.learn(self.search(SEARCH_BUDGET));
+        }
+    }
+
+    /// Takes in the outlook of this position, and returns what it changes.
+    pub fn learn(&mut self, outlook: Outlook<String>) -> Option<Finding> {
+        let finding = match outlook.distance() {
+            Some(distance) => (Some(distance) < self.nearest).then_some(Finding::Nearest(distance)),
+            None => (outlook == Outlook::Lost).then_some(Finding::DeadEnd),
+        };
+        if let Outlook::Win(line) = &outlook {
+            self.winning_line = Some(line.clone());
+        }
+        self.outlook = Some(outlook);
+        finding.inspect(|&finding| self.record(finding))
+    }
+
+    /// [`Self::learn`] does this itself; this is for replaying a log.
+    pub fn record(&mut self, finding: Finding) {
+        match finding {
+            Finding::Nearest(distance) => {
+                self.nearest = Some(distance);
+                if self.refused == 0 {
+                    self.nearest_unrefused = self.nearest;
+                }
+            }
+            Finding::DeadEnd => self.end(Outcome::Lost),
+        }
+    }
+
+    /// What has been learnt of this position.
+    pub fn outlook(&self) -> Option<&Outlook<String>> {
+        self.outlook.as_ref()
+    }
+
+    /// Ends the task if the board or the cap says so.
+    fn end_if_due(&mut self) {
+        self.end(match (self.goal, self.play.status()) {
+            (_, Status::Playing) if self.actions() < self.terms.max_actions => return,
+            (Goal::Points { .. }, _) => Outcome::Finished,
+            (_, Status::Playing) => Outcome::OutOfMoves,
+            (_, Status::Won) => Outcome::Won,
+            (_, Status::Stuck | Status::Lost) => Outcome::Lost,
+        });
+    }
+
+    /// The first ending stands, except that a token limit may be named as the cause of giving up.
+    pub fn end(&mut self, outcome: Outcome) {
+        if !self.is_over() || (self.outcome, outcome) == (Outcome::GaveUp, Outcome::TokenLimit) {
+            self.outcome = outcome;
+            if outcome == Outcome::Won { self.nearest = Some(0) } else { self.play.concede() }
+        }
+    }
+
+    /// Has `player` play to the end. A lost position is played on, which changes no score.
+    pub fn played_by(mut self, player: Baseline) -> Self {
+        while !self.is_over() {
+            let mut moves = self.play.choice_of(player);
+            moves.extend(moves.is_empty().then(|| Control::GiveUp.word().to_owned()));
+            for mv in moves {
+                // A refusal is charged to the task, as any player's is.
+                let _ = self.apply(&mv.as_str().into());
+            }
+        }
+        self
+    }
+
+    pub fn result(&self) -> TaskResult {
+        let is_scored = self.outcome != Outcome::Won || self.play.par().is_some();
+        TaskResult {
+            game: self.play.about().id.into(),
+            outcome: self.outcome,
+            score: is_scored.then(|| self.score()),
+            reward: is_scored.then(|| self.reward()),
+            progress: self.progress(),
+            solver_moves: self.play.par(),
+            points: self.play.points(),
+            actions: self.actions(),
+            refused: self.refused,
+        }
+    }
+
+    /// From 0 to 1.
+    pub fn score(&self) -> f64 {
+        self.score_at(self.outcome)
+    }
+
+    fn score_at(&self, outcome: Outcome) -> f64 {
+        match (self.goal, outcome) {
+            (Goal::Win { .. }, Outcome::Won) if self.terms.scoring == Scoring::Win => 1.0,
+            (Goal::Win { par }, Outcome::Won) => share(par.into(), self.actions().into()),
+            // Where even the reference player made nothing, doing nothing must not pay.
+            (Goal::Points { moves, reference: 0, .. }, _) if self.play.points() == Some(0) => {
+                (self.play.moves() == moves).into()
+            }
+            (Goal::Points { reference, floor, .. }, Outcome::Finished | Outcome::GaveUp) => {
+                let above_floor = |points: u64| points.saturating_sub(floor) as f64;
+                share(above_floor(self.play.points().unwrap_or(0)), above_floor(reference))
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// How much of the way to a win was covered at best, from 0 to 1. It needs a proven par.
+    pub fn progress(&self) -> Option<f64> {
+        self.way_covered(self.nearest?)
+    }
+
+    /// A dense reward for training, from 0 to 1. Wins share the upper half, by their length. Anything else earns
+    /// by its progress before the first refused move, so that guessing on past one gains nothing.
+    pub fn reward(&self) -> f64 {
+        match (self.goal, self.outcome) {
+            (Goal::Points { .. }, Outcome::Pending) => self.score_at(Outcome::GaveUp),
+            (Goal::Points { .. }, _) => self.score(),
+            (Goal::Win { par }, Outcome::Won) => (1.0 + share(par.into(), self.actions().into())) / 2.0,
+            _ => self.nearest_unrefused.and_then(|nearest| self.way_covered(nearest)).unwrap_or(0.0) / 2.0,
+        }
+    }
+
+    fn way_covered(&self, distance: u32) -> Option<f64> {
+        Some(1.0 - f64::from(distance) / f64::from(self.play.par()?.max(1)))
+    }
+}
+
+fn share(part: f64, whole: f64) -> f64 {
+    if part >= whole { 1.0 } else { part / whole }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::conformance::Table;
+    use crate::{Goal, Outcome, PlayOptions};
+
+    fn start(game: &str, setup: serde_json::Value) -> Box<dyn Play> {
+        Table::try_new(game, setup, PlayOptions::SINGLE_ATTEMPT).unwrap().play
+    }
+
+    #[test]
+    fn giving_up_does_not_match_a_reference_of_no_points() {
+        let start = start("boole", json!({ "seed": 1 }));
+        let mut quit = Task::for_points(start, 3, 0);
+        assert_eq!(quit.goal(), Goal::Points { moves: 3, reference: 0, floor: 0 });
+        let played = quit.clone().played_by(Baseline::Optimal);
+        quit.apply(&"give_up".into()).unwrap();
+        assert_eq!([quit.score(), played.score()], [0.0, 1.0]);
+    }
+
+    #[test]
+    fn a_task_has_one_budget_which_does_not_follow_par() {
+        let task = |game, level: u32| {
+            let start = start(game, json!({ "level": level }));
+            Task::usual(start.clone(), Goal::to_win(&*start))
+        };
+        let (short, long) = (task("fix-bolto", 3), task("fix-bolto", 4));
+        assert_ne!(short.goal(), long.goal());
+        assert_eq!([short.actions_left(), long.actions_left()], [48, 48]);
+
+        let mut sp80 = task("sp80", 1);
+        sp80.apply(&"left".into()).unwrap();
+        assert!(sp80.apply(&"hmm".into()).is_err());
+        assert!(sp80.play().text().contains(&format!("Actions left: {} of", sp80.actions_left())));
+    }
+
+    #[test]
+    fn moves_along_a_found_win_need_no_budget_and_a_refusal_costs_an_action() {
+        let mut task = Task::usual(start("fix-bolto", json!({})), Goal::Win { par: 10 });
+        assert_eq!(task.learn(task.search(u64::MAX)), None);
+        assert!(task.apply(&"0-0".into()).is_err());
+        for left in (0..10).rev() {
+            task.apply(&task.outlook().unwrap().best_move().unwrap().as_str().into()).unwrap();
+            assert_eq!(task.learn(task.search(0)), (left > 0).then_some(Finding::Nearest(left)));
+        }
+        assert_eq!((task.outcome(), task.score()), (Outcome::Won, 10.0 / 11.0));
+    }
+}

@@ -1,0 +1,15 @@
+//! Dealing and solving, off the async threads, and what of it is withheld.
+
+mod dealer;
+mod hint;
+mod policy;
+mod pools;
+mod solution;
+mod solver;
+
+pub use dealer::Dealer;
+pub use hint::Hint;
+pub use policy::SolverPolicy;
+pub use pools::{Pool, SearchPools};
+pub use solution::{Solution, SolveRequest, Solved};
+pub use solver::Solver;
