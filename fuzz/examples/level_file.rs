@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert_fit_to_print(&unknown.to_string());
     }
     for game in CATALOG.games() {
-        match file.read(game) {
+        match file.read(|level| game.read_level(level)) {
             Ok(levels) => levels.iter().for_each(|level| assert_sound(game, level)),
             Err(fault) => assert_fit_to_print(&fault.to_string()),
         }

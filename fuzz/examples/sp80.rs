@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         level[list].as_array_mut().unwrap().push(part);
     }
     let game = CATALOG.find("sp80").unwrap();
-    match Listed::read(game, serde_json::from_value(level).unwrap(), 1) {
+    match Listed::read(|level| game.read_level(level), serde_json::from_value(level).unwrap(), 1) {
         Ok(level) => assert_sound(game, &level),
         Err(fault) => assert_fit_to_print(&fault.to_string()),
     }

@@ -92,11 +92,12 @@ impl Generate {
         let (mut out, bar) =
             (BufWriter::new(std::io::stdout()), progress::bar(self.count as usize, "levels"));
         // The first level comes before any output, so that an impossible order writes nothing.
-        let first = json!(level(self.id)?.to_json(game));
+        let line = |level: Listed| json!(level.to_json(game.write_level(&level.deal)));
+        let first = line(level(self.id)?);
         write!(out, "{{\n  \"game\": \"{}\",\n  \"levels\": [\n    {first}", game.about().id)?;
         let rest = (self.id + 1..self.id + self.count).try_for_each(|id| {
             bar.inc(1);
-            anyhow::Ok(write!(out, ",\n    {}", json!(level(id)?.to_json(game)))?)
+            anyhow::Ok(write!(out, ",\n    {}", line(level(id)?))?)
         });
         // What was made before a shape ran out is still a sound file.
         writeln!(out, "\n  ]\n}}")?;

@@ -101,7 +101,7 @@ impl Solve {
         let game = catalog.find(named.unwrap_or(LevelFile::DEFAULT_GAME))?;
         if let Some(file) = file {
             if setup == Setup::default() {
-                return Ok((game, file.read(game)?));
+                return Ok((game, file.read(|level| game.read_level(level))?));
             }
             ensure!(
                 file.only_level().is_some(),

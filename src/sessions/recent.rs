@@ -5,9 +5,9 @@ use std::sync::Mutex;
 
 use parlor_games::Status;
 
-use super::table::Session;
+use super::position::Position;
 use crate::clock::Millis;
-use crate::store::{Keep, ReplayId};
+use crate::store::{Head, Keep, ReplayId};
 
 /// So many that two games seldom want the same one.
 const PLACES: usize = 4_096;
@@ -29,14 +29,14 @@ impl Default for Recent {
 }
 
 impl Recent {
-    pub fn note(&self, Session { head, seen, position, .. }: &Session) {
+    pub fn note(&self, head: &Head, position: &Position, seen: Millis) {
         let is_playing = position.play().status() == Status::Playing;
         // Games at this machine's terminal are nobody else's business.
         if head.keep != Keep::Local
             && let Ok(mut place) = self.0[head.replay.place_among(PLACES)].try_lock()
             && place.is_none_or(|held| is_playing || !held.is_playing || held.replay == head.replay)
         {
-            *place = Some(Sighting { replay: head.replay, seen: *seen, is_playing });
+            *place = Some(Sighting { replay: head.replay, seen, is_playing });
         }
     }
 

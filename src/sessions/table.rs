@@ -113,7 +113,7 @@ impl SessionTable {
         }
         log.shrink_to_fit();
         let session = Session { head, log, position, seen, stored_seen: seen };
-        self.recent.note(&session);
+        self.recent.note(&session.head, &session.position, seen);
         self.insert(session);
         Ok(())
     }
@@ -235,7 +235,7 @@ impl SessionTable {
                 session.log.push_str(&lines);
                 session.position = position;
                 self.watchers.notify(session.head.replay);
-                self.recent.note(session);
+                self.recent.note(&session.head, &session.position, session.seen);
                 session.stored_seen = seen.unwrap_or(session.stored_seen);
             }
             Written::Outrun => self.catch_up(session).await?,

@@ -17,7 +17,7 @@ use crate::clock::{Clock, Millis};
 pub use ids::{CardId, ReplayId, RunKey, SessionId};
 pub use location::Location;
 pub use records::*;
-pub use sql::{Admission, Card, Conditions, Contribution, HighScore, NewPlay, Run, RunFilter, Standing};
+pub use sql::{Admission, Card, Contribution, HighScore, NewPlay, RunFilter, Standing};
 pub use sql::{ArcadeTables, CardTables, RunTables};
 
 #[derive(Debug, Clone, thiserror::Error)]

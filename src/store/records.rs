@@ -107,3 +107,31 @@ impl AddAssign for Tally {
         self.refused += other.refused;
     }
 }
+
+pub struct Run {
+    /// Its public id.
+    pub key: RunKey,
+    /// Lets its holder find the tasks' sessions.
+    pub secret: String,
+    pub agent: String,
+    pub suite: String,
+    /// Runs are ranked together only if this is equal.
+    pub settings: String,
+    pub ranked: bool,
+    pub conditions: Conditions,
+    pub withdrawn: bool,
+    pub created: Millis,
+    /// When it expires, however busy it is.
+    pub deadline: Option<Millis>,
+    pub plan: String,
+    /// The tasks' results, once all have ended.
+    pub card: Option<String>,
+}
+
+/// What held on every server from a run's start to its end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Conditions {
+    /// The name had a key, and the solver was off.
+    pub verified: bool,
+    pub solver_off: bool,
+}

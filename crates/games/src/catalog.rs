@@ -43,7 +43,8 @@ impl Catalog {
     pub fn load_levels(&mut self, text: &str) -> Result<&'static str, LevelFileError> {
         let file = LevelFile::parse(text)?;
         let position = self.position(file.game.as_deref().unwrap_or(LevelFile::DEFAULT_GAME));
-        let game = &mut self.games[position?];
+        let game =
+            &mut self.games[position.map_err(|unknown| LevelFileError::UnknownGame(unknown.into()))?];
         game.list(&file)?;
         Ok(game.about().id)
     }

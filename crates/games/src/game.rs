@@ -9,14 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    Deal, DealContext, DealError, Dice, Draw, PlayOptions, Rated, Recipe, RecipeError, Rung, Setup, Split,
+    About, Deal, DealContext, DealError, Dice, Draw, GameError, Outlook, PlayOptions, Rated, Recipe,
+    RecipeError, Rung, Search, Setup, Split,
 };
-
-/// How many states one search may look at: far more than any level needs, and spent in about a second.
-pub const SEARCH_BUDGET: u64 = 1_000_000;
-
-/// An error of a type that only one game knows, such as what is wrong with a board.
-pub type GameError = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0} takes no level file and no `board`")]
@@ -141,37 +136,6 @@ pub trait Game: 'static {
     }
 }
 
-/// The one description of a game, which every front quotes.
-#[derive(Debug)]
-pub struct About {
-    pub id: &'static str,
-    pub name: &'static str,
-    pub summary: &'static str,
-    /// The fewest words that one can play from.
-    pub brief: &'static str,
-    pub rules: &'static str,
-    /// The rules of a single attempt, as a task tells them: nothing about undo, levels or the API.
-    pub task_rules: &'static str,
-    /// Whether it has [`Game::points`].
-    pub is_for_points: bool,
-    /// Every board move, as its short text and its JSON. The first is legal in the game that `example` starts.
-    pub moves: &'static [(&'static str, &'static str)],
-    /// A body for `new`.
-    pub example: &'static str,
-    /// The fields of [`Setup`] that this game takes.
-    pub options: &'static [&'static str],
-}
-
-impl About {
-    /// `Fix Bolto`, `fix_bolto` and `FixBolto` all name `fix-bolto`.
-    pub fn is_named(&self, name: &str) -> bool {
-        fn letters(name: &str) -> impl Iterator<Item = u8> {
-            name.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
-        }
-        letters(self.id).eq(letters(name))
-    }
-}
-
 /// Where an attempt stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -206,53 +170,3 @@ pub enum Undo {
 /// Why the rules refuse a move, as one clause. Moves that would work are added to it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Illegal(pub String);
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Search<M> {
-    pub outlook: Outlook<M>,
-    pub states: u64,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Outlook<M> {
-    /// A shortest win, in moves that count one each.
-    Win(Vec<M>),
-    /// Proven: no sequence of moves wins.
-    Lost,
-    /// In a game of chance: each legal move with the points expected of it, best first.
-    Estimate(Vec<(M, f64)>),
-    /// The budget ran out first.
-    Unknown,
-}
-
-impl<M> Search<M> {
-    pub fn map<N>(self, convert: impl Fn(M) -> N) -> Search<N> {
-        let outlook = match self.outlook {
-            Outlook::Win(path) => Outlook::Win(path.into_iter().map(convert).collect()),
-            Outlook::Lost => Outlook::Lost,
-            Outlook::Estimate(moves) => {
-                Outlook::Estimate(moves.into_iter().map(|(mv, worth)| (convert(mv), worth)).collect())
-            }
-            Outlook::Unknown => Outlook::Unknown,
-        };
-        Search { outlook, states: self.states }
-    }
-}
-
-impl<M> Outlook<M> {
-    pub fn best_move(&self) -> Option<&M> {
-        match self {
-            Self::Win(path) => path.first(),
-            Self::Estimate(moves) => moves.first().map(|(mv, _)| mv),
-            Self::Lost | Self::Unknown => None,
-        }
-    }
-
-    /// The proven number of moves to a win.
-    pub fn distance(&self) -> Option<u32> {
-        match self {
-            Self::Win(path) => Some(path.len() as u32),
-            _ => None,
-        }
-    }
-}

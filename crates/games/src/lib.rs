@@ -29,6 +29,7 @@ fn all_games() -> Vec<Box<dyn AnyGame>> {
     ]
 }
 
+mod about;
 mod benchmark;
 mod catalog;
 #[cfg(test)]
@@ -37,6 +38,7 @@ mod dealing;
 mod direction;
 mod game;
 pub mod lenient;
+mod outlook;
 mod play;
 mod svg;
 mod task;
@@ -44,22 +46,26 @@ mod text;
 mod training;
 pub mod words;
 
+pub use about::About;
 pub use benchmark::horizon::{Bound, Fit, Horizon, RungCount};
 pub use benchmark::staircase::{Place, Staircase, WAVE};
 pub use benchmark::suites::{Dealt, Suite, SuiteError, SuiteList};
 pub use boole::Mode as BooleMode;
 pub use catalog::{Catalog, UnknownGame};
 pub use dealing::chance::Dice;
-pub use dealing::deal::{Deal, DealContext, DealError};
+pub use dealing::deal::{Deal, DealContext};
+use dealing::error::MAX_LEVEL;
+pub use dealing::error::{DealError, GameError};
 pub use dealing::levels::{Difficulty, LevelError, LevelFile, LevelFileError, Listed};
-pub use dealing::recipe::{Batch, Draw, Made, Recipe, RecipeError};
-pub use dealing::rung::{Rated, Rung};
-use dealing::setup::MAX_LEVEL;
+pub use dealing::recipe::{Draw, Made, Recipe, RecipeError};
+pub use dealing::rung::{Rated, Rung, RungOutOfRange};
 pub use dealing::setup::{Setup, SetupBuilder};
 pub use dealing::split::Split;
-pub use game::{About, Game, GameError, Illegal, Outlook, SEARCH_BUDGET, Search, Status, Undo};
+pub use game::{Game, Illegal, Status, Undo};
+pub use outlook::{Outlook, SEARCH_BUDGET, Search};
 pub use play::action::{Control, MOVES_PER_LIST, MoveInput, Notation, Refusal, RefusalCode, move_list};
 pub use play::baseline::Baseline;
+pub use play::batch::Batch;
 pub use play::erased::AnyGame;
 use play::erased::Entry;
 pub use play::{Applied, Event, Fields, Play, PlayOptions, Step, WireEvent};

@@ -61,7 +61,9 @@ impl Levels {
             Some(difficulty) => difficulty.into(),
             None => by_par(self.verdict(index).await?.moves),
         };
-        let board: Board = serde_json::from_value(listed.to_json(color_sort(&self.services)).into())?;
+        let board: Board = serde_json::from_value(
+            listed.to_json(color_sort(&self.services).write_level(&listed.deal)).into(),
+        )?;
         Ok(Level { id: listed.id, difficulty, tube_capacity: board.capacity, tubes: board.tubes })
     }
 

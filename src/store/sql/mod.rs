@@ -23,7 +23,7 @@ use crate::clock::Millis;
 pub use arcade::{ArcadeTables, HighScore};
 pub use cards::{Admission, Card, CardTables, NewPlay};
 use readiness::Readiness;
-pub use runs::{Conditions, Run, RunFilter, RunTables};
+pub use runs::RunFilter;
 pub use standings::{Contribution, Standing};
 use writer::Writer;
 
@@ -37,6 +37,12 @@ pub struct Sql {
     writing: AnyPool,
     writer: Writer,
     readiness: Readiness,
+}
+
+#[derive(Clone)]
+pub struct RunTables {
+    reading: AnyPool,
+    writing: AnyPool,
 }
 
 impl Sql {

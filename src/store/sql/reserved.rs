@@ -1,7 +1,6 @@
 //! The names that a server has keys for, kept so that other processes on its database leave them alone.
 
-use super::in_time;
-use super::runs::RunTables;
+use super::{RunTables, in_time};
 use crate::store::Result;
 
 impl RunTables {

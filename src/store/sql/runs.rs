@@ -2,40 +2,13 @@
 
 use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::query::Query;
-use sqlx::{Any, AnyPool, Row};
+use sqlx::{Any, Row};
 
 use super::writer::insert_sessions;
-use super::{Contribution, in_time};
+use super::{Contribution, RunTables, in_time};
 use crate::clock::Millis;
+use crate::store::records::{Conditions, Run};
 use crate::store::{ReplayId, Result, RunKey, Write};
-
-pub struct Run {
-    /// Its public id.
-    pub key: RunKey,
-    /// Lets its holder find the tasks' sessions.
-    pub secret: String,
-    pub agent: String,
-    pub suite: String,
-    /// Runs are ranked together only if this is equal.
-    pub settings: String,
-    pub ranked: bool,
-    pub conditions: Conditions,
-    pub withdrawn: bool,
-    pub created: Millis,
-    /// When it expires, however busy it is.
-    pub deadline: Option<Millis>,
-    pub plan: String,
-    /// The tasks' results, once all have ended.
-    pub card: Option<String>,
-}
-
-/// What held on every server from a run's start to its end.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Conditions {
-    /// The name had a key, and the solver was off.
-    pub verified: bool,
-    pub solver_off: bool,
-}
 
 pub enum RunFilter<'a> {
     Secret(&'a str),
@@ -60,12 +33,6 @@ macro_rules! select_runs {
             $condition
         ))
     };
-}
-
-#[derive(Clone)]
-pub struct RunTables {
-    pub(super) reading: AnyPool,
-    pub(super) writing: AnyPool,
 }
 
 impl RunTables {

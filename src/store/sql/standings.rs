@@ -7,9 +7,9 @@ use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::query::Query;
 use sqlx::{Any, AnyConnection, Row};
 
-use super::runs::RunTables;
-use super::{Run, in_time};
+use super::{RunTables, in_time};
 use crate::store::Result;
+use crate::store::records::Run;
 
 /// The sums that one row of the leaderboard follows from.
 pub struct Standing {

@@ -1,10 +1,9 @@
-//! A dealt board, and why a deal can fail.
+//! A dealt board.
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::words::either;
-use crate::{GameError, MAX_LEVEL, Rung, SEARCH_BUDGET, Setup, Split};
+use crate::{Rung, SEARCH_BUDGET, Setup, Split};
 
 /// What the caller supplies to a deal, so that the rules need no settings or randomness of their own.
 #[derive(Debug, Clone, Copy)]
@@ -75,32 +74,5 @@ impl<B> Deal<B> {
     pub fn with_board<C>(&self, board: C) -> Deal<C> {
         let &Self { level, rung, seed, drawn, ref mode, par, custom, board: _ } = self;
         Deal { level, rung, seed, drawn, mode: mode.clone(), par, custom, board }
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum DealError {
-    #[error("{game} takes no `{option}`; it takes {}", either(*known))]
-    UnknownOption { game: &'static str, option: &'static str, known: &'static [&'static str] },
-    #[error("`level` must be from 1 to {MAX_LEVEL}")]
-    LevelOutOfRange,
-    #[error("`rung` must be from 1 to {}", Rung::TOP)]
-    RungOutOfRange,
-    #[error("`rung` chooses the board; leave out `level` and `board`")]
-    RungWithLevel,
-    #[error("`board` is a board of your own; leave out `level` and `seed`")]
-    BoardWithLevel,
-    #[error("`capacity`, `top_first` and `empty` describe a `board`; send one, or leave them out")]
-    NoBoardToDescribe,
-    /// The game refuses the board or the mode.
-    #[error("{0}")]
-    Refused(GameError),
-    #[error("this board is proven unsolvable; check the colours and their order, or add an empty stack")]
-    Unsolvable,
-}
-
-impl DealError {
-    pub fn refused(cause: impl Into<GameError>) -> Self {
-        Self::Refused(cause.into())
     }
 }

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 use super::document::{Document, DocumentError};
 use crate::words::{clipped, excerpt};
-use crate::{AnyGame, Deal, GameError, MAX_LEVEL, UnknownGame, lenient};
+use crate::{Deal, GameError, MAX_LEVEL, lenient};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -68,8 +68,8 @@ pub enum LevelFileError {
     Level { position: u32, cause: LevelError },
     #[error("id {0} is used twice, or is not from 1 to {MAX_LEVEL}")]
     BadId(u32),
-    #[error(transparent)]
-    UnknownGame(#[from] UnknownGame),
+    #[error("{0}")]
+    UnknownGame(GameError),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -148,10 +148,13 @@ impl LevelFile {
         serde_json::from_str(level.get()).ok()
     }
 
-    pub fn read(&self, game: &dyn AnyGame) -> Result<Vec<Listed>, LevelFileError> {
+    pub fn read(
+        &self,
+        board: impl Fn(Value) -> Result<Deal, GameError>,
+    ) -> Result<Vec<Listed>, LevelFileError> {
         let read = |(position, level): (u32, &RawValue)| {
             let level = serde_json::from_str(level.get()).map_err(|_| LevelError::NotAnObject);
-            let listed = level.and_then(|level| Listed::read(game, level, position));
+            let listed = level.and_then(|level| Listed::read(&board, level, position));
             listed.map_err(|cause| LevelFileError::Level { position, cause })
         };
         (1..).zip(self.levels.iter().map(Box::as_ref)).map(read).collect()
@@ -160,7 +163,11 @@ impl LevelFile {
 
 impl Listed {
     /// A level without an `id` takes `position`.
-    pub fn read(game: &dyn AnyGame, level: Map<String, Value>, position: u32) -> Result<Self, LevelError> {
+    pub fn read(
+        board: impl Fn(Value) -> Result<Deal, GameError>,
+        level: Map<String, Value>,
+        position: u32,
+    ) -> Result<Self, LevelError> {
         let fields = level.into_iter().filter(|(_, value)| !value.is_null());
         let mut level: Map<String, Value> =
             fields.map(|(name, value)| (name.trim().to_lowercase(), value)).collect();
@@ -170,7 +177,7 @@ impl Listed {
         Ok(Self {
             id: id.unwrap_or(position),
             difficulty,
-            deal: game.read_level(level.into()).map_err(LevelError::Board)?,
+            deal: board(level.into()).map_err(LevelError::Board)?,
         })
     }
 
@@ -183,13 +190,13 @@ impl Listed {
         }
     }
 
-    /// As it stands in a level file.
-    pub fn to_json(&self, game: &dyn AnyGame) -> Map<String, Value> {
+    /// As it stands in a level file, where `board` is its game's part.
+    pub fn to_json(&self, board: Map<String, Value>) -> Map<String, Value> {
         let mut level = Map::from_iter([("id".to_owned(), self.id.into())]);
         level.extend(
             self.difficulty.map(|difficulty| ("difficulty".to_owned(), serde_json::json!(difficulty))),
         );
-        level.extend(game.write_level(&self.deal));
+        level.extend(board);
         level
     }
 }

@@ -3,6 +3,7 @@
 pub mod chance;
 pub mod deal;
 pub mod document;
+pub mod error;
 pub mod levels;
 pub mod recipe;
 pub mod rung;

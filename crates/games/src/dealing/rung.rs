@@ -5,7 +5,9 @@ use std::fmt::{self, Display};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::DealError;
+#[derive(Debug, thiserror::Error)]
+#[error("`rung` must be from 1 to {}", Rung::TOP)]
+pub struct RungOutOfRange;
 
 /// A step on the scale of effort. Each one doubles the search that a backtracking player needs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -41,10 +43,10 @@ impl Rung {
 }
 
 impl TryFrom<u32> for Rung {
-    type Error = DealError;
+    type Error = RungOutOfRange;
 
-    fn try_from(number: u32) -> Result<Self, DealError> {
-        Self::all().find(|rung| u32::from(rung.0) == number).ok_or(DealError::RungOutOfRange)
+    fn try_from(number: u32) -> Result<Self, RungOutOfRange> {
+        Self::all().find(|rung| u32::from(rung.0) == number).ok_or(RungOutOfRange)
     }
 }
 

@@ -4,9 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{About, DealError, Rung, lenient};
-
-pub const MAX_LEVEL: u32 = 1_000_000_000;
+use crate::{About, DealError, MAX_LEVEL, Rung, RungOutOfRange, lenient};
 
 /// Which board to play. With nothing set, it is level 1.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
@@ -76,7 +74,7 @@ impl Setup {
         } else if self.level.is_some_and(|level| !(1..=MAX_LEVEL).contains(&level)) {
             Err(DealError::LevelOutOfRange)
         } else if self.rung.is_some_and(|rung| Rung::try_from(rung).is_err()) {
-            Err(DealError::RungOutOfRange)
+            Err(RungOutOfRange.into())
         } else if self.rung.is_some() && (self.level.is_some() || self.board.is_some()) {
             Err(DealError::RungWithLevel)
         } else if self.board.is_some() && (self.level.is_some() || self.seed.is_some()) {

@@ -126,7 +126,7 @@ impl<G: Game> AnyGame for Entry<G> {
     }
 
     fn list(&mut self, file: &LevelFile) -> Result<(), LevelFileError> {
-        let mut levels = file.read(self)?;
+        let mut levels = file.read(|level| self.read_level(level))?;
         Listed::check_ids(&levels)?;
         levels.sort_by_key(|level| level.id);
         self.listed = levels;

@@ -3,6 +3,7 @@
 pub mod action;
 mod attempt;
 pub mod baseline;
+pub mod batch;
 pub mod erased;
 
 use std::any::Any;

@@ -172,9 +172,10 @@ fn a_level_file_takes_the_same_forms() {
         "game: color-sort\nid: 4\ntubes: [[1, 2], [2, 1], []]",
     ] {
         assert!(LevelFile::is_meant(text), "{text}");
-        let levels = LevelFile::parse(text).and_then(|file| file.read(game)).unwrap();
+        let levels =
+            LevelFile::parse(text).and_then(|file| file.read(|level| game.read_level(level))).unwrap();
         let level = json!({ "id": 4, "tube_capacity": 2, "tubes": [["1", "2"], ["2", "1"], []] });
-        assert_eq!(json!(levels[0].to_json(game)), level, "{text}");
+        assert_eq!(json!(levels[0].to_json(game.write_level(&levels[0].deal))), level, "{text}");
     }
     let fault = |text: &str| LevelFile::parse(text).err().unwrap().to_string();
     assert!(fault("```\n{\"levels\": [\n{\"tubes\": [[\"a\" \"b\"]]}]}\n```").contains("line 3"));
