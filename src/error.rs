@@ -33,6 +33,14 @@ pub enum Error {
         "this session is an ARC play; it takes moves only at /api/cmd, has no hint or fork, and on a secret seed no review until its card closes"
     )]
     InArcPlay,
+    #[error(
+        "this task has not been given to its player yet, and its board is hidden until then; look again later"
+    )]
+    NotStarted,
+    #[error(
+        "a board of your own has no review here, since it could be a copy of a benchmark task; play a level for one"
+    )]
+    OwnBoard,
     #[error("no attempt of this session has ended yet; win it, or send the move give_up")]
     NotEnded,
     #[error("this session is a game of {actual}, not {asked}; put {actual} in the path")]
@@ -79,6 +87,8 @@ impl Error {
             Self::Suite(SuiteError::Retired { .. }) => "retired_suite",
             Self::InTask => "in_task",
             Self::InArcPlay => "in_arc_play",
+            Self::NotStarted => "not_started",
+            Self::OwnBoard => "own_board",
             Self::NotEnded => "not_ended",
             Self::WrongGame { .. } => "wrong_game",
             Self::SessionFull => "session_full",

@@ -34,6 +34,7 @@ mod clock;
 mod config;
 mod error;
 mod http_client;
+mod lenient_json;
 mod limits;
 mod players;
 mod puzzle;

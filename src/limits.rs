@@ -21,6 +21,8 @@ pub const WATCHERS: usize = 1_000;
 pub const CACHED_GRADES: u64 = 200_000;
 pub const STEPS_PER_PAGE: usize = 500;
 pub const TASKS_PER_RUN: usize = 400;
+/// As JSON, once it is masked. A run's settings are a key in the database.
+pub const EXTRA_BODY_BYTES: usize = 1_000;
 pub const OPEN_RUNS: i64 = 2_000;
 pub const OPEN_RUNS_PER_NAME: i64 = 100;
 /// Seeds of ARC games that may wait for a dealing thread.

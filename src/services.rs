@@ -66,7 +66,6 @@ impl Services {
             store: store.clone(),
             table: table.clone(),
             sessions: sessions.clone(),
-            replays: replays.clone(),
             players: players.clone(),
             boards: Boards::new(catalog.clone(), pools.clone()),
         };
@@ -82,7 +81,7 @@ impl Services {
             arc_cards,
             arc_games,
             saved_games: SavedGames::new(store.clone(), sessions.clone(), config.clock.clone()),
-            rankings: Rankings::new(store.clone(), players),
+            rankings: Rankings::new(store.clone(), players, config.clock.clone()),
             runs: Arc::new(runs),
             catalog,
             config,

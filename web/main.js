@@ -5,7 +5,7 @@ import { fill, h } from "./lib/dom.js";
 import { button, messageOf } from "./lib/widgets.js";
 
 const address = location.pathname.slice(new URL(document.baseURI).pathname.length);
-const [, section, name = ""] = /^(play|watch)\/([^/]+)$/.exec(address) ?? [address, address];
+const [, section, name = ""] = /^(play|watch|scorecards)\/([^/]+)$/.exec(address) ?? [address, address];
 const query = new URLSearchParams(location.search);
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
@@ -26,6 +26,8 @@ async function page() {
       return (await import("./pages/play.js")).playPage(name.toLowerCase(), query, showMeanwhile);
     case "watch":
       return (await import("./pages/watch.js")).watchPage(name, query.get("attempt"));
+    case "scorecards":
+      return (await import("./pages/arc-card.js")).arcCardPage(name);
     case "solver":
       return (await import("./pages/solver.js")).solverPage(query);
     case "compare": {

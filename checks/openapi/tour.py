@@ -59,6 +59,7 @@ class Tour:
     def start_run(self, suite: str) -> dict[str, Any]:
         started: dict[str, Any] = self.call("start_benchmark", {"suite": suite})
         self.runs.append(started["run"])
+        self.call("change_settings", {"max_tokens": 100}, run=started["run"])
         for task in started["tasks"]:
             self.sessions[task["game"]].append(task["session"])
         return started

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
+use parlor_games::arc::GameId;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::scorecard::Record;
+use super::scorecard::{PublicCard, Record};
 use super::{Error, Games, Result, Scorecard, Sender, check_size};
 use crate::players::{Caller, Players};
 use crate::sessions::Draft;
@@ -15,8 +16,10 @@ use crate::sessions::{Note, json};
 use crate::store::{Card, CardId, ReplayId, Store, Written};
 use crate::{error, limits};
 
-/// Plays that are read or closed together, so that their writes share a transaction.
-const PLAYS_AT_ONCE: usize = 32;
+/// Plays that are read or closed together. Their writes share a transaction, but each log may hold megabytes.
+const PLAYS_AT_ONCE: usize = 4;
+/// ARC's launcher puts this tag before the agent's name.
+const LAUNCHER_TAG: &str = "agent";
 
 /// What a card is opened with, and shows again.
 #[derive(Default, Serialize, Deserialize)]
@@ -60,9 +63,13 @@ impl Cards {
             return Err(Error::TooManyCards);
         }
         if all >= limits::OPEN_CARDS {
-            return Err(error::Error::Busy("open scorecards").into());
+            // Keys cost nothing, so a limit for each would not keep one client from taking every place.
+            let spare = sql.card_to_spare(own + 1).await?.ok_or(error::Error::Busy("open scorecards"))?;
+            if let Some(card) = sql.card(spare).await? {
+                self.finish(&card).await?;
+            }
         }
-        let first_tag = opening.tags.iter().flatten().next().cloned();
+        let first_tag = opening.tags.iter().flatten().find(|tag| *tag != LAUNCHER_TAG).cloned();
         let player =
             self.players.identify(&Caller { client: first_tag, ..sender.caller(&self.players.keys) }).await?;
         let (id, agent, opening) = (CardId::random(), player.name.to_string(), json(&opening));
@@ -71,23 +78,42 @@ impl Cards {
         Ok(id)
     }
 
-    /// Reading an open card keeps it open. `base_url` is where its links lead.
-    pub async fn read(&self, id: &str, sender: &Sender, base_url: &str) -> Result<Scorecard> {
+    /// Reading an open card keeps it open. With a `game` it shows only that one. `base_url` is where its links lead.
+    pub async fn read(
+        &self,
+        id: &str,
+        game: Option<GameId>,
+        sender: &Sender,
+        base_url: &str,
+    ) -> Result<Scorecard> {
         let card = self.find(id, sender).await?;
-        let opening = CardOpening::of(&card)?;
-        let records = match &card.result {
-            Some(result) => serde_json::from_str(result).map_err(error::Error::internal)?,
-            None if card.is_closed => self.finish(&card).await?,
-            None => {
-                // A full disk should not keep a player from looking at the card.
-                let _ = self.store.cards.touch_card(card.id, self.table.config.clock.now()).await;
-                if opening.is_competition() {
-                    return Err(Error::HiddenCard);
-                }
-                self.records(card.id, false).await?
-            }
-        };
-        Ok(Scorecard::of(card.id, opening, &records, base_url))
+        // A full disk should not keep a player from looking at the card.
+        let _ = self.store.cards.touch_card(card.id, self.table.config.clock.now()).await;
+        let mut records = self.visible_records(&card).await?;
+        records.retain(|record| game.is_none_or(|game| game == record.game));
+        Ok(Scorecard::of(card.id, CardOpening::of(&card)?, &records, base_url))
+    }
+
+    /// For whoever has its link, and no key. It leaves out what the card was opened with, and the plays' secret ids.
+    pub async fn observe(&self, id: &str, base_url: &str) -> Result<PublicCard> {
+        let card = self
+            .store
+            .cards
+            .card(id.parse().map_err(|_| Error::UnknownCard)?)
+            .await?
+            .ok_or(Error::UnknownCard)?;
+        let records = self.visible_records(&card).await?;
+        let scorecard = Scorecard::of(card.id, CardOpening::default(), &records, base_url).without_guids();
+        Ok(PublicCard { agent: card.agent, closed: card.is_closed, scorecard })
+    }
+
+    async fn visible_records(&self, card: &Card) -> Result<Vec<Record>> {
+        match &card.result {
+            Some(result) => Ok(serde_json::from_str(result).map_err(error::Error::internal)?),
+            None if card.is_closed => self.finish(card).await,
+            None if CardOpening::of(card)?.is_competition() => Err(Error::HiddenCard),
+            None => self.records(card.id, false).await,
+        }
     }
 
     pub async fn close(&self, id: &str, sender: &Sender, base_url: &str) -> Result<Scorecard> {

@@ -22,7 +22,7 @@ use crate::{error, limits};
 pub use cards::{CardOpening, Cards};
 pub use commands::{Command, Commands, PlayRef};
 pub use games::{Games, Listing};
-pub use scorecard::Scorecard;
+pub use scorecard::{PublicCard, Scorecard};
 
 /// Who sent a request.
 pub struct Sender {

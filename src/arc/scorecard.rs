@@ -53,8 +53,11 @@ impl Record {
             Some(attempt) if self.runs.len() > 1 => format!("?attempt={attempt}"),
             _ => String::new(),
         };
+        // On a secret seed, every run after the first is of levels that its player has seen.
+        let first_played = self.runs.iter().position(|run| run.actions() > 0).unwrap_or(0);
         self.runs.iter().enumerate().map(move |(index, run)| RunScore {
             id: self.game,
+            counts: self.game != GameId::Secret || index <= first_played,
             guid: self.ids.map(|(guid, _)| guid),
             score: run.score(&self.baselines),
             actions: run.actions(),
@@ -84,6 +87,14 @@ pub struct Scorecard {
     total_environments_completed: usize,
 }
 
+#[derive(Serialize)]
+pub struct PublicCard {
+    pub(super) agent: String,
+    pub(super) closed: bool,
+    #[serde(flatten)]
+    pub(super) scorecard: Scorecard,
+}
+
 /// The runs of one game.
 #[derive(Serialize)]
 struct Environment {
@@ -100,6 +111,8 @@ struct Environment {
 #[derive(Serialize)]
 struct RunScore {
     id: GameId,
+    /// Towards its game's score.
+    counts: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     guid: Option<SessionId>,
     score: f64,
@@ -119,6 +132,11 @@ struct RunScore {
 }
 
 impl Scorecard {
+    pub(super) fn without_guids(mut self) -> Self {
+        self.environments.iter_mut().flat_map(|game| &mut game.runs).for_each(|run| run.guid = None);
+        self
+    }
+
     pub(super) fn of(card_id: CardId, opening: CardOpening, records: &[Record], base_url: &str) -> Self {
         let mut games: Vec<(GameId, Vec<RunScore>)> = Vec::new();
         for record in records {
@@ -147,13 +165,14 @@ impl Scorecard {
 impl Environment {
     fn of(id: GameId, runs: Vec<RunScore>) -> Self {
         let each = || runs.iter();
+        let counted = || each().filter(|scored| scored.counts);
         Self {
             id,
-            score: each().map(|scored| scored.score).fold(0.0, f64::max),
-            levels_completed: each().map(|scored| scored.run.levels_completed).max().unwrap_or(0),
+            score: counted().map(|scored| scored.score).fold(0.0, f64::max),
+            levels_completed: counted().map(|scored| scored.run.levels_completed).max().unwrap_or(0),
             actions: each().map(|scored| scored.actions).sum(),
             resets: each().map(|scored| scored.run.resets).sum(),
-            completed: each().any(|scored| scored.completed),
+            completed: counted().any(|scored| scored.completed),
             level_count: each().map(|scored| scored.level_scores.len()).max().unwrap_or(0),
             runs,
         }

@@ -6,7 +6,8 @@ use parlor_games::Fit;
 use serde::Serialize;
 use serde_json::json;
 
-use super::scorecard::{Protocol, Scorecard, Settings, Tools};
+use super::scorecard::Scorecard;
+use super::settings::{Protocol, Settings, Tools};
 use super::statistics::Sample;
 
 const ALPHA: f64 = 0.05;
@@ -105,12 +106,22 @@ fn by_board(card: &Scorecard, metric: Metric) -> Result<BTreeMap<Board<'_>, f64>
 pub enum CompareError {
     #[error("run {0} is unfinished; finish it first")]
     Unfinished(String),
+    #[error(
+        "run {run} expired, and {tasks} of its tasks count as lost without being played; that says nothing of its agent, \
+         so play it again"
+    )]
+    Expired { run: String, tasks: usize },
+    #[error(
+        "runs {} and {} were not played with the same version of the prompt and the reply reader, on which a score \
+         depends; play the older one again", runs[0], runs[1]
+    )]
+    Prompts { runs: [String; 2] },
     #[error("the scorecard of run {0} is damaged; save it again")]
     Damaged(String),
     #[error("runs {} and {} are of different suites, {} and {}", runs[0], runs[1], suites[0], suites[1])]
     Suites { runs: [String; 2], suites: [String; 2] },
     #[error("runs {} and {} have different settings, {} and {}", runs[0], runs[1], json!(settings[0]), json!(settings[1]))]
-    Settings { runs: [String; 2], settings: [Settings; 2] },
+    Settings { runs: [String; 2], settings: Box<[Settings; 2]> },
     #[error("runs {} and {} have different boards; run both with the same --seed and --tasks", runs[0], runs[1])]
     Boards { runs: [String; 2] },
     #[error("run {0} has no progress, as its games are played for points; leave out --metric progress")]
@@ -124,10 +135,14 @@ fn check(card: &Scorecard, first: &Scorecard) -> Result<(), CompareError> {
         CompareError::Unfinished(card.id.clone())
     } else if card.tasks.is_empty() || !shares.all(|share| (0.0..=1.0).contains(&share)) {
         CompareError::Damaged(card.id.clone())
+    } else if let tasks @ 1.. = card.expired_tasks() {
+        CompareError::Expired { run: card.id.clone(), tasks }
     } else if card.suite != first.suite {
         CompareError::Suites { runs, suites: [first.suite.clone(), card.suite.clone()] }
     } else if !are_alike(card, first) {
-        CompareError::Settings { runs, settings: [first.settings, card.settings] }
+        CompareError::Settings { runs, settings: [first, card].map(|card| card.settings.bracket()).into() }
+    } else if !is_program(card) && card.settings.prompt_version != first.settings.prompt_version {
+        CompareError::Prompts { runs }
     } else if card.horizon().is_none() && boards(card) != boards(first) {
         CompareError::Boards { runs }
     } else {
@@ -135,10 +150,11 @@ fn check(card: &Scorecard, first: &Scorecard) -> Result<(), CompareError> {
     })
 }
 
-/// Tools may differ, since what they are worth is a fair question.
+/// Tools and limits may differ, since what they are worth is a fair question.
 fn are_alike(card: &Scorecard, first: &Scorecard) -> bool {
     let protocol = if is_program(card) { first.settings.protocol } else { card.settings.protocol };
-    Settings { protocol, tools: first.settings.tools, ..card.settings } == first.settings
+    let shown = |card: &Scorecard| (card.settings.legal_moves, card.settings.solver_moves);
+    protocol == first.settings.protocol && shown(card) == shown(first)
 }
 
 /// Such as a baseline. Nobody prompts it, so it may be set beside a run of any protocol.

@@ -7,17 +7,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::baselines::BaselineScore;
-use super::plan::{PlannedRun, read};
+use super::plan::{PlannedRun, read, write};
 use super::run_task::{RunTask, staircase};
-use super::scorecard::{Scorecard, Settings, Tools};
+use super::scorecard::Scorecard;
+use super::settings::{Settings, Tools};
 use super::statistics::Sample;
 use super::summary::{Measure, ParBand};
+use crate::clock::Clock;
 use crate::error::Result;
 use crate::players::{Players, tidy_name};
 use crate::store::{Contribution, Run, RunFilter, Standing, Store};
 use parlor_games::{Horizon, RungCount, Suite};
 
-const ROWS_PER_SETTINGS: usize = 100;
+const ROWS_PER_BRACKET: usize = 100;
 
 fn default_suite() -> String {
     "horizon".to_owned()
@@ -42,7 +44,7 @@ pub struct AgentQuery {
 #[derive(Serialize, JsonSchema)]
 pub struct Leaderboard {
     suite: String,
-    /// Grouped by settings, and the best first within each group
+    /// Grouped by settings other than `max_tokens` and `extra_body`, and the best first within each group
     rows: Vec<Row>,
     baselines: Vec<BaselineScore>,
 }
@@ -50,7 +52,7 @@ pub struct Leaderboard {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "LeaderboardRow")]
 pub struct Row {
-    /// Among the rows of the same settings, from 1
+    /// Among the rows of its group, from 1
     rank: usize,
     agent: String,
     settings: Settings,
@@ -65,6 +67,8 @@ pub struct Row {
     solver_on: bool,
     /// Its ranked runs that are unfinished, and so not counted yet
     open_runs: i64,
+    /// Its runs that began as ranked and were left past their deadline, and are not counted
+    lapsed_runs: i64,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -84,24 +88,27 @@ pub struct AgentRecord {
 pub struct Rankings {
     store: Store,
     players: Arc<Players>,
+    clock: Clock,
 }
 
 impl Rankings {
-    pub fn new(store: Store, players: Arc<Players>) -> Self {
-        Self { store, players }
+    pub fn new(store: Store, players: Arc<Players>, clock: Clock) -> Self {
+        Self { store, players, clock }
     }
 
     pub async fn leaderboard(&self, query: &LeaderboardQuery) -> Result<Leaderboard> {
         let suite = Suite::find(&query.suite)?;
-        let standings = self.store.runs.standings(suite.id(), ROWS_PER_SETTINGS).await?;
-        let open = self.store.runs.open_ranked_runs(suite.id()).await?;
-        let open: HashMap<_, _> =
-            open.iter().map(|(settings, agent, runs)| ((settings, agent), *runs)).collect();
-        let open_runs = |row: &Standing| open.get(&(&row.settings, &row.agent)).copied().unwrap_or(0);
-        let groups = standings.chunk_by(|a, b| a.settings == b.settings);
+        let standings = self.store.runs.standings(suite.id(), ROWS_PER_BRACKET).await?;
+        let open = self.store.runs.uncounted_runs(suite.id(), self.clock.now()).await?;
+        let open: HashMap<_, _> = open
+            .iter()
+            .map(|(settings, agent, open, lapsed)| ((settings, agent), (*open, *lapsed)))
+            .collect();
+        let uncounted = |row: &Standing| open.get(&(&row.settings, &row.agent)).copied().unwrap_or_default();
+        let groups = standings.chunk_by(|a, b| a.bracket == b.bracket);
         let rows = groups
             .flat_map(|group| (1..).zip(group))
-            .map(|(rank, standing)| self.row(suite, rank, standing, open_runs(standing)));
+            .map(|(rank, standing)| self.row(suite, rank, standing, uncounted(standing)));
         Ok(Leaderboard {
             suite: suite.id().to_owned(),
             rows: rows.collect::<Result<_>>()?,
@@ -109,7 +116,13 @@ impl Rankings {
         })
     }
 
-    fn row(&self, suite: &Suite, rank: usize, standing: &Standing, open_runs: i64) -> Result<Row> {
+    fn row(
+        &self,
+        suite: &Suite,
+        rank: usize,
+        standing: &Standing,
+        (open_runs, lapsed_runs): (i64, i64),
+    ) -> Result<Row> {
         let &Standing { ref agent, runs, verified_runs, score, boards, sum, squares, .. } = standing;
         let (settings, rungs): (Settings, Vec<RungCount>) =
             (read(&standing.settings)?, read(&standing.rungs)?);
@@ -121,13 +134,14 @@ impl Rankings {
         Ok(Row {
             rank,
             agent: agent.clone(),
-            settings,
             tools: settings.tools,
+            settings,
             runs,
             measure,
             verified,
             solver_on: standing.runs_with_solver > 0,
             open_runs,
+            lapsed_runs,
         })
     }
 
@@ -155,12 +169,13 @@ fn stored_scorecard(run: Run) -> Result<Scorecard> {
 }
 
 /// What a finished run adds to its row.
-pub(super) fn contribution(run: &PlannedRun, results: &[RunTask]) -> Contribution {
+pub(super) fn contribution(run: &PlannedRun, results: &[RunTask]) -> Result<Contribution> {
+    let bracket = write(&read::<Settings>(&run.run.settings)?.bracket())?;
     if !run.suite.is_adaptive() {
         let scores = run.plan.tasks.iter().zip(results).map(|(task, result)| (task.board, result.score()));
         let rescore =
             |row: &mut Standing, _| row.score = (row.points / row.tasks.max(1) as f64).clamp(0.0, 1.0);
-        return Contribution { scores: scores.collect(), rescore: Box::new(rescore) };
+        return Ok(Contribution { bracket, scores: scores.collect(), rescore: Box::new(rescore) });
     }
     let counts = staircase(results).counts();
     let rescore = move |row: &mut Standing, sign: i64| {
@@ -173,5 +188,5 @@ pub(super) fn contribution(run: &PlannedRun, results: &[RunTask]) -> Contributio
         let horizon = Horizon::of(rungs);
         (row.score, row.rungs) = (horizon.horizon, serde_json::json!(horizon.by_rung).to_string());
     };
-    Contribution { scores: Vec::new(), rescore: Box::new(rescore) }
+    Ok(Contribution { bracket, scores: Vec::new(), rescore: Box::new(rescore) })
 }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Runs;
-use super::plan::read;
+use super::plan::{Planned, read};
 use super::run_task::RunTask;
 use crate::error::{Error, Result};
 use crate::store::{ReplayId, RunFilter, RunKey};
@@ -27,6 +27,8 @@ pub struct PublicRun {
 pub struct PublicTask {
     #[schemars(with = "String")]
     replay: ReplayId,
+    /// Its player has been given the board. Until then the replay is closed
+    started: bool,
     outcome: Outcome,
 }
 
@@ -38,11 +40,14 @@ impl Runs {
             Some(card) => read(card)?,
             None => self.results(&run).await?,
         };
-        let tasks = run.plan.tasks.iter().zip(results);
+        let mut tasks = Vec::new();
+        for (&Planned { replay, .. }, result) in run.plan.tasks.iter().zip(results) {
+            let started = result.outcome != Outcome::Pending
+                || !self.table.observe(replay).await?.position.is_unseen_task();
+            tasks.push(PublicTask { replay, started, outcome: result.outcome });
+        }
         Ok(PublicRun {
-            tasks: tasks
-                .map(|(task, result)| PublicTask { replay: task.replay, outcome: result.outcome })
-                .collect(),
+            tasks,
             finished: run.run.card.is_some(),
             id: run.run.key,
             agent: run.run.agent,

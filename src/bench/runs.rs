@@ -8,13 +8,15 @@ use super::boards::{Boards, TaskBoard};
 use super::leaderboard::contribution;
 use super::plan::{Plan, Planned, PlannedRun, read, write};
 use super::run_task::{RunTask, staircase};
-use super::scorecard::{Protocol, Scorecard, Settings};
-use super::wire::{Ending, MoveReport, NextTask, RunReport, RunRequest, RunStarted, TaskSession};
+use super::scorecard::Scorecard;
+use super::settings::{Protocol, Settings};
+use super::wire::{
+    Ending, MoveReport, NextTask, RunReport, RunRequest, RunStarted, SettingsChange, TaskSession,
+};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::{Caller, Players};
-use crate::replays::Replays;
 use crate::sessions::{Assigned, Assignment, MoveAnswer, SessionRef, SessionTable, Sessions, State};
 use crate::store::{Run, RunFilter, RunKey, SessionId, Store, Write};
 
@@ -23,7 +25,6 @@ pub struct Runs {
     pub store: Store,
     pub table: Arc<SessionTable>,
     pub sessions: Arc<Sessions>,
-    pub replays: Arc<Replays>,
     pub players: Arc<Players>,
     pub boards: Boards,
 }
@@ -36,6 +37,7 @@ impl Runs {
         self.table.check_room(if suite.is_adaptive() { WAVE } else { length * repeats })?;
         let player = self.players.identify_for_run(caller).await?;
         match self.store.runs.open_runs(&player.name).await? {
+            _ if caller.is_local => {}
             (_, limits::OPEN_RUNS_PER_NAME..) => return Err(Error::TooManyOpenRuns),
             (limits::OPEN_RUNS.., _) => return Err(Error::Busy("open runs")),
             _ => {}
@@ -55,6 +57,7 @@ impl Runs {
             ranked,
             conditions: self.players.conditions_of(&player.name),
             withdrawn: false,
+            is_local: caller.is_local,
             created: self.config.clock.now(),
             deadline: ranked.then(|| self.config.clock.after(self.config.run_deadline)),
             plan: String::new(),
@@ -92,9 +95,9 @@ impl Runs {
                 of: remaining.end,
                 shows_legal_moves: settings.legal_moves,
                 takes_one_plan: settings.protocol == Protocol::Plan,
-                deadline: run.deadline,
+                deadline: run.deadline.filter(|_| !run.is_local),
             };
-            let (head, write) = self.sessions.new_task(&run.agent, run.key, &dealt, assignment);
+            let (head, write) = self.sessions.new_task(run, &dealt, assignment);
             let planned = Planned {
                 session: head.session,
                 replay: head.replay,
@@ -120,10 +123,7 @@ impl Runs {
         let mut run = self.find_run(RunFilter::Key(key)).await?;
         self.note_conditions(&run.run).await?;
         let dealt = run.plan.tasks.len();
-        let mut next_task = self.next_task(&mut run, Some(assignment.number)).await?;
-        if answer.state.is_brief() {
-            next_task = next_task.map(|next| NextTask { state: next.state.shortened(), ..next });
-        }
+        let next_task = self.next_task(&mut run, Some(assignment.number)).await?;
         // A wave that has just been dealt says nothing about the next.
         if run.lacks_waves() && run.plan.tasks.len() == dealt {
             self.deal_ahead(&run).await?;
@@ -144,11 +144,28 @@ impl Runs {
 
     /// Reading it keeps an unfinished run alive, up to its deadline.
     pub async fn report(&self, secret: &str) -> Result<RunReport> {
-        let secret = secret.parse::<SessionId>().map_err(|_| Error::UnknownRun)?.to_string();
-        let mut run = self.find_run(RunFilter::Secret(&secret)).await?;
+        let mut run = self.by_secret(secret).await?;
         let next_task = self.next_task(&mut run, None).await?;
         let scorecard = self.score(&mut run).await?;
-        Ok(RunReport { run: secret, scorecard, sessions: TaskSession::of(&run.plan), next_task })
+        Ok(RunReport { scorecard, sessions: TaskSession::of(&run.plan), next_task, run: run.run.secret })
+    }
+
+    /// An unfinished run will count in the row of its new settings.
+    pub async fn change_settings(&self, secret: &str, change: SettingsChange) -> Result<Settings> {
+        let run = self.by_secret(secret).await?.run;
+        let mut settings: Settings = read(&run.settings)?;
+        if run.card.is_some() {
+            return Err(Error::Invalid("this run has finished, so its settings stand".to_owned()));
+        }
+        settings.max_tokens = change.max_tokens.or(settings.max_tokens);
+        settings.prompt_version.take_if(|_| change.mixes_prompts);
+        self.store.runs.change_settings(run.key, &write(&settings)?).await?;
+        Ok(settings)
+    }
+
+    async fn by_secret(&self, secret: &str) -> Result<PlannedRun> {
+        let secret = secret.parse::<SessionId>().map_err(|_| Error::UnknownRun)?.to_string();
+        self.find_run(RunFilter::Secret(&secret)).await
     }
 
     pub(super) async fn find_run(&self, filter: RunFilter<'_>) -> Result<PlannedRun> {
@@ -165,8 +182,11 @@ impl Runs {
     /// the start. It deals a wave that is due, so there is none only if the run has ended.
     async fn next_task(&self, run: &mut PlannedRun, ended: Option<usize>) -> Result<Option<NextTask>> {
         while run.run.card.is_none() {
-            let tasks = &run.plan.tasks;
             let mut has_expired = run.run.deadline.is_some_and(|deadline| deadline < self.config.clock.now());
+            if run.run.is_local && std::mem::take(&mut has_expired) {
+                self.lapse(&mut run.run).await?;
+            }
+            let tasks = &run.plan.tasks;
             for index in (0..tasks.len()).cycle().skip(ended.unwrap_or(0)).take(tasks.len()) {
                 let session = tasks[index].session;
                 let state =
@@ -219,15 +239,16 @@ impl Runs {
     pub(super) async fn results(&self, run: &PlannedRun) -> Result<Vec<RunTask>> {
         let mut results = Vec::new();
         for planned in &run.plan.tasks {
-            let state = match self.replays.overview(planned.replay).await {
+            let session = match self.table.observe(planned.replay).await {
                 // It counts as a loss, so that the rest of the run can still be played and scored.
                 Err(Error::Damaged) => {
                     results.push(RunTask::unplayed(&planned.game, planned.rung));
                     continue;
                 }
-                other => other?.state,
+                other => other?,
             };
-            let assigned = state.assigned().ok_or_else(|| Error::internal("a run holds a plain game"))?;
+            let assigned =
+                session.position.assigned().ok_or_else(|| Error::internal("a run holds a plain game"))?;
             results.push(RunTask::in_run(assigned, planned));
         }
         Ok(results)
@@ -249,18 +270,25 @@ impl Runs {
                 );
             }
             let card = write(&results)?;
-            self.store.runs.finish_run(&run.run, &card, &contribution(run, &results)).await?;
+            self.store.runs.finish_run(&run.run, &card, &contribution(run, &results)?).await?;
             run.run.card = Some(card);
         }
         Scorecard::of(run, results)
     }
 
+    async fn lapse(&self, run: &mut Run) -> Result<()> {
+        if run.card.is_none() {
+            self.store.runs.lapse(run.key).await?;
+            (run.ranked, run.deadline) = (false, None);
+        }
+        Ok(())
+    }
+
     /// Ends every task. An empty wave takes the next one's place, so that no other process deals it.
     async fn abandon(&self, run: &mut PlannedRun) -> Result<()> {
         // Its agent may have stopped only because the suite was retired under it.
-        if run.suite.is_retired() && run.run.card.is_none() {
-            self.store.runs.unrank(run.run.key).await?;
-            run.run.ranked = false;
+        if run.suite.is_retired() {
+            self.lapse(&mut run.run).await?;
         }
         loop {
             for task in &run.plan.tasks {
@@ -293,7 +321,7 @@ impl Runs {
                 return Ok(run.run);
             }
             let results: Vec<RunTask> = read(run.run.card.as_deref().unwrap_or("[]"))?;
-            self.store.runs.withdraw_run(&run.run, &contribution(&run, &results)).await?;
+            self.store.runs.withdraw_run(&run.run, &contribution(&run, &results)?).await?;
         }
     }
 }

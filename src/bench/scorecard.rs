@@ -2,49 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use parlor_games::{Baseline, Horizon};
+use parlor_games::{Baseline, Horizon, Outcome};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::baselines::BaselineScore;
 use super::plan::{PlannedRun, read};
 use super::run_task::RunTask;
+use super::settings::{Protocol, Settings, Tools};
 use super::summary::{Repeats, Summary};
 use crate::clock::Millis;
 use crate::error::Result;
-
-/// What an agent was shown and how it was driven. Runs that differ here are never ranked together.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Settings {
-    pub protocol: Protocol,
-    /// Whether states list the legal moves
-    pub legal_moves: bool,
-    /// Whether states give the par
-    pub solver_moves: bool,
-    pub tools: Tools,
-}
-
-/// Whether a program helped to find the moves, by the player's own word: none, code or undeclared
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Tools {
-    None,
-    Code,
-    #[default]
-    Undeclared,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Protocol {
-    /// The agent makes its own requests
-    #[default]
-    Api,
-    /// A runner asks a model again after each reply
-    Turns,
-    /// One request with moves per task, after which the task ends
-    Plan,
-}
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Scorecard {
@@ -59,7 +27,7 @@ pub struct Scorecard {
     pub seed: Option<serde_json::Value>,
     /// When it began, in milliseconds since 1970
     pub created: Millis,
-    /// When a ranked run expires, however busy it is
+    /// When a ranked run expires, however busy it is. A local one only stops being ranked
     pub deadline: Option<Millis>,
     pub finished: bool,
     /// Whether it counts for the leaderboard
@@ -88,8 +56,8 @@ impl Scorecard {
             id: run.key.to_string(),
             agent: run.agent.clone(),
             suite: run.suite.clone(),
-            settings,
             tools: settings.tools,
+            settings,
             seed: (finished || !plan.is_seed_secret).then(|| plan.seed.clone()),
             created: run.created,
             deadline: run.deadline,
@@ -109,6 +77,11 @@ impl Scorecard {
         self.overall.measure.horizon()
     }
 
+    /// The tasks that count as lost only because the run expired.
+    pub fn expired_tasks(&self) -> usize {
+        self.tasks.iter().filter(|task| task.outcome == Outcome::Expired).count()
+    }
+
     /// The card as `player` would have filled it, as far as a comparison needs.
     pub fn of_baseline(&self, player: Baseline) -> Option<Self> {
         let baseline = self.baselines.iter().find(|baseline| baseline.agent == player)?;
@@ -120,6 +93,7 @@ impl Scorecard {
             id: player.to_string(),
             agent: player.to_string(),
             tools: Tools::Code,
+            settings: Settings { protocol: Protocol::Api, tools: Tools::Code, ..self.settings.bracket() },
             overall: Summary {
                 measure: baseline.measure.clone(),
                 progress: None,

@@ -33,6 +33,8 @@ pub struct RunUsage {
 pub struct ModelUsage {
     #[serde(flatten)]
     pub total: Usage,
+    /// Their tokens are in the sums.
+    pub failed_calls: u64,
     pub max_tokens: Option<u64>,
     pub extra_body: Option<Map<String, Value>>,
     /// Of the prompt and the reply reader. `None` if the run was begun with one and resumed with another.

@@ -2,15 +2,18 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
+use super::masking::masked;
 use super::plan::{Plan, Planned};
-use super::scorecard::{Protocol, Scorecard, Settings, Tools};
+use super::scorecard::Scorecard;
+use super::settings::{Protocol, Settings, Tools};
 use crate::clock::Millis;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::sessions::{Assigned, MoveAnswer, State};
 use crate::store::SessionId;
-use parlor_games::{Outcome, Suite, WAVE, lenient};
+use parlor_games::{Outcome, PROMPT_VERSION, Suite, WAVE, lenient};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -37,6 +40,23 @@ pub struct RunRequest {
     /// code if any program, this server's solver included, helps to find moves; else none
     #[serde(default)]
     pub tools: Option<Tools>,
+    /// From a runner: the version of its prompt and reply reader
+    #[schemars(range(min = 1, max = PROMPT_VERSION))]
+    pub prompt_version: Option<u32>,
+    /// The limit on each of a model's replies
+    pub max_tokens: Option<u64>,
+    /// What each request to the model holds, such as its reasoning effort. Other text is masked
+    pub extra_body: Option<Map<String, Value>>,
+}
+
+/// What may differ when a run is taken up again.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SettingsChange {
+    pub max_tokens: Option<u64>,
+    /// The run has been played with more than one version of the prompt, and so names none
+    #[serde(default)]
+    pub mixes_prompts: bool,
 }
 
 impl RunRequest {
@@ -69,7 +89,22 @@ impl RunRequest {
             let fault = "this suite hides par, which would be a strong hint; leave out `solver_moves`";
             return Err(Error::Invalid(fault.to_owned()));
         }
+        if self.prompt_version.is_some_and(|version| !(1..=PROMPT_VERSION).contains(&version)) {
+            return Err(Error::Invalid(format!(
+                "this server knows prompts up to version {PROMPT_VERSION}; update it"
+            )));
+        }
+        let extra_body = self.extra_body.as_ref().and_then(masked);
+        if json!(extra_body).to_string().len() > limits::EXTRA_BODY_BYTES {
+            return Err(Error::Invalid(format!(
+                "`extra_body` has too many fields to show in {} bytes",
+                limits::EXTRA_BODY_BYTES
+            )));
+        }
         Ok(Settings {
+            prompt_version: self.prompt_version,
+            max_tokens: self.max_tokens,
+            extra_body,
             protocol: self.protocol,
             legal_moves: self.legal_moves.unwrap_or(true),
             solver_moves: self.solver_moves.unwrap_or(!suite.is_adaptive()),

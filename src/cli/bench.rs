@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 
 use super::archive::ArchiveFlags;
@@ -21,6 +21,9 @@ pub struct Bench {
     /// An OpenAI-compatible endpoint, such as http://localhost:11434/v1
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
+    /// The limit on each reply. One that is cut off there scores 0
+    #[arg(long, value_name = "N")]
+    max_tokens: Option<u64>,
     /// Make no more calls once the run has used this many tokens
     #[arg(long, value_name = "N")]
     token_budget: Option<u64>,
@@ -65,12 +68,20 @@ impl Bench {
         };
         let runner = match &self.resume {
             None => {
-                let (player, name) = (self.new_run.player(self.base_url.clone())?, self.new_run.name()?);
+                let (player, name) =
+                    (self.new_run.player(self.base_url.clone(), self.max_tokens)?, self.new_run.name()?);
                 Runner::begin(&archive, player, &name, &self.new_run.request(), options, retry).await?
             }
             Some(id) => {
-                match Runner::resume(&archive, id.as_deref(), self.base_url.as_deref(), options, retry)
-                    .await?
+                match Runner::resume(
+                    &archive,
+                    id.as_deref(),
+                    self.base_url.as_deref(),
+                    self.max_tokens,
+                    options,
+                    retry,
+                )
+                .await?
                 {
                     Resumed::Unfinished(runner) => *runner,
                     Resumed::Finished(card) => return self.print_card(&card),
@@ -88,7 +99,13 @@ impl Bench {
     }
 
     fn print_card(&self, card: &Scorecard) -> Result<()> {
-        self.print(card, table::scorecard(card))
+        self.print(card, table::scorecard(card))?;
+        let expired = card.expired_tasks();
+        ensure!(
+            expired == 0,
+            "the run expired, so {expired} of its tasks count as lost without being played"
+        );
+        Ok(())
     }
 
     fn print(&self, value: &impl serde::Serialize, text: String) -> Result<()> {

@@ -31,7 +31,7 @@ pub struct NewRun {
     /// A player that needs no model: random, greedy, optimal, or search:N, which may visit N positions
     #[arg(long, conflicts_with_all = MODEL_FLAGS)]
     agent: Option<Baseline>,
-    /// The model, as its endpoint names it. The key is read from PARLOR_API_KEY or OPENAI_API_KEY
+    /// The model, as its endpoint names it. The key is read from PARLOR_API_KEY, or for OpenAI from OPENAI_API_KEY
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
     /// The name on the scorecard [default: the model or agent]
@@ -40,9 +40,6 @@ pub struct NewRun {
     /// turns asks again after each reply; plan allows one reply per task [default: turns]
     #[arg(long, value_parser = one_of::<Protocol>(&["turns", "plan"]))]
     protocol: Option<Protocol>,
-    /// The limit on each reply. One that is cut off scores 0
-    #[arg(long, value_name = "N")]
-    max_tokens: Option<u32>,
     /// Fields to add to each request, such as '{"temperature":0}'
     #[arg(long, value_name = "JSON", value_parser = extra_body)]
     extra_body: Option<Map<String, Value>>,
@@ -81,7 +78,7 @@ impl NewRun {
         })
     }
 
-    pub fn player(&self, base_url: Option<String>) -> Result<Player> {
+    pub fn player(&self, base_url: Option<String>, max_tokens: Option<u64>) -> Result<Player> {
         if let Some(baseline) = self.agent {
             let suite = Suite::find(self.suite.as_deref().unwrap_or_default())?;
             ensure!(
@@ -95,7 +92,7 @@ impl NewRun {
         )?;
         let base_url = base_url.context("--model needs --base-url, such as http://localhost:11434/v1")?;
         let mut body = self.extra_body.clone().unwrap_or_default();
-        body.extend(self.max_tokens.map(|limit| (TOKEN_LIMIT_FIELD.to_owned(), limit.into())));
+        body.extend(max_tokens.map(|limit| (TOKEN_LIMIT_FIELD.to_owned(), limit.into())));
         Ok(Player::Model(Model { name, base_url, body }))
     }
 

@@ -99,7 +99,7 @@ fn write_task(record: &Record, number: usize, unit: Unit, output: &mut Output) -
         Unit::Task => {
             let replay = record.replay(number)?;
             let review = &replay["review"];
-            let run = json!({ "date": date(card.created), "seed": card.seed, "settings": card.settings, "player": record.player() });
+            let run = json!({ "date": date(card.created), "seed": card.seed, "settings": card.settings, "player": record.masked_player() });
             let mut play = json!({
                 "accuracy": review["accuracy"],
                 "first_fatal": review["first_fatal"],

@@ -126,7 +126,7 @@ fn parse(line: &[u8]) -> Result<Map<String, Value>> {
         MAX_LINE >> 20
     );
     let line = line.strip_prefix(BOM).unwrap_or(line);
-    serde_json::from_slice(line.trim_ascii_end()).map_err(|error| {
+    serde_json::from_slice(&crate::lenient_json::mended(line.trim_ascii_end())).map_err(|error| {
         let cause = error.to_string().replace("line 1 column", "column");
         anyhow!("it is not a JSON object ({cause}); write each object on one line")
     })

@@ -22,8 +22,10 @@ pub struct Caller {
     pub token: Option<String>,
     /// What the sender's software calls itself, for want of a name.
     pub client: Option<String>,
-    /// A person at this machine's terminal, whose games never expire.
+    /// At this machine's terminal. Such games and runs never expire.
     pub is_local: bool,
+    /// It may be unable to run code, so the solver must not work on its own boards for it.
+    pub is_denied_solver: bool,
 }
 
 /// A name that may play, and what becomes of its games.

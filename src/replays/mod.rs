@@ -59,8 +59,13 @@ impl Replays {
         }
     }
 
+    async fn observe(&self, replay: ReplayId) -> Result<Locked> {
+        let session = self.table.observe(replay).await?;
+        if session.position.is_unseen_task() { Err(Error::NotStarted) } else { Ok(session) }
+    }
+
     pub async fn overview(&self, replay: ReplayId) -> Result<Overview> {
-        Ok(Overview::of(&*self.table.observe(replay).await?, &self.table.config))
+        Ok(Overview::of(&*self.observe(replay).await?, &self.table.config))
     }
 
     /// A sample of the games being played now.
@@ -68,12 +73,12 @@ impl Replays {
         let (config, mut games) = (&self.table.config, Vec::new());
         let since = config.clock.ago(RECENT);
         for replay in self.table.recent(since, RECENT_GAMES).await? {
-            match self.table.observe(replay).await {
+            match self.observe(replay).await {
                 Ok(session) if session.seen >= since => {
                     games.push((session.seen, Overview::of(&session, config)))
                 }
                 // One damaged log, which has been logged, should not hide the other games.
-                Ok(_) | Err(Error::UnknownReplay | Error::Damaged) => {}
+                Ok(_) | Err(Error::UnknownReplay | Error::NotStarted | Error::Damaged) => {}
                 Err(error) => return Err(error),
             }
         }
@@ -82,7 +87,7 @@ impl Replays {
     }
 
     pub async fn replay(&self, replay: &str, query: ReplayQuery) -> Result<Replay> {
-        self.build(self.table.observe(replay_id(replay)?).await?, query, Fallback::LastPlayed).await
+        self.build(self.observe(replay_id(replay)?).await?, query, Fallback::LastPlayed).await
     }
 
     /// The replay of a session's last attempt that has ended.
@@ -97,7 +102,8 @@ impl Replays {
 
     /// Replays the whole log and may search, so it lets go of the session and runs in a pool.
     async fn build(&self, session: Locked, query: ReplayQuery, fallback: Fallback) -> Result<Replay> {
-        let (overview, log) = (Overview::of(&session, &self.table.config), session.log.clone());
+        let (overview, log) =
+            (Overview::of(&session, &self.table.config), self.table.log_of(&session).await?);
         let is_sealed = session.position.is_sealed();
         drop(session);
         let (table, reviews, is_long) = (self.table.clone(), self.reviews.clone(), log.len() > LONG_LOG);
@@ -133,6 +139,7 @@ impl Replays {
     }
 
     pub async fn watch(&self, replay: ReplayId) -> Result<(State, Watcher)> {
+        drop(self.observe(replay).await?);
         Watcher::start(self.table.clone(), replay).await
     }
 }

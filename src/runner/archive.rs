@@ -35,8 +35,8 @@ pub struct Record {
 
 /// Tasks count from 1.
 impl Record {
-    pub fn player(&self) -> Option<&Player> {
-        self.journal.as_ref().map(|journal| &journal.start.player)
+    pub fn masked_player(&self) -> Option<Player> {
+        self.journal.as_ref().map(|journal| journal.start.player.masked())
     }
 
     pub fn calls(&self, task: usize) -> impl Iterator<Item = Result<Call>> {
@@ -172,7 +172,7 @@ impl Archive {
             })?,
         };
         if record.card.usage.is_none() {
-            journal.tally.write_on(&mut record.card, start, Some(start.prompt_version));
+            journal.tally.write_on(&mut record.card, start);
         }
         Ok(Record { journal: Some(journal), ..record })
     }

@@ -6,47 +6,21 @@ use std::time::Instant;
 
 use anyhow::Result;
 use futures_util::StreamExt;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
+use tokio::sync::RwLock;
 
-use super::completion::Completion;
+use super::completion::{Completion, Flaw};
 use super::endpoint::{Endpoint, Event, Incoming, MAX_ANSWER};
+use super::key::Key;
+use super::model::{Model, NEWER_LIMIT, TOKEN_LIMIT_FIELD};
 use super::rejection::Reason;
 use super::retry::{RequestError, RetryPolicy};
-use parlor_games::words::clipped;
 
-pub const TOKEN_LIMIT_FIELD: &str = "max_tokens";
-const NEWER_LIMIT: &str = "max_completion_tokens";
 const GREETING: &str = "Reply with the word OK.";
+/// A reply that is cut off below this share of the chosen limit met a limit of the endpoint's.
+const SHARE_OF_LIMIT: f64 = 0.75;
 /// A mistyped address should be reported in seconds.
 const GREETING_RETRIES: u32 = 2;
-
-/// All that decides a model's replies, and no key.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Model {
-    pub name: String,
-    pub base_url: String,
-    /// What each request holds besides the model and the messages.
-    pub body: Map<String, Value>,
-}
-
-impl Model {
-    pub fn token_limit(&self) -> Option<u64> {
-        [TOKEN_LIMIT_FIELD, NEWER_LIMIT].into_iter().find_map(|field| self.body.get(field)?.as_u64())
-    }
-
-    pub fn extra_body(&self) -> Map<String, Value> {
-        let mut body = self.body.clone();
-        body.shift_remove(TOKEN_LIMIT_FIELD);
-        body
-    }
-
-    fn has_field_named_in(&self, message: &str) -> bool {
-        let mut words = message.split(|c: char| !c.is_alphanumeric() && c != '_');
-        words
-            .any(|word| self.body.contains_key(word) || (word == NEWER_LIMIT && self.token_limit().is_some()))
-    }
-}
 
 /// The form of request that an endpoint takes, learnt from what it refuses.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,14 +48,33 @@ pub struct Chat {
     endpoint: Endpoint,
     retry: RetryPolicy,
     dialect: Cell<Dialect>,
+    /// Set once the calls have been seen to crowd each other out of the model's context.
+    takes_turns: Cell<bool>,
+    /// Every call holds it, and one that takes its turn holds it alone.
+    endpoint_use: RwLock<()>,
+}
+
+/// Keeps the account of a task's calls.
+pub trait Ledger {
+    /// Fails if the run may make no further call.
+    fn check_budget(&self) -> Result<()>;
+    fn record_failure(&self, failed: Completion) -> Result<()>;
 }
 
 impl Chat {
     pub fn new(model: Model, streams: bool, retry: RetryPolicy) -> Result<Self> {
-        let keys = ["PARLOR_API_KEY", "OPENAI_API_KEY"];
-        let endpoint = Endpoint::new("the model", &model.base_url, &keys, retry.timeout)?;
+        let endpoint =
+            Endpoint::new("the model", &model.base_url, Key::of_model(&model.base_url), retry.timeout)?;
+        let endpoint = endpoint.without_suffix("/chat/completions").hiding(model.possible_keys());
         let dialect = Cell::new(Dialect { limit_name: TOKEN_LIMIT_FIELD, streams, asks_for_usage: true });
-        Ok(Self { endpoint: endpoint.without_suffix("/chat/completions"), model, retry, dialect })
+        Ok(Self {
+            endpoint,
+            model,
+            retry,
+            dialect,
+            takes_turns: false.into(),
+            endpoint_use: RwLock::default(),
+        })
     }
 
     /// Tries the URL, the key, the model and its settings, and hangs up as soon as the reply begins.
@@ -94,34 +87,69 @@ impl Chat {
         retry.run(greet).await
     }
 
-    pub async fn complete(&self, prompt: &str) -> Result<Completion> {
-        let mut was_unfinished = false;
-        let complete = async || {
-            let began = Instant::now();
-            let mut completion = match self.ask(prompt).await {
-                Err(RequestError::Refused(_, Reason::OutputLimit)) => {
-                    Completion::withheld_at(self.model.token_limit())
+    pub async fn complete(&self, prompt: &str, ledger: &impl Ledger) -> Result<Completion> {
+        let (mut was_doubted, fatal) =
+            (false, |cause: anyhow::Error| RequestError::Final(format!("{cause:#}")));
+        let try_once = async || {
+            ledger.check_budget().map_err(fatal)?;
+            let mut completion = Completion::default();
+            let asked = self.ask(prompt, &mut completion).await;
+            match asked.and_then(|()| self.judge(&completion, &mut was_doubted)) {
+                Ok(()) => Ok(completion),
+                Err(error) => {
+                    ledger.record_failure(completion.failed(error.to_string())).map_err(fatal)?;
+                    Err(error)
                 }
-                other => other?,
-            };
-            if completion.finish_reason.is_none() {
+            }
+        };
+        self.retry.run(try_once).await
+    }
+
+    /// Fails unless the reply is the model's own work. A doubtful one is asked for once more.
+    fn judge(&self, completion: &Completion, was_doubted: &mut bool) -> Result<(), RequestError> {
+        match completion.flaw() {
+            Some(Flaw::Stopped(cause)) if std::mem::replace(was_doubted, true) => {
+                Err(RequestError::Final(cause))
+            }
+            Some(Flaw::Stopped(cause) | Flaw::Broken(cause)) => Err(RequestError::Broken(cause, None)),
+            None if completion.is_cut_off() => self.check_limit(completion.completion_tokens),
+            None if completion.finish_reason.is_none() => {
                 let doubt = "a reply has no finish_reason, so it may be incomplete";
                 // An endpoint may never send one, and must not keep a task pending for ever.
-                if !completion.ends_with_moves() && !std::mem::replace(&mut was_unfinished, true) {
+                if !completion.ends_with_moves() && !std::mem::replace(was_doubted, true) {
                     return Err(RequestError::Broken(doubt.to_owned(), None));
                 }
                 self.retry.warn(format_args!("{doubt}; it is played as it came"));
+                Ok(())
             }
-            completion.seconds = Some((began.elapsed().as_secs_f64() * 1e3).ceil() / 1e3);
-            Ok(completion)
-        };
-        self.retry.run(complete).await
+            None => Ok(()),
+        }
+    }
+
+    /// Only a limit that the user chose is part of the test.
+    fn check_limit(&self, written: Option<u64>) -> Result<(), RequestError> {
+        let is_reached =
+            |limit: u64| written.is_none_or(|written| written as f64 >= SHARE_OF_LIMIT * limit as f64);
+        if self.model.token_limit().is_some_and(is_reached) {
+            return Ok(());
+        }
+        let after = written.map(|written| format!(" after {written} tokens")).unwrap_or_default();
+        let cause = format!(
+            "the endpoint cut the reply off{after}, at a limit of its own; serve the model with a longer context, or \
+             resume with --max-tokens N to score a reply that needs more than N tokens as 0"
+        );
+        Err(RequestError::Refused(cause, Reason::OwnLimit))
     }
 
     async fn hear_opening(&self) -> Result<(), RequestError> {
         let incoming = self.send(GREETING).await?;
         if !incoming.is_stream() {
-            return self.read_whole(incoming).await.map(drop);
+            let mut completion = Completion::default();
+            self.read_whole(incoming, &mut completion).await?;
+            return match completion.flaw() {
+                Some(Flaw::Broken(cause)) => Err(RequestError::Broken(cause, None)),
+                _ => Ok(()),
+            };
         }
         match pin!(incoming.events()).next().await.transpose()? {
             Some(Event::Data(chunk)) => self.check(&chunk),
@@ -129,9 +157,34 @@ impl Chat {
         }
     }
 
-    async fn ask(&self, prompt: &str) -> Result<Completion, RequestError> {
-        let incoming = self.send(prompt).await?;
-        if incoming.is_stream() { self.read_stream(incoming).await } else { self.read_whole(incoming).await }
+    /// Leaves in `completion` whatever arrived, even if the call fails.
+    async fn ask(&self, prompt: &str, completion: &mut Completion) -> Result<(), RequestError> {
+        let is_alone = self.takes_turns.get();
+        let _held = match is_alone {
+            true => (Some(self.endpoint_use.write().await), None),
+            false => (None, Some(self.endpoint_use.read().await)),
+        };
+        let began = Instant::now();
+        let asked = match self.send(prompt).await {
+            Ok(incoming) if incoming.is_stream() => self.read_stream(incoming, completion).await,
+            Ok(incoming) => self.read_whole(incoming, completion).await,
+            Err(error) => Err(error),
+        };
+        // A quoted key may have been split between chunks.
+        completion.reply = self.endpoint.without_secret(&completion.reply);
+        let asked = match asked {
+            Err(RequestError::Refused(_, Reason::OutputLimit)) => {
+                *completion = Completion::withheld_at(self.model.token_limit());
+                Ok(())
+            }
+            Err(RequestError::Refused(cause, Reason::SharedContext)) if !is_alone => {
+                self.takes_turns.set(true);
+                Err(RequestError::Busy(format!("{cause}; from now on, one call runs at a time"), None))
+            }
+            other => other,
+        };
+        completion.seconds = Some((began.elapsed().as_secs_f64() * 1e3).ceil() / 1e3);
+        asked
     }
 
     async fn send(&self, prompt: &str) -> Result<Incoming<'_>, RequestError> {
@@ -167,22 +220,27 @@ impl Chat {
         Value::Object(body)
     }
 
-    async fn read_whole(&self, incoming: Incoming<'_>) -> Result<Completion, RequestError> {
-        let (answer, mut completion) = (incoming.json().await?, Completion::default());
-        self.check(&answer)?;
+    async fn read_whole(
+        &self,
+        incoming: Incoming<'_>,
+        completion: &mut Completion,
+    ) -> Result<(), RequestError> {
+        let answer = incoming.json().await?;
         completion.absorb(&answer);
-        let broken =
-            |failure| RequestError::Broken(format!("{failure}: {}", clipped(&answer.to_string(), 300)), None);
-        completion.failure().map(broken).map_or(Ok(completion), Err)
+        self.check(&answer)
     }
 
-    async fn read_stream(&self, incoming: Incoming<'_>) -> Result<Completion, RequestError> {
-        let (mut events, mut completion) = (pin!(incoming.events()), Completion::default());
+    async fn read_stream(
+        &self,
+        incoming: Incoming<'_>,
+        completion: &mut Completion,
+    ) -> Result<(), RequestError> {
+        let mut events = pin!(incoming.events());
         loop {
             match events.next().await {
                 Some(Ok(Event::Data(chunk))) => {
-                    self.check(&chunk)?;
                     completion.absorb(&chunk);
+                    self.check(&chunk)?;
                 }
                 Some(Ok(Event::Done)) => break,
                 // Only the count of tokens can be missing, which is not worth paying for the reply again.
@@ -195,12 +253,10 @@ impl Chat {
             }
             if completion.length() > MAX_ANSWER {
                 let cause = format!("the reply is over {} MiB; set --max-tokens", MAX_ANSWER >> 20);
-                return Err(RequestError::Refused(cause, Reason::Field));
+                return Err(RequestError::Refused(cause, Reason::OwnLimit));
             }
         }
-        // A quoted key may have been split between chunks.
-        completion.reply = self.endpoint.without_secret(&completion.reply);
-        completion.failure().map_or(Ok(completion), |failure| Err(RequestError::Broken(failure, None)))
+        Ok(())
     }
 
     /// Fails if a success, or a chunk of one, holds an error.

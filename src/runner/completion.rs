@@ -1,6 +1,6 @@
 //! A model's reply, put together from one answer or from the chunks of a stream.
 
-use parlor_games::words::clipped;
+use parlor_games::words::{clipped, excerpt};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -13,11 +13,12 @@ pub struct Completion {
     model: Option<String>,
     prompt_tokens: Option<u64>,
     /// Reasoning included.
-    completion_tokens: Option<u64>,
+    pub completion_tokens: Option<u64>,
     pub finish_reason: Option<String>,
     pub reasoning_tokens: Option<u64>,
-    /// Of the try that succeeded.
     pub seconds: Option<f64>,
+    /// Why the try failed, if it did. Its tokens count, and its reply is never played.
+    pub failure: Option<String>,
     #[serde(skip)]
     has_message: bool,
     #[serde(skip)]
@@ -25,6 +26,13 @@ pub struct Completion {
     /// What the provider sent in place of a reply that it would not give.
     #[serde(skip)]
     refusal: String,
+}
+
+pub enum Flaw {
+    /// Another try may well succeed.
+    Broken(String),
+    /// The provider chose to stop it, and is likely to do so again at the same price.
+    Stopped(String),
 }
 
 impl Completion {
@@ -75,25 +83,37 @@ impl Completion {
     }
 
     /// Providers report their own failures inside a success, and those must not count against the model.
-    pub fn failure(&self) -> Option<String> {
-        match self.finish_reason.as_deref().map(str::to_lowercase).as_deref() {
+    pub fn flaw(&self) -> Option<Flaw> {
+        Some(match self.finish_reason.as_deref().map(str::to_lowercase).as_deref() {
             _ if !self.refusal.is_empty() => {
-                Some(format!("the provider refused to reply: \"{}\"", clipped(&self.refusal, 300)))
+                Flaw::Stopped(format!("the provider refused to reply: \"{}\"", clipped(&self.refusal, 300)))
             }
             Some(reason) if FILTERED.iter().any(|word| reason.starts_with(word)) => {
-                Some("the provider's content filter stopped the reply".to_owned())
+                Flaw::Stopped("the provider's content filter stopped the reply".to_owned())
             }
             Some(reason @ ("error" | "abort" | "network_error" | "insufficient_system_resource")) => {
-                Some(format!("the provider ended the reply with \"{reason}\""))
+                Flaw::Broken(format!("the provider ended the reply with \"{reason}\""))
             }
-            _ if self.is_cut_off() => None,
+            _ if self.is_cut_off() => return None,
             _ if !self.has_message
                 || (self.length() == 0 && (self.was_free || self.finish_reason.is_none())) =>
             {
-                Some("the model sent no completion".to_owned())
+                Flaw::Broken("the model sent no completion".to_owned())
             }
-            _ => None,
+            Some(reason) if !FINISHED.contains(&reason) && !self.ends_with_moves() => {
+                Flaw::Stopped(format!("the provider stopped the reply for \"{}\"", excerpt(reason)))
+            }
+            _ => return None,
+        })
+    }
+
+    /// A try that was turned away before any reply cost nothing.
+    pub fn failed(mut self, cause: String) -> Self {
+        if !self.has_message {
+            self.prompt_tokens.get_or_insert(0);
+            self.completion_tokens.get_or_insert(0);
         }
+        Self { failure: Some(cause), ..self }
     }
 
     pub fn is_cut_off(&self) -> bool {
@@ -119,7 +139,7 @@ impl Completion {
     }
 
     pub fn length(&self) -> usize {
-        self.reply.len() + self.reasoning.as_ref().map_or(0, String::len)
+        self.reply.len() + self.refusal.len() + self.reasoning.as_ref().map_or(0, String::len)
     }
 
     pub fn is_counted(&self) -> bool {
@@ -136,6 +156,9 @@ impl Completion {
     }
 }
 
+/// How providers say that the model ended its reply itself.
+const FINISHED: [&str; 8] =
+    ["stop", "stop_sequence", "end_turn", "eos", "eos_token", "end", "complete", "completed"];
 /// How providers name a stop by their filters.
 const FILTERED: [&str; 6] =
     ["content_filter", "safety", "recitation", "prohibited_content", "refusal", "sensitive"];

@@ -9,7 +9,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::cost::Tally;
-use super::lines::{Call, Header, Line, Refusal, VERSION};
+use super::lines::{Call, Header, Line, Player, Refusal, VERSION};
 use super::upgrade::{self, OldReplays};
 use crate::bench::Scorecard;
 
@@ -76,6 +76,11 @@ impl Contents {
         match serde_json::from_slice::<Line<&RawValue, Value>>(line)? {
             Line::Start(_) => bail!("it starts a second run; keep each in its own file"),
             Line::Refusal(refusal) => self.refusals.push(refusal),
+            Line::MaxTokens(limit) => {
+                if let Player::Model(model) = &mut self.start.player {
+                    model.set_token_limit(limit);
+                }
+            }
             Line::Call(call) => {
                 self.tally.add(&call);
                 self.calls.push((call.task, call.actions, span(line)));
@@ -95,10 +100,13 @@ impl Contents {
         self.calls.iter().filter(move |(number, ..)| *number == task).map(|&(.., span)| self.call(span))
     }
 
-    /// The call that was made when the task had taken that many actions.
+    /// The call that succeeded when the task had taken that many actions.
     pub fn call_at(&self, task: usize, actions: u32) -> Result<Option<Call>> {
-        let found = self.calls.iter().find(|call| (call.0, call.1) == (task, actions));
-        found.map(|&(.., span)| self.call(span)).transpose()
+        let last = self.calls.iter().rfind(|call| (call.0, call.1) == (task, actions));
+        Ok(last
+            .map(|&(.., span)| self.call(span))
+            .transpose()?
+            .filter(|call| call.completion.failure.is_none()))
     }
 
     fn call(&self, span: Span) -> Result<Call> {

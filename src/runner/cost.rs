@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::lines::{Call, Header, Player};
-use crate::bench::{ModelUsage, RunUsage, Scorecard, Usage};
+use crate::bench::{ModelUsage, RunUsage, Scorecard, Usage, masked};
 
 const NO_USAGE: Usage = Usage {
     tokens: 0,
@@ -19,13 +19,16 @@ const NO_USAGE: Usage = Usage {
 #[derive(Clone)]
 pub struct Tally {
     pub calls: u64,
+    pub failed_calls: u64,
+    /// In tokens, of those that were played.
+    pub longest_reply: u64,
     pub total: Usage,
     by_task: BTreeMap<usize, Usage>,
 }
 
 impl Default for Tally {
     fn default() -> Self {
-        Self { calls: 0, total: NO_USAGE, by_task: BTreeMap::new() }
+        Self { calls: 0, failed_calls: 0, longest_reply: 0, total: NO_USAGE, by_task: BTreeMap::new() }
     }
 }
 
@@ -33,6 +36,10 @@ impl Tally {
     pub fn add(&mut self, call: &Call) {
         let (read, written) = call.completion.tokens(&call.prompt);
         self.calls += 1;
+        match call.completion.failure {
+            Some(_) => self.failed_calls += 1,
+            None => self.longest_reply = self.longest_reply.max(written),
+        }
         for sum in [&mut self.total, self.by_task.entry(call.task).or_insert(NO_USAGE)] {
             sum.prompt_tokens = sum.prompt_tokens.saturating_add(read);
             sum.completion_tokens = sum.completion_tokens.saturating_add(written);
@@ -45,7 +52,7 @@ impl Tally {
         }
     }
 
-    pub fn write_on(&self, card: &mut Scorecard, start: &Header, prompt_version: Option<u32>) {
+    pub fn write_on(&self, card: &mut Scorecard, start: &Header) {
         let model = match &start.player {
             Player::Baseline(_) => None,
             Player::Model(model) => {
@@ -55,8 +62,9 @@ impl Tally {
                 Some(ModelUsage {
                     total: self.total,
                     max_tokens: model.token_limit(),
-                    extra_body: Some(model.extra_body()).filter(|body| !body.is_empty()),
-                    prompt_version,
+                    extra_body: masked(&model.extra_body()),
+                    prompt_version: card.settings.prompt_version,
+                    failed_calls: self.failed_calls,
                 })
             }
         };

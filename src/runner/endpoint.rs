@@ -1,5 +1,7 @@
 //! A service at a base URL, which answers with JSON or with a stream of it.
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
@@ -11,10 +13,12 @@ use sse_stream::SseStream;
 use tokio_util::bytes::Bytes;
 use url::Url;
 
+use super::key::Key;
 use super::rejection::{Reason, Rejection, Verdict};
 use super::retry::RequestError;
 use super::silence::SilenceTimer;
-use super::surrogates::without_lone_surrogates;
+use super::thin_json;
+use crate::lenient_json::mended;
 use parlor_games::words::clipped;
 
 pub const MAX_ANSWER: usize = 16 << 20;
@@ -26,9 +30,9 @@ pub struct Endpoint {
     noun: &'static str,
     base: Url,
     client: Client,
-    secret: Option<String>,
-    /// The first variable that the secret is looked for in.
-    variable: &'static str,
+    key: Key,
+    /// Text that an answer may quote, and that must not be kept.
+    secrets: Vec<String>,
     timer: SilenceTimer,
 }
 
@@ -47,13 +51,7 @@ pub enum Event {
 }
 
 impl Endpoint {
-    pub fn new(
-        noun: &'static str,
-        base: &str,
-        variables: &[&'static str],
-        longest_silence: Duration,
-    ) -> Result<Self> {
-        let secret = variables.iter().find_map(|variable| secret_in(variable));
+    pub fn new(noun: &'static str, base: &str, key: Key, longest_silence: Duration) -> Result<Self> {
         let base = Url::parse(base).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let base = base.ok_or_else(|| anyhow!("the URL of {noun} must start with http:// or https://"))?;
         ensure!(
@@ -61,18 +59,22 @@ impl Endpoint {
             "the URL of {noun} goes into the journal, so it must hold no password; use the environment"
         );
         ensure!(
-            secret.as_deref().is_none_or(|secret| HeaderValue::from_str(secret).is_ok()),
+            key.secret.as_deref().is_none_or(|secret| HeaderValue::from_str(secret).is_ok()),
             "the key for {noun} holds a control character; set it again"
         );
         let client = crate::http_client::client().redirect(redirect::Policy::none()).build()?;
-        Ok(Self {
-            noun,
-            base,
-            client,
-            secret,
-            variable: variables[0],
-            timer: SilenceTimer::new(longest_silence),
-        })
+        let secrets = key
+            .secret
+            .iter()
+            .cloned()
+            .chain(base.query_pairs().map(|(_, value)| value.into_owned()))
+            .collect();
+        Ok(Self { noun, base, client, key, secrets, timer: SilenceTimer::new(longest_silence) })
+    }
+
+    pub fn hiding(mut self, secrets: Vec<String>) -> Self {
+        self.secrets.extend(secrets);
+        self
     }
 
     /// For a base URL that was given with the path of a route.
@@ -90,7 +92,7 @@ impl Endpoint {
             Some(body) => self.client.post(url).json(body),
             None => self.client.get(url),
         };
-        let Some(secret) = &self.secret else { return request };
+        let Some(secret) = &self.key.secret else { return request };
         // Azure's dated routes want a key in a header of their own, and only a JWT as a bearer.
         let is_azure = self.base.query_pairs().any(|(name, _)| name == "api-version");
         let request = request.bearer_auth(secret);
@@ -98,7 +100,8 @@ impl Endpoint {
     }
 
     pub async fn fetch(&self, request: RequestBuilder) -> Result<Value, RequestError> {
-        self.send(request).await?.json().await
+        let text = self.send(request).await?.text().await?;
+        serde_json::from_str(&text).map_err(|_| self.rejected(StatusCode::OK, &HeaderMap::new(), &text))
     }
 
     /// Fails unless the status is a success.
@@ -136,13 +139,15 @@ impl Endpoint {
         };
         let advice = match reason {
             Reason::Quota => "; the account's quota or credit is spent, so add to it or wait until it renews",
-            Reason::Key => &format!("; check {}", self.variable),
+            Reason::Key => &format!("; {}", self.key.advice),
             Reason::Path => &format!(
                 "; check the URL's path, {}, which for a model usually ends in /v1",
                 self.base.path()
             ),
             Reason::Model => "; check --model",
-            Reason::Context => "; lower --max-tokens, or serve the model with a longer context",
+            Reason::Context | Reason::SharedContext => {
+                "; lower --max-tokens, or serve the model with a longer context"
+            }
             _ => "",
         };
         RequestError::Refused(cause + advice, reason)
@@ -163,8 +168,8 @@ impl Endpoint {
 
     /// Some services quote the key that they refuse. A short one is a placeholder, which may be any word.
     pub fn without_secret(&self, text: &str) -> String {
-        let secret = self.secret.as_deref().filter(|secret| secret.len() >= 12);
-        secret.map_or_else(|| text.to_owned(), |secret| text.replace(secret, "[key]"))
+        let secrets = self.secrets.iter().filter(|secret| secret.len() >= 12);
+        secrets.fold(text.to_owned(), |text, secret| text.replace(secret, "[key]"))
     }
 }
 
@@ -187,9 +192,21 @@ impl Incoming<'_> {
         let damaged = move |what: &str| {
             RequestError::Broken(format!("{} sent a damaged stream: {}", from.noun, clipped(what, 300)), None)
         };
-        let bytes = stream::try_unfold(self, |mut incoming| async move {
-            Ok::<_, RequestError>(incoming.chunk(MAX_STREAM).await?.map(|chunk| (chunk, incoming)))
-        });
+        // The parser holds an event until it ends.
+        let unparsed = Rc::new(Cell::new(0));
+        let bytes =
+            stream::try_unfold((self, unparsed.clone()), move |(mut incoming, unparsed)| async move {
+                let Some(chunk) = incoming.chunk(MAX_STREAM).await? else { return Ok(None) };
+                unparsed.update(|bytes| bytes + chunk.len());
+                if unparsed.get() > MAX_ANSWER {
+                    return Err(RequestError::Final(format!(
+                        "{} sent an event of over {} MiB",
+                        from.noun,
+                        MAX_ANSWER >> 20
+                    )));
+                }
+                Ok(Some((chunk, (incoming, unparsed))))
+            });
         // Some leave out the blank line that ends their last event.
         let bytes = bytes.chain(stream::iter([Ok(Bytes::from_static(b"\n\n"))]));
         SseStream::from_bytes_stream(bytes)
@@ -200,6 +217,7 @@ impl Incoming<'_> {
                 other => damaged(&other.to_string()),
             })
             .try_filter_map(move |event| {
+                unparsed.set(0);
                 future::ready(match from.without_secret(&event.data.unwrap_or_default()).trim() {
                     "" => Ok(None),
                     "[DONE]" => Ok(Some(Event::Done)),
@@ -235,9 +253,5 @@ impl Incoming<'_> {
 }
 
 fn parse(text: &str) -> Option<Value> {
-    serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_lone_surrogates(text))).ok()
-}
-
-fn secret_in(variable: &str) -> Option<String> {
-    Some(std::env::var(variable).ok()?.trim().to_owned()).filter(|secret| !secret.is_empty())
+    thin_json::parse(text.as_bytes()).or_else(|| thin_json::parse(&mended(text.as_bytes())))
 }

@@ -1,16 +1,15 @@
 //! Where a run lives: in this process or on a server. Both answer with the same JSON.
 
-use std::time::Duration;
-
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::endpoint::Endpoint;
+use super::key::Key;
 use super::retry::{RequestError, RetryPolicy};
 use super::wire::{Answer, Report, Started, State};
-use crate::bench::{Scorecard, TaskSession};
+use crate::bench::{Scorecard, Settings, SettingsChange, TaskSession};
 use crate::config::Config;
 use crate::error::{self, Error};
 use crate::players::Caller;
@@ -18,10 +17,7 @@ use crate::replays::ReplayQuery;
 use crate::services::Services;
 use crate::sessions::SessionRef;
 use crate::store::{Location, RunFilter};
-use parlor_games::Catalog;
-
-/// A run that only this machine holds can wait for its owner.
-const IDLE_TIMEOUT: Duration = Duration::from_hours(365 * 24);
+use parlor_games::{Catalog, Outcome, Suite};
 
 pub struct Host {
     place: Place,
@@ -36,7 +32,9 @@ enum Place {
 #[derive(Clone, Copy)]
 enum Route<'a> {
     Start { name: &'a str, request: &'a Value },
+    Suites,
     Run(&'a str),
+    Settings(&'a str, &'a Value),
     State(&'a TaskSession),
     Move(&'a TaskSession, &'a Value),
     Replay(&'a str),
@@ -45,15 +43,12 @@ enum Route<'a> {
 impl Host {
     pub async fn open(server: Option<&str>, database: Option<&str>, retry: RetryPolicy) -> Result<Self> {
         let place = match server {
-            Some(url) => Place::Server(Endpoint::new("the server", url, &["PARLOR_TOKEN"], retry.timeout)?),
-            None => {
-                let config = Config { idle_timeout: IDLE_TIMEOUT, ..Config::default() };
-                Place::Here(Services::new(
-                    Catalog::default(),
-                    Location::given(database)?.open().await?,
-                    config,
-                ))
-            }
+            Some(url) => Place::Server(Endpoint::new("the server", url, Key::of_server(), retry.timeout)?),
+            None => Place::Here(Services::new(
+                Catalog::default(),
+                Location::given(database)?.open().await?,
+                Config::default(),
+            )),
         };
         Ok(Self { place, retry })
     }
@@ -66,6 +61,13 @@ impl Host {
 
     /// It is sent again only if it was turned away: a second run would count against the name.
     pub async fn start(&self, name: &str, request: &Value) -> Result<Started> {
+        let ids = |list: Value| {
+            Vec::from_iter(list["suites"].as_array().into_iter().flatten().map(|suite| suite["id"].clone()))
+        };
+        ensure!(
+            ids(self.read(Route::Suites).await?) == ids(json!(Suite::list())),
+            "the server has other suites than this Parlor; check --server, and use the same release on both sides"
+        );
         let start = async || match self.ask(Route::Start { name, request }).await {
             Err(RequestError::Broken(cause, _)) => Err(RequestError::Final(cause)),
             other => other,
@@ -87,12 +89,17 @@ impl Host {
         self.read(Route::Run(run)).await
     }
 
+    pub async fn change_settings(&self, run: &str, change: SettingsChange) -> Result<Settings> {
+        self.read(Route::Settings(run, &json!(change))).await
+    }
+
     /// One for each task, with its review if the task has ended.
     pub async fn replays(&self, card: &Scorecard) -> Result<Vec<Value>> {
         let mut replays = Vec::new();
         for task in &card.tasks {
-            let was_dealt = !task.replay.is_empty();
-            replays.push(if was_dealt { self.read(Route::Replay(&task.replay)).await? } else { Value::Null });
+            // A task that nobody has touched may not be shown yet.
+            let is_shown = !task.replay.is_empty() && (task.outcome != Outcome::Pending || task.actions > 0);
+            replays.push(if is_shown { self.read(Route::Replay(&task.replay)).await? } else { Value::Null });
         }
         Ok(replays)
     }
@@ -146,7 +153,9 @@ impl Route<'_> {
             Self::Start { name, request } => {
                 server.request(&["runs"], Some(request)).header("x-agent-name", name.as_bytes())
             }
+            Self::Suites => server.request(&["suites"], None),
             Self::Run(run) => server.request(&["runs", run], None),
+            Self::Settings(run, body) => server.request(&["runs", run, "settings"], Some(body)),
             Self::State(task) => server.request(&[&task.game, "s", &task.session], None),
             Self::Move(task, body) => server.request(&[&task.game, "s", &task.session, "move"], Some(body)),
             Self::Replay(replay) => server.request(&["replays", replay], None),
@@ -166,10 +175,12 @@ impl Route<'_> {
         }
         match self {
             Self::Start { name, request } => {
-                let caller = Caller { name: Some(name.to_owned()), ..Caller::default() };
+                let caller = Caller { name: Some(name.to_owned()), is_local: true, ..Caller::default() };
                 write(services.runs.start(read(request)?, &caller).await?)
             }
+            Self::Suites => write(Suite::list()),
             Self::Run(run) => write(services.runs.report(run).await?),
+            Self::Settings(run, body) => write(services.runs.change_settings(run, read(body)?).await?),
             Self::State(task) => write(services.sessions.state(at(task)).await?),
             Self::Move(task, body) => {
                 let answer = services.sessions.make_move(at(task), &read(body)?).await?;

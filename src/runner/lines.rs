@@ -6,8 +6,8 @@ use parlor_games::Baseline;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::chat::Model;
 use super::completion::Completion;
+use super::model::Model;
 use super::price::Price;
 use crate::bench::Scorecard;
 use crate::store::RunKey;
@@ -20,6 +20,8 @@ pub enum Line<Replay = Value, Card = Scorecard> {
     Start(Header),
     Call(Call),
     Refusal(Refusal),
+    /// The limit on replies from here on.
+    MaxTokens(u64),
     End(Box<End<Replay, Card>>),
 }
 
@@ -48,12 +50,19 @@ pub enum Player {
     Model(Model),
 }
 
-/// It is written before its moves are sent.
+impl Player {
+    /// Without what may be a key.
+    pub fn masked(&self) -> Self {
+        if let Self::Model(model) = self { Self::Model(model.masked()) } else { self.clone() }
+    }
+}
+
+/// One try. It is written before its moves are sent.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Call {
     /// From 1.
     pub task: usize,
-    /// The task's actions before it, which no other call of the task shares.
+    /// The task's actions before it, which only the failed tries of this call share.
     pub actions: u32,
     pub date: String,
     pub prompt: String,

@@ -15,6 +15,10 @@ pub enum Reason {
     Model,
     /// The prompt and the token limit together are too long.
     Context,
+    /// llama.cpp's calls share one context, so this call may fit when it runs alone.
+    SharedContext,
+    /// The endpoint cut a reply off, at a limit that the user did not choose.
+    OwnLimit,
     /// A reply that was cut off, reported as an error.
     OutputLimit,
     /// One that the user added to the request.
@@ -28,6 +32,11 @@ impl Reason {
     /// Whether it lies in what a run keeps when it is resumed.
     pub fn is_in_settings(self) -> bool {
         matches!(self, Self::Model | Self::Context | Self::Field)
+    }
+
+    /// Whether the other tasks would only meet it too.
+    pub fn stops_the_run(self) -> bool {
+        matches!(self, Self::Quota | Self::OwnLimit)
     }
 }
 
@@ -93,7 +102,13 @@ impl Rejection {
         let is_invalid = matches!(status, 400 | 403 | 404 | 405 | 415 | 422 | 501);
         let is_missing = says(&["not found", "not_found", "not exist", "not a valid model", "invalid model"]);
 
+        // A message may mention billing in passing, and a code does not.
+        let names = format!("{} {}", error["code"], error["type"]).to_lowercase();
+        let is_unpaid =
+            ["credit", "balance", "billing", "funds", "payment"].iter().any(|word| names.contains(word));
+
         if is_daily
+            || (is_unpaid && status != 402)
             || says(&["insufficient_quota", "insufficient balance", "credit balance", "billing_hard_limit"])
             || (self.wait.is_none() && says(&["per day", "per-day", "insufficient credit", "spending limit"]))
         {
@@ -102,6 +117,8 @@ impl Rejection {
             None
         } else if says(&["output limit was reached"]) {
             Some(Reason::OutputLimit)
+        } else if status >= 500 && says(&["context size has been exceeded"]) {
+            Some(Reason::SharedContext)
         } else if says(&[
             "context length",
             "context_length",

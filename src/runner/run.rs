@@ -1,11 +1,12 @@
 //! A run from its start, or from its journal, to its scorecard.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::HumanCount;
 use parlor_games::words::excerpt;
-use parlor_games::{PROMPT_VERSION, Suite};
+use parlor_games::{Outcome, PROMPT_VERSION, Suite};
 use serde_json::Value;
 
+use super::contents::Contents;
 use super::cost::Tally;
 use super::host::Host;
 use super::journal::Journal;
@@ -14,7 +15,8 @@ use super::lines::{End, Header, Line, Player};
 use super::price::Price;
 use super::tasks::{Agent, TaskPlayer};
 use super::{Archive, RetryPolicy};
-use crate::bench::Scorecard;
+use crate::bench::{Scorecard, SettingsChange, masked};
+use crate::clock::date;
 use crate::store::RunKey;
 
 /// From one unreadable reply in this many, a score says more about form than about planning.
@@ -62,8 +64,14 @@ impl Runner {
         {
             chat.greet().await.context("no run was started")?;
         }
+        let mut request = request.clone();
+        if let Player::Model(model) = &player {
+            (request["prompt_version"], request["max_tokens"]) =
+                (PROMPT_VERSION.into(), model.token_limit().into());
+            request["extra_body"] = masked(&model.extra_body()).into();
+        }
         let host = archive.host(None, retry).await?;
-        let started = host.start(name, request).await?;
+        let started = host.start(name, &request).await?;
         let id = host.scorecard(&started.run).await?.id.parse().ok().context("the run's id is not valid")?;
         let start = Header {
             version: lines::VERSION,
@@ -86,6 +94,7 @@ impl Runner {
         archive: &Archive,
         id: Option<&str>,
         base_url: Option<&str>,
+        max_tokens: Option<u64>,
         options: RunOptions,
         retry: RetryPolicy,
     ) -> Result<Resumed> {
@@ -94,7 +103,7 @@ impl Runner {
             None => (archive.latest(|contents| contents.end.is_none())?, "unfinished run".to_owned()),
         };
         let folder = archive.folder()?;
-        let journal =
+        let mut journal =
             Journal::open(path.with_context(|| format!("there is no {wanted} in {}", folder.display()))?)?;
         if let Some(end) = &journal.earlier.end {
             let mut card = end.clone();
@@ -103,12 +112,13 @@ impl Runner {
             }
             return Ok(Resumed::Finished(Box::new(card)));
         }
+        let host = archive.host(Some(&journal.earlier.start), retry.clone()).await?;
+        change_settings(&host, &mut journal, max_tokens).await?;
         let mut player = journal.earlier.start.player.clone();
         if let (Player::Model(model), Some(base_url)) = (&mut player, base_url) {
             base_url.clone_into(&mut model.base_url);
         }
-        let agent = Agent::new(player, options.streams, retry.clone())?;
-        let host = archive.host(Some(&journal.earlier.start), retry).await?;
+        let agent = Agent::new(player, options.streams, retry)?;
         Ok(Resumed::Unfinished(Box::new(Self { host, journal, agent, options })))
     }
 
@@ -128,10 +138,6 @@ impl Runner {
         host.retry
             .bar
             .suspend(|| eprintln!("Run {}, with its journal at {}", start.id, journal.path.display()));
-        let prompt_version = Some(PROMPT_VERSION).filter(|&now| now == start.prompt_version);
-        if prompt_version.is_none() && matches!(agent, Agent::Model(_)) {
-            host.retry.warn("this run began with another version of the prompt, so its scorecard names none");
-        }
         let mut report = host.report(&start.run).await.context("check --server or --database")?;
         let player = TaskPlayer::new(host, journal, agent, options.token_budget.or(start.token_budget));
         // An adaptive run grows by a wave each time that all its tasks have ended.
@@ -146,11 +152,13 @@ impl Runner {
         if !card.finished {
             let pending = card.overall.outcomes.get(&parlor_games::Outcome::Pending).unwrap_or(&0);
             let advice = if player.is_over_budget() { ", and need a higher --token-budget N" } else { "" };
-            if card.ranked {
-                host.retry.warn(format_args!(
-                    "if this run expires, it counts on the leaderboard with zeros; `parlor withdraw {}` takes it off",
-                    card.id
-                ));
+            if let Some(deadline) = card.deadline.filter(|_| card.ranked).and_then(date) {
+                host.retry.warn(match start.server {
+                    Some(_) => {
+                        format!("if this run lies idle or passes {deadline}, the server counts it with zeros")
+                    }
+                    None => format!("this run is ranked only if it ends by {deadline}"),
+                });
             }
             let cause = format!("{pending} of {} tasks are pending{advice}", card.tasks.len());
             return Err(if player.needs_other_settings() {
@@ -159,7 +167,7 @@ impl Runner {
                 anyhow!(cause)
             });
         }
-        player.tally.borrow().write_on(&mut card, start, prompt_version);
+        player.tally.borrow().write_on(&mut card, start);
         if let Some(price) = options.price {
             price.apply(&mut card);
         }
@@ -169,20 +177,55 @@ impl Runner {
         Ok(card)
     }
 
-    fn sum_up(&self, Tally { calls, total, .. }: &Tally) {
+    fn sum_up(&self, Tally { calls, failed_calls, total, .. }: &Tally) {
         let retry = &self.host.retry;
         if *calls > 0 {
-            retry.bar.suspend(|| eprintln!("Calls: {calls}. Tokens: {}.", HumanCount(total.tokens)));
+            let failed =
+                if *failed_calls > 0 { format!(", of which {failed_calls} failed") } else { String::new() };
+            retry.bar.suspend(|| eprintln!("Calls: {calls}{failed}. Tokens: {}.", HumanCount(total.tokens)));
         }
+        let replies = calls - failed_calls;
         if let Some(unreadable @ 1..) = total.unreadable
-            && unreadable * MANY_UNREADABLE >= *calls
+            && unreadable * MANY_UNREADABLE >= replies
         {
             retry.warn(format_args!(
-                "{unreadable} of {calls} replies were unreadable: they held no move; read them with `parlor export {} --per call`",
+                "{unreadable} of {replies} replies were unreadable: they held no move; read them with `parlor export {} --per call`",
                 self.id()
             ));
         }
     }
+}
+
+/// Records a new limit, and a change of the prompt since the run began.
+async fn change_settings(host: &Host, journal: &mut Journal, max_tokens: Option<u64>) -> Result<()> {
+    let Contents { start, tally, .. } = &mut journal.earlier;
+    let Player::Model(model) = &mut start.player else {
+        ensure!(max_tokens.is_none(), "no model plays this run; leave out --max-tokens");
+        return Ok(());
+    };
+    let card = host.scorecard(&start.run).await.context("check --server or --database")?;
+    let max_tokens = max_tokens.filter(|&limit| Some(limit) != model.token_limit());
+    if let Some(limit) = max_tokens {
+        let longest = tally.longest_reply;
+        ensure!(
+            limit >= longest,
+            "a reply of {longest} tokens has been played in this run; give --max-tokens at least that"
+        );
+        ensure!(
+            !card.overall.outcomes.contains_key(&Outcome::TokenLimit) || model.token_limit().is_none(),
+            "a task of this run has been scored under its limit; leave out --max-tokens, or start a new run"
+        );
+        model.set_token_limit(limit);
+    }
+    let mixes_prompts = start.prompt_version != PROMPT_VERSION;
+    if mixes_prompts {
+        host.retry.warn("this run began with another version of the prompt, so its scorecard names none");
+    }
+    // An expired run has nothing left to play, and takes no change.
+    if (max_tokens.is_some() || mixes_prompts) && !card.finished {
+        host.change_settings(&start.run, SettingsChange { max_tokens, mixes_prompts }).await?;
+    }
+    max_tokens.map_or(Ok(()), |limit| journal.add(&Line::MaxTokens(limit)))
 }
 
 /// Only then does a mistake in the set-up do harm that is worth a call to prevent.

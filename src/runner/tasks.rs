@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use futures_util::{StreamExt, stream};
 use serde_json::json;
 
-use super::chat::Chat;
+use super::chat::{Chat, Ledger};
 use super::completion::Completion;
 use super::cost::Tally;
 use super::host::Host;
@@ -65,8 +65,8 @@ impl<'a> TaskPlayer<'a> {
         !failures.is_empty() && failures.iter().all(|reason| reason.is_some_and(Reason::is_in_settings))
     }
 
-    fn is_quota_spent(&self) -> bool {
-        self.failures.borrow().contains(&Some(Reason::Quota))
+    fn must_stop(&self) -> bool {
+        self.failures.borrow().iter().flatten().any(|reason| reason.stops_the_run())
     }
 
     /// A task that fails stays pending.
@@ -79,7 +79,7 @@ impl<'a> TaskPlayer<'a> {
         let tasks = stream::iter(pending).for_each_concurrent(
             concurrency,
             |(number, (session, result))| async move {
-                if failures.get() >= FAILURES_IN_A_ROW || self.is_quota_spent() {
+                if failures.get() >= FAILURES_IN_A_ROW || self.must_stop() {
                     return;
                 }
                 let played = match self.agent {
@@ -141,9 +141,9 @@ impl<'a> TaskPlayer<'a> {
             let prompt = prompt::write(game.about(), protocol, &state, &moves_made, refusal.as_deref())?;
             let Some(completion) = self.complete(chat, &reader, &state, prompt).await? else { break };
             if completion.is_cut_off() {
-                self.host.retry.warn(format_args!(
-                    "task {task} scores 0: the reply was cut off by --max-tokens or by the model's context"
-                ));
+                self.host
+                    .retry
+                    .warn(format_args!("task {task} scores 0: the reply was cut off at --max-tokens"));
                 self.advance(session, &mut state, &give_up(), true).await?;
                 continue;
             }
@@ -180,13 +180,12 @@ impl<'a> TaskPlayer<'a> {
         if paid.is_some() || self.is_over_budget() {
             return Ok(paid.map(|call| call.completion));
         }
-        let completion = chat.complete(&prompt).await?;
-        let unreadable = Some(!completion.is_cut_off() && reader.read(completion.answer()).is_empty());
-        let call =
-            Call { task, actions, date: lines::now(), prompt, completion: completion.clone(), unreadable };
-        self.tally.borrow_mut().add(&call);
-        self.host.retry.bar.set_message(format!("{} tokens", self.tally.borrow().total.tokens));
-        self.journal.add(&Line::Call(call))?;
+        let account = Account { player: self, task, actions, prompt: &prompt };
+        let completion = chat.complete(&prompt, &account).await?;
+        account.record(
+            completion.clone(),
+            !completion.is_cut_off() && reader.read(completion.answer()).is_empty(),
+        )?;
         Ok(Some(completion))
     }
 
@@ -202,6 +201,36 @@ impl<'a> TaskPlayer<'a> {
         ensure!(answer.state.task != state.task, "the server did not count a move");
         *state = answer.state;
         Ok(answer.error)
+    }
+}
+
+/// The calls for one prompt.
+struct Account<'a> {
+    player: &'a TaskPlayer<'a>,
+    task: usize,
+    actions: u32,
+    prompt: &'a str,
+}
+
+impl Account<'_> {
+    fn record(&self, completion: Completion, is_unreadable: bool) -> Result<()> {
+        let &Self { player, task, actions, prompt } = self;
+        let (date, prompt, unreadable) = (lines::now(), prompt.to_owned(), Some(is_unreadable));
+        let call = Call { task, actions, date, prompt, completion, unreadable };
+        player.tally.borrow_mut().add(&call);
+        player.host.retry.bar.set_message(format!("{} tokens", player.tally.borrow().total.tokens));
+        player.journal.add(&Line::Call(call))
+    }
+}
+
+impl Ledger for Account<'_> {
+    fn check_budget(&self) -> Result<()> {
+        ensure!(!self.player.is_over_budget(), "the token budget is spent");
+        Ok(())
+    }
+
+    fn record_failure(&self, failed: Completion) -> Result<()> {
+        self.record(failed, false)
     }
 }
 

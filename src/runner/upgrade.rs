@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::cost::Tally;
-use super::lines::Header;
-use crate::bench::Scorecard;
+use super::lines::{Header, Player};
+use crate::bench::{Scorecard, masked};
 use crate::limits;
 
 pub fn header(mut header: Value) -> Result<Header> {
@@ -22,7 +22,14 @@ pub fn scorecard(mut card: Value) -> Result<Scorecard> {
     if let Some(settings) = card.get_mut("settings") {
         fill(settings, "tools", json!("undeclared"));
     }
-    Ok(serde_json::from_value(card)?)
+    fill(&mut card, "failed_calls", json!(0));
+    let mut card: Scorecard = serde_json::from_value(card)?;
+    if let Some(model) = card.usage.as_mut().and_then(|usage| usage.model.as_mut()) {
+        model.extra_body = model.extra_body.as_ref().and_then(masked);
+        card.settings.prompt_version = model.prompt_version;
+        (card.settings.max_tokens, card.settings.extra_body) = (model.max_tokens, model.extra_body.clone());
+    }
+    Ok(card)
 }
 
 fn fill(object: &mut Value, name: &str, default: Value) {
@@ -34,7 +41,12 @@ fn fill(object: &mut Value, name: &str, default: Value) {
 /// Completes the scorecard that ends a journal, and returns what its replays lack.
 pub fn ended(card: &mut Scorecard, header: &Header, tally: &Tally) -> Option<OldReplays> {
     if card.usage.is_none() {
-        tally.write_on(card, header, Some(header.prompt_version));
+        if let Player::Model(model) = &header.player {
+            card.settings.prompt_version = Some(header.prompt_version);
+            (card.settings.max_tokens, card.settings.extra_body) =
+                (model.token_limit(), masked(&model.extra_body()));
+        }
+        tally.write_on(card, header);
     }
     (header.version == 1).then(|| OldReplays { card: card.clone(), dealt: OnceCell::new() })
 }

@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::Failure;
 use crate::error::Error;
+use crate::lenient_json;
 use parlor_games::words::clipped;
 
 pub const MAX_BODY: usize = 256 * 1024;
@@ -53,7 +54,8 @@ fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
         // Serde would read a list as the fields in order.
         _ => return Err(bad_json("it must start with a brace".to_owned())),
     };
-    let mut source = serde_json::Deserializer::from_slice(bytes);
+    let bytes = lenient_json::mended(bytes);
+    let mut source = serde_json::Deserializer::from_slice(&bytes);
     let body = serde_path_to_error::deserialize(&mut source).map_err(|error| match error.inner() {
         cause if cause.is_data() => naming_the_field(&error).into(),
         cause if cause.to_string().starts_with("recursion limit") => {

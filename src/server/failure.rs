@@ -44,9 +44,11 @@ impl From<Error> for Failure {
             | Error::UnknownRun
             | Error::Suite(_)
             | Error::WrongGame { .. } => StatusCode::NOT_FOUND,
-            Error::SessionFull | Error::NotEnded | Error::TooManyOpenRuns => StatusCode::CONFLICT,
+            Error::SessionFull | Error::NotStarted | Error::NotEnded | Error::TooManyOpenRuns => {
+                StatusCode::CONFLICT
+            }
             Error::Unauthorized(_) => StatusCode::UNAUTHORIZED,
-            Error::TooManyNames | Error::SolverOff | Error::InTask | Error::InArcPlay => {
+            Error::TooManyNames | Error::SolverOff | Error::OwnBoard | Error::InTask | Error::InArcPlay => {
                 StatusCode::FORBIDDEN
             }
             Error::Busy(_) | Error::Store => StatusCode::SERVICE_UNAVAILABLE,

@@ -55,13 +55,11 @@ impl Site {
 
     fn answers_to(&self, host: &str) -> bool {
         let public = self.public_url.as_ref().and_then(Url::host_str);
-        // A public server that was not told its name cannot know the right ones.
-        let is_nameless = public.is_none() && self.other_hosts.is_empty() && !self.address.ip().is_loopback();
         let name =
             host.rsplit_once(':').filter(|(_, port)| !port.contains(']')).map_or(host, |(name, _)| name);
         let mut ours = self.other_hosts.iter().map(String::as_str).chain(public).chain(["localhost"]);
         // Only a name can be rebound, so a plain address is safe.
-        is_nameless || ip(name).is_some() || ours.any(|ours| ours.eq_ignore_ascii_case(name))
+        ip(name).is_some() || ours.any(|ours| ours.eq_ignore_ascii_case(name))
     }
 
     fn trusts(&self, origin: &str, host: Option<&str>, path: &str) -> bool {
@@ -72,8 +70,7 @@ impl Site {
         let is_local = origin
             .host_str()
             .is_some_and(|name| name == "localhost" || ip(name).is_some_and(|ip| ip.is_loopback()));
-        // MCP clients that run in a browser, such as the Inspector, are served from another local port. Our
-        // own pages never call it, so there a name that was rebound to a nameless server gains nothing.
+        // MCP clients that run in a browser, such as the Inspector, are served from another local port.
         (if matches!(path, "/mcp" | "/mcp/") { is_local } else { is_own })
             || self.public_url.iter().chain(&self.guests).any(|url| url.origin() == origin.origin())
     }

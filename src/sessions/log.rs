@@ -196,6 +196,8 @@ pub fn json(value: &impl Serialize) -> String {
 pub enum Damaged {
     #[error("a log has no opening line")]
     Opening,
+    #[error("a log lacks a row, or has one of another log")]
+    Gap,
     #[error("a log has an unreadable line: {0}")]
     Json(#[from] serde_json::Error),
     #[error("a log is of an unknown game: {0}")]

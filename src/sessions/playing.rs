@@ -14,8 +14,8 @@ use super::wire::{MoveAnswer, SessionAnswer};
 use crate::clock::Millis;
 use crate::error::{Error, Result};
 use crate::players::{Caller, Player, Players};
-use crate::search::{Dealer, Hint, Solver};
-use crate::store::{Head, Keep, ReplayId, RunKey, SessionId, Write, Written};
+use crate::search::{Dealer, Hint, Solver, SolverPolicy};
+use crate::store::{Head, Keep, ReplayId, Run, RunKey, SessionId, Write, Written};
 
 pub struct Sessions {
     table: Arc<SessionTable>,
@@ -38,7 +38,10 @@ impl Sessions {
         let about = self.table.catalog.find(game)?.about();
         self.table.check_room(1)?;
         let options = PlayOptions::of(&setup);
-        let deal = self.dealer.deal(about.id, setup).await?;
+        let deal = match caller.is_denied_solver {
+            true => self.dealer.deal_with(about.id, setup, SolverPolicy::Withheld.deal_context()).await?,
+            false => self.dealer.deal(about.id, setup).await?,
+        };
         let player = self.players.identify(caller).await?;
         let answer = self
             .open(player, &Opening { game: about.id.into(), deal, options, task: None, arc: None })
@@ -105,11 +108,12 @@ impl Sessions {
     }
 
     /// A task's session, for its run to store. It is loaded when it is first used.
-    pub fn new_task(&self, agent: &str, run: RunKey, dealt: &Dealt, assignment: Assignment) -> (Head, Write) {
+    pub fn new_task(&self, run: &Run, dealt: &Dealt, assignment: Assignment) -> (Head, Write) {
         let (game, deal) = (dealt.game.into(), dealt.task.deal.clone());
         let opening =
             Opening { game, deal, options: PlayOptions::SINGLE_ATTEMPT, task: Some(assignment), arc: None };
-        let head = self.new_head(Player { name: agent.into(), keep: Keep::Task }, Some(run));
+        let keep = if run.is_local { Keep::Local } else { Keep::Task };
+        let head = self.new_head(Player { name: run.agent.as_str().into(), keep }, Some(run.key));
         (head.clone(), Write::first(head, opening.line()))
     }
 

@@ -61,6 +61,13 @@ impl Position {
         self.arc_play().is_some_and(|arc| arc.terms.secret_seed.is_some() && !arc.is_closed)
     }
 
+    /// Its clock has not started, so nobody may see its board.
+    pub fn is_unseen_task(&self) -> bool {
+        self.assigned().is_some_and(|Assigned { shown, task, .. }| {
+            shown.is_none() && !task.is_over() && task.actions() == 0
+        })
+    }
+
     pub fn revealed_seed(&self) -> Option<u64> {
         self.arc_play().filter(|arc| arc.is_closed)?.terms.secret_seed
     }

@@ -9,13 +9,14 @@ use dashmap::DashMap;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use super::changes::Watchers;
+use super::log::Damaged;
 use super::position::{Draft, Position};
 use super::recent::Recent;
 use crate::clock::{Millis, millis};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::store::{Count, Head, Keep, Key, Logs, ReplayId, SessionId, Tail, Tally, Write, Written};
+use crate::store::{Count, Head, Keep, Key, LogEnd, Logs, ReplayId, SessionId, Tail, Tally, Write, Written};
 use parlor_games::Catalog;
 
 /// A log grows by this many bytes at a time: doubling would waste more than most sessions use.
@@ -31,7 +32,9 @@ pub struct SessionRef<'a> {
 
 pub struct Session {
     pub head: Head,
-    pub log: String,
+    /// Empty in an ARC play, whose reasoning would fill the memory. See [`SessionTable::log_of`].
+    pub(super) log: String,
+    end: LogEnd,
     pub position: Position,
     pub seen: Millis,
     /// The `seen` that the store knows.
@@ -39,6 +42,23 @@ pub struct Session {
 }
 
 impl Session {
+    fn new(head: Head, log: &str, position: Position, seen: Millis) -> Self {
+        let mut session =
+            Self { head, log: String::new(), end: LogEnd::EMPTY, position, seen, stored_seen: seen };
+        session.extend_log(log);
+        session
+    }
+
+    fn extend_log(&mut self, lines: &str) {
+        self.end = self.end.after(lines);
+        if self.position.arc_play().is_none() {
+            if self.end.length > self.log.capacity() {
+                self.log.reserve_exact(lines.len().max(LOG_GROWTH).max(self.log.len() / 8));
+            }
+            self.log.push_str(lines);
+        }
+    }
+
     pub fn has_expired(&self, config: &Config) -> bool {
         if let Some(arc) = self.position.arc_play() {
             return arc.is_closed;
@@ -105,14 +125,13 @@ impl SessionTable {
 
     /// Stores a new session whose whole log is `draft`.
     pub async fn create(&self, head: Head, draft: Draft) -> Result<()> {
-        let Draft { position, lines: mut log, tally } = draft;
+        let Draft { position, lines: log, tally } = draft;
         let (seen, count) = (head.created, count(&head, &position, tally));
         let write = Write { count, ..Write::first(head.clone(), log.clone()) };
         if self.store.write(write).await? == Written::Outrun {
             return Err(Error::internal("a random id was drawn twice"));
         }
-        log.shrink_to_fit();
-        let session = Session { head, log, position, seen, stored_seen: seen };
+        let session = Session::new(head, &log, position, seen);
         self.recent.note(&session.head, &session.position, seen);
         self.insert(session);
         Ok(())
@@ -151,7 +170,7 @@ impl SessionTable {
             let write = Write {
                 replay: session.head.replay,
                 head: None,
-                at: 0,
+                at: session.end,
                 lines: String::new(),
                 seen,
                 count: None,
@@ -193,22 +212,43 @@ impl SessionTable {
     }
 
     async fn load(&self, key: Key) -> Result<Option<Session>> {
-        let Some((head, Tail { lines: log, seen })) = self.store.load(key).await? else { return Ok(None) };
+        let Some((head, Tail { lines: log, seen, end })) = self.store.load(key).await? else {
+            return Ok(None);
+        };
         let (start, lines) = Position::start_of(&self.catalog, &log)?;
         let position = start.follow_all(lines)?;
-        Ok(Some(Session { head, log, position, seen, stored_seen: seen }))
+        let session = Session::new(head, &log, position, seen);
+        if end.is_some_and(|end| !end.is(session.end)) {
+            return Err(Damaged::Gap.into());
+        }
+        Ok(Some(session))
+    }
+
+    /// The whole log of a session that is as new as the store's.
+    pub async fn log_of(&self, session: &Session) -> Result<String> {
+        if session.position.arc_play().is_none() {
+            return Ok(session.log.clone());
+        }
+        let mut log = self.store.tail(session.head.replay, 0).await?.ok_or(Error::UnknownReplay)?.lines;
+        log.truncate(log.floor_char_boundary(session.end.length));
+        Ok(log)
     }
 
     /// Follows whatever other processes have added to the log.
     pub async fn catch_up(&self, session: &mut Session) -> Result<()> {
-        let Some(tail) = self.store.tail(session.head.replay, session.log.len()).await? else {
+        let Some(tail) = self.store.tail(session.head.replay, session.end.length).await? else {
             self.sessions.remove(&session.head.session);
             self.replays.remove(&session.head.replay);
             return Err(Error::UnknownSession);
         };
-        if !tail.lines.is_empty() {
+        if tail.end.is_some_and(|end| !end.is(session.end.after(&tail.lines))) {
+            tracing::error!(replay = %session.head.replay, "the database has lost moves; the game goes on from its log");
+            let seen = session.seen;
+            *session = self.load(Key::Replay(session.head.replay)).await?.ok_or(Error::UnknownSession)?;
+            session.seen = session.seen.max(seen);
+        } else if !tail.lines.is_empty() {
             session.position = session.position.clone().follow_all(tail.lines.lines())?;
-            session.log.push_str(&tail.lines);
+            session.extend_log(&tail.lines);
         }
         session.stored_seen = session.stored_seen.max(tail.seen);
         session.seen = session.seen.max(tail.seen);
@@ -224,15 +264,12 @@ impl SessionTable {
         }
         let Draft { position, lines, tally } = draft;
         let (at, seen, count) =
-            (session.log.len(), session.seen_to_store(&self.config), count(&session.head, &position, tally));
+            (session.end, session.seen_to_store(&self.config), count(&session.head, &position, tally));
         let write = Write { replay: session.head.replay, head: None, at, lines: lines.clone(), seen, count };
         let written = self.store.write(write).await?;
         match written {
             Written::Stored => {
-                if at + lines.len() > session.log.capacity() {
-                    session.log.reserve_exact(lines.len().max(LOG_GROWTH).max(at / 8));
-                }
-                session.log.push_str(&lines);
+                session.extend_log(&lines);
                 session.position = position;
                 self.watchers.notify(session.head.replay);
                 self.recent.note(&session.head, &session.position, session.seen);

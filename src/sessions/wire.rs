@@ -15,21 +15,17 @@ use parlor_games::{Event, Framing, Play, Refusal, Snapshot, TaskState, WireEvent
 pub struct State {
     position: Position,
     is_brief: bool,
-    shows_terms: bool,
+    shows_par: bool,
 }
 
 impl State {
     pub fn of(position: &Position) -> Self {
-        Self { position: position.clone(), is_brief: false, shows_terms: true }
+        Self { position: position.clone(), is_brief: false, shows_par: true }
     }
 
-    /// The same with the board only as text.
-    pub fn shortened(self) -> Self {
-        Self { is_brief: true, ..self }
-    }
-
-    pub fn is_brief(&self) -> bool {
-        self.is_brief
+    /// The par of a player's own board comes from the solver.
+    pub fn deny_solver(&mut self) {
+        self.shows_par = !self.play().deal().custom;
     }
 
     pub fn assigned(&self) -> Option<&Assigned> {
@@ -39,12 +35,12 @@ impl State {
     pub fn task_state(&self) -> Option<TaskState> {
         self.assigned()
             .map(Assigned::state)
-            .map(|task| TaskState { terms: task.terms.filter(|_| self.shows_terms), ..task })
+            .map(|task| TaskState { terms: task.terms.filter(|_| !self.is_brief), ..task })
     }
 
     /// Unless a task hides it.
     pub fn par(&self) -> Option<u32> {
-        self.play().par().filter(|_| !self.assigned().is_some_and(Assigned::hides_par))
+        self.play().par().filter(|_| self.shows_par && !self.assigned().is_some_and(Assigned::hides_par))
     }
 
     /// Unless a task hides them.
@@ -160,7 +156,7 @@ impl MoveAnswer {
 
     /// Without what the sentences and the board's text say already.
     pub fn shortened(mut self) -> Self {
-        (self.state.is_brief, self.state.shows_terms) = (true, false);
+        self.state.is_brief = true;
         if let MoveOutcome::Made { event, earlier_wins } = &mut self.outcome {
             earlier_wins.iter_mut().chain([event]).for_each(Event::shorten);
         }

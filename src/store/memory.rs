@@ -64,7 +64,7 @@ impl Logs for Memory {
         if self.in_sql.contains(&replay) {
             return self.sql.tail(replay, at).await;
         }
-        Ok(Some(Tail { lines: String::new(), seen: Millis::MIN }))
+        Ok(Some(Tail { lines: String::new(), seen: Millis::MIN, end: None }))
     }
 
     async fn recent(&self, since: Millis, limit: usize) -> Result<Vec<ReplayId>> {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use parlor_games::words::excerpt;
 use percent_encoding::percent_decode_str;
 use sqlx::ConnectOptions;
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
@@ -20,13 +21,58 @@ pub enum UrlError {
     UnknownMode,
     #[error("has sslrootcert=system, which proves nothing without the host's name; use sslmode=verify-full")]
     WeakMode,
+    #[error(
+        "asks for {0}, a safeguard that Parlor cannot give; leave it out, and use sslmode=verify-full, which proves \
+         who the server is before the password is sent"
+    )]
+    Unhonoured(String),
+}
+
+/// libpq's variables for the safeguards that sqlx lacks, with the option that each stands for.
+const VARIABLES: [(&str, &str); 8] = [
+    ("PGCHANNELBINDING", "channel_binding"),
+    ("PGGSSENCMODE", "gssencmode"),
+    ("PGREQUIREAUTH", "require_auth"),
+    ("PGREQUIREPEER", "requirepeer"),
+    ("PGSSLCERTMODE", "sslcertmode"),
+    ("PGSSLCRL", "sslcrl"),
+    ("PGSSLCRLDIR", "sslcrldir"),
+    ("PGSSLMINPROTOCOLVERSION", "ssl_min_protocol_version"),
+];
+
+/// sqlx passes over an option that it does not know. One about safety, even a misspelt one, must not be lost so.
+fn is_honoured(name: &str, value: &str) -> bool {
+    match (name, &*value.to_ascii_lowercase()) {
+        (_, "") | ("ssl", "true" | "false") | ("requiressl", "1" | "0") => true,
+        ("sslmode" | "ssl-mode" | "sslrootcert" | "ssl-root-cert" | "ssl-ca", _) => true,
+        (
+            "sslcert" | "ssl-cert" | "sslkey" | "ssl-key" | "sslsni" | "sslcompression" | "sslnegotiation",
+            _,
+        ) => true,
+        ("channel_binding" | "gssencmode", "prefer" | "disable") | ("sslcertmode", "allow") => true,
+        // rustls speaks nothing older.
+        ("ssl_min_protocol_version", "tlsv1" | "tlsv1.1" | "tlsv1.2") => true,
+        _ => !["ssl", "tls", "gss", "auth", "binding", "require"]
+            .iter()
+            .any(|word| name.to_lowercase().contains(word)),
+    }
 }
 
 /// `variable` reads the environment. The settings that decide are added at the end, where they win.
 pub fn read(text: &str, variable: impl Fn(&str) -> Option<String>) -> Result<Url, UrlError> {
     let mut url = parse(text).ok_or(UrlError::Malformed)?;
     let (mut mode, mut root) = (variable("PGSSLMODE"), variable("PGSSLROOTCERT"));
+    mode = mode.or((variable("PGREQUIRESSL").as_deref() == Some("1")).then(|| "require".to_owned()));
+    for (name, option) in VARIABLES {
+        let is_overridden = url.query_pairs().any(|(given, _)| given == option);
+        if !is_overridden && variable(name).is_some_and(|value| !is_honoured(option, &value)) {
+            return Err(UrlError::Unhonoured(name.to_owned()));
+        }
+    }
     for (name, value) in url.query_pairs() {
+        if !is_honoured(&name, &value) {
+            return Err(UrlError::Unhonoured(excerpt(&name)));
+        }
         match (&*name, &*value) {
             ("sslmode" | "ssl-mode", _) => mode = Some(value.into_owned()),
             ("ssl", "true") | ("requiressl", "1") => mode = Some("require".to_owned()),
@@ -127,6 +173,27 @@ mod tests {
         }
         assert_eq!(read_with("db/games?sslrootcert=system", &[require]), Err(UrlError::WeakMode));
         assert_eq!(read_with("db/games", &[("PGSSLMODE", "verify_full")]), Err(UrlError::UnknownMode));
+    }
+
+    #[test]
+    fn a_safeguard_that_cannot_be_given_is_refused() {
+        for option in [
+            "channel_binding=require",
+            "gssencmode=require",
+            "sslcrl=f",
+            "require_auth=scram-sha-256",
+            "sslmod=require",
+            "ssl=1",
+        ] {
+            let name = option.split('=').next().unwrap().to_owned();
+            assert_eq!(
+                read_with(&format!("db/games?sslmode=require&{option}"), &[]),
+                Err(UrlError::Unhonoured(name))
+            );
+        }
+        let binding = [("PGCHANNELBINDING", "require")];
+        assert!(read_with("db/games", &binding).is_err());
+        assert!(read_with("db/games?channel_binding=prefer&connect_timeout=5", &binding).is_ok());
     }
 
     #[test]

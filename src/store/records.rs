@@ -51,14 +51,45 @@ impl Keep {
 pub struct Tail {
     pub lines: String,
     pub seen: Millis,
+    /// Where the stored log ends, if it is stored.
+    pub end: Option<StoredEnd>,
+}
+
+/// Tells one log from another, so that lines are only added to the log that their writer has read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LogEnd {
+    pub length: usize,
+    pub digest: i64,
+}
+
+impl LogEnd {
+    pub const EMPTY: Self = Self { length: 0, digest: 0 };
+
+    /// The digest is FNV-1a, and part of the database format.
+    pub fn after(self, lines: &str) -> Self {
+        let mix = |digest: i64, byte: u8| (digest ^ i64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        Self { length: self.length + lines.len(), digest: lines.bytes().fold(self.digest, mix) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct StoredEnd {
+    pub(super) length: usize,
+    pub(super) digest: Option<i64>,
+}
+
+impl StoredEnd {
+    pub fn is(self, end: LogEnd) -> bool {
+        self.length == end.length && self.digest.is_none_or(|digest| digest == end.digest)
+    }
 }
 
 pub struct Write {
     pub replay: ReplayId,
     /// Set on a session's first write.
     pub head: Option<Head>,
-    /// The length of the log that `lines` continue. Of two writes at one place, only one is stored.
-    pub at: usize,
+    /// The log that `lines` continue. They are stored only if the stored log ends there.
+    pub at: LogEnd,
     pub lines: String,
     /// A new time of last use.
     pub seen: Option<Millis>,
@@ -68,7 +99,7 @@ pub struct Write {
 impl Write {
     /// The write that creates a session.
     pub fn first(head: Head, lines: String) -> Self {
-        Self { replay: head.replay, head: Some(head), at: 0, lines, seen: None, count: None }
+        Self { replay: head.replay, head: Some(head), at: LogEnd::EMPTY, lines, seen: None, count: None }
     }
 }
 
@@ -76,7 +107,7 @@ impl Write {
 #[must_use]
 pub enum Written {
     Stored,
-    /// Another process wrote there first, or deleted the session.
+    /// The stored log ends elsewhere: another process wrote first or deleted the session, or rows were lost.
     Outrun,
 }
 
@@ -121,7 +152,9 @@ pub struct Run {
     pub conditions: Conditions,
     pub withdrawn: bool,
     pub created: Millis,
-    /// When it expires, however busy it is.
+    /// Begun by `parlor bench` on this database. It waits for its owner, and never expires.
+    pub is_local: bool,
+    /// When it expires, however busy it is, or if it is local when it stops being ranked.
     pub deadline: Option<Millis>,
     pub plan: String,
     /// The tasks' results, once all have ended.

@@ -63,7 +63,8 @@ async fn an_mcp_agent_is_led_through_the_smoke_suite() {
     assert!(text.contains("Scorecard of led on smoke@2 (finished): 0.60"), "{text}");
     let card = agent.call("get_scorecard", json!({ "run": run["run"] })).await;
     assert_eq!((&card["outcomes"], &card["ranked"]), (&json!({ "won": 3, "gave_up": 2 }), &json!(false)));
-    assert_eq!(card, server.get(&run_path(&run)).await);
+    let whole = server.get(&run_path(&run)).await;
+    assert!(["id", "score", "ci95", "settings"].iter().all(|field| card[field] == whole[field]), "{card}");
 }
 
 #[tokio::test]

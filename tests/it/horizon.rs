@@ -41,7 +41,7 @@ async fn an_mcp_agent_is_led_up_the_staircase_and_hears_the_rules_once() {
     let server = Server::start();
     let agent = Agent::connect(&server).await;
     let mut result = agent.result("start_benchmark", json!({ "suite": "horizon", "tools": "none" })).await;
-    let mut told = Vec::new();
+    let (run, mut told) = (run_path(result.structured_content.as_ref().unwrap()), Vec::new());
     let card = loop {
         told.push(result.content[0].as_text().unwrap().text.clone());
         let answer = result.structured_content.unwrap();
@@ -64,7 +64,7 @@ async fn an_mcp_agent_is_led_up_the_staircase_and_hears_the_rules_once() {
     assert_eq!(column(&card, "rung")[..4], [2, 5, 8, 11]);
     assert_eq!((&card["ranked"], &card["tools"]), (&json!(true), &json!("none")));
     assert!(card["horizon"].is_number() && card["score"].is_null());
-    for task in card["tasks"].as_array().unwrap() {
+    for task in server.get(&run).await["tasks"].as_array().unwrap() {
         assert!((task["effort"].as_f64().unwrap() - task["rung"].as_f64().unwrap()).abs() <= 0.5);
         assert!(task["seconds"].is_number() && task["solver_moves"].is_number());
     }
@@ -290,7 +290,7 @@ async fn over_mcp_a_task_is_brief_and_bare_and_its_rules_are_told_once() {
     }
     let (full, last) = (&answers[1]["state"], answers.last().unwrap());
     assert!(full["bolts"].is_array() && last["state"]["bolts"].is_null() && last["outcome"] == "won");
-    assert!(last["next_task"]["state"]["legal_moves"][0].is_string());
+    assert!(last["next_task"]["state"]["bolts"].is_array());
     let all = json!(answers).to_string();
     assert_eq!(all.matches("Only the win counts").count(), 1);
     assert!(!["coins", "robot", "undo", "extra_bolt"].iter().any(|word| all.contains(word)), "{all}");

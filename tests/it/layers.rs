@@ -20,7 +20,7 @@ const LAYERS: [&[&str]; 14] = [
     &["config", "rules"],
     &["error"],
     &["clock", "limits"],
-    &["assets", "http_client", "puzzle", "stderr", "text_file"],
+    &["assets", "http_client", "lenient_json", "puzzle", "stderr", "text_file"],
 ];
 
 /// Libraries that only one module may use.

@@ -14,15 +14,18 @@ mod guards;
 mod harness;
 mod horizon;
 mod layers;
+mod leaks;
 mod mcp;
 mod mcp_faults;
 mod mcp_protocol;
+mod mishaps;
 mod names;
 mod openapi;
 mod openenv;
 mod operators;
 #[cfg(unix)]
 mod postgres_tls;
+mod provider;
 mod replays;
 mod report;
 mod rest;

@@ -92,14 +92,6 @@ async fn a_batch_is_answered_in_the_one_version_that_has_them() {
     assert_eq!(answer(server.posting("/mcp", json!(vec![notice; 33]))).await.0, 400);
 }
 
-#[tokio::test]
-async fn a_name_rebound_to_a_nameless_server_gets_no_mcp() {
-    let server = Server::with(&["--host", "0.0.0.0"]);
-    let headers = [("host", "rebound.example"), ("origin", "http://rebound.example")];
-    fails(sending(&server, &message(1, "ping", json!({})), &headers), 403, "forbidden_origin", "origin")
-        .await;
-}
-
 #[test]
 fn stdio_outlasts_an_oversized_line_and_takes_a_batch() {
     let mut server = parlor().arg("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

@@ -258,7 +258,7 @@ async fn a_socket_is_closed_with_its_reason() {
     let too_long = [0x81, 0xff, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0];
     let mut env = Env::open(&server, "boole").await;
     env.0.get_mut().write_all(&too_long).await.unwrap();
-    assert_eq!(env.closing().await, (1008, "that message is broken, or over 16384 KiB".to_owned()));
+    assert_eq!(env.closing().await, (1008, "that message is broken, or far too long".to_owned()));
     let mut env = Env::open(&server, "boole").await;
     env.0.send(Message::text(r#"{"type":"close"}"#)).await.unwrap();
     assert_eq!(env.closing().await.0, 1000);

@@ -22,8 +22,6 @@ async fn a_review_grades_each_move_and_names_the_fatal_one() {
         (path_of(&new), server.solution("color-sort", json!({ "board": new["state"]["tubes"] })).await);
     server.send(&session, json!({ "moves": [best[0], "undo", "2-5", "undo"] })).await;
     assert_eq!(server.get(&replay_of(&new)).await["review"], Value::Null);
-    let agent = Agent::connect(&server).await;
-    assert_eq!(agent.result("review_game", json!({ "session": new["session"] })).await.is_error, Some(true));
 
     server.send(&session, json!({ "move": "give_up" })).await;
     let replay = server.get(&replay_of(&new)).await;
@@ -39,20 +37,23 @@ async fn a_review_grades_each_move_and_names_the_fatal_one() {
         replay["review"],
         json!({ "accuracy": 0.5, "first_fatal": 2, "estimate": false, "assisted": false, "moves": moves })
     );
-    assert_eq!(agent.call("review_game", json!({ "session": new["session"] })).await, replay);
     assert!(!replay.to_string().contains(id_of(&session)), "a replay is public");
 }
 
 #[tokio::test]
 async fn the_losing_move_is_the_fatal_one_that_was_not_taken_back() {
-    let server = Server::start();
-    let new = server.post("/color-sort/new", json!({ "board": "dcdc abda babb dcac -" })).await;
+    let levels = tempfile::NamedTempFile::new().unwrap();
+    let tubes = ["dcdc", "abda", "babb", "dcac", ""].map(|tube| Vec::from_iter(tube.chars()));
+    std::fs::write(&levels, json!([{ "tubes": tubes }]).to_string()).unwrap();
+    let server = Server::with(&["--levels", levels.path().to_str().unwrap()]);
+    let (new, agent) = (server.post("/color-sort/new", json!({})).await, Agent::connect(&server).await);
+    let ask = async || agent.result("review_game", json!({ "session": new["session"] })).await;
+    assert_eq!(ask().await.is_error, Some(true));
     server.send(&path_of(&new), json!({ "moves": "2-5,undo,2-5,undo,2-5,give_up" })).await;
-    let review = server.get(&replay_of(&new)).await["review"].take();
-    assert_eq!([&review["first_fatal"], &review["losing_move"]], [1, 3]);
-    let told =
-        Agent::connect(&server).await.result("review_game", json!({ "session": new["session"] })).await;
+    let (replay, told) = (server.get(&replay_of(&new)).await, ask().await);
+    assert_eq!([&replay["review"]["first_fatal"], &replay["review"]["losing_move"]], [1, 3]);
     assert_mentions(&json!(told.content[0].as_text().unwrap().text), "first fatal: move 1, lost by move 3");
+    assert_eq!(told.structured_content, Some(replay));
 }
 
 #[tokio::test]
@@ -74,7 +75,7 @@ async fn a_task_shows_its_refused_moves_and_leads_to_its_run() {
     assert_eq!(replay.get("lifetime"), None);
 
     let run = server.get(&format!("/runs/public/{}", replay["run"].as_str().unwrap())).await;
-    assert_eq!(run["tasks"][0], json!({ "replay": replay["replay"], "outcome": "gave_up" }));
+    assert_eq!(run["tasks"][0], json!({ "replay": replay["replay"], "started": true, "outcome": "gave_up" }));
     assert_eq!((&run["finished"], &run["tasks"][1]["outcome"]), (&json!(false), &json!("pending")));
     let (public, secret) = (format!("{replay}{run}"), started["run"].as_str().unwrap());
     assert!(!public.contains(secret) && !public.contains(id_of(&session)));

@@ -47,7 +47,7 @@ fn each_loss_is_kept_at_its_fatal_move_however_the_run_is_named() {
     for run in ["saved.json".to_owned(), format!("runs/{id}.jsonl")] {
         assert!(report(&desk, &run).0 == page, "{run}");
     }
-    desk.refuses("report saved.json --out ./saved.json", "is one of the runs");
+    desk.refuses("report saved.json --out ./saved.json", "is no report");
     desk.refuses("report saved.json --out no/report.html", "a folder that exists");
     desk.refuses("report missing.json --out report.html", "no file and no known run");
 }

@@ -27,11 +27,16 @@ async fn failed_calls_are_repeated_and_bad_replies_are_scored() {
         Step::CutOff,
     ])
     .await;
-    let line = format!(r#"{LADDER} --tasks 3 {model} --json --extra-body {{"reasoning_effort":"low"}}"#);
+    let line = format!(
+        r#"{LADDER} --tasks 3 {model} --max-tokens 10 --json --extra-body {{"reasoning_effort":"low"}}"#
+    );
     let ran = desk.command(&line).output().unwrap();
     let warnings = String::from_utf8(ran.stderr).unwrap();
     assert!(warnings.contains("slow down, [key]\"; trying again in 1."), "{warnings}");
-    assert!(!warnings.contains('\x1b') && warnings.contains("Calls: 6. Tokens: 600."), "{warnings}");
+    assert!(
+        !warnings.contains('\x1b') && warnings.contains("Calls: 10, of which 4 failed. Tokens: 600."),
+        "{warnings}"
+    );
     assert!(!std::fs::read_to_string(desk.only_journal()).unwrap().contains(KEY));
 
     let card: Value = serde_json::from_slice(&ran.stdout).unwrap();
@@ -44,9 +49,9 @@ async fn failed_calls_are_repeated_and_bad_replies_are_scored() {
     assert_mentions(&prompts[3], "refused: it held no move");
     assert_mentions(&prompts[7], &format!("so far: {}.\nYour last reply was refused: move 2 of 3", moves[0]));
     let fields: Vec<_> = mock.requests.lock().unwrap()[0].as_object().unwrap().keys().cloned().collect();
-    assert_eq!(fields, ["reasoning_effort", "model", "messages", "stream", "stream_options"]);
+    assert_eq!(fields, ["reasoning_effort", "max_tokens", "model", "messages", "stream", "stream_options"]);
 
-    let call = &desk.export(&card, "--per call")[4];
+    let call = &desk.export(&card, "--per call")[8];
     assert_eq!(json!([call["task"], call["model"], call["finish_reason"]]), json!([2, "mock-1", "length"]));
     assert_eq!((&call["prompt"], &call["reply"]), (&prompts[8], &json!("MOVES: 0-")));
     let csv = desk.text(&format!("export {} --per call --format csv", card["id"].as_str().unwrap()));

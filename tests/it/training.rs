@@ -250,7 +250,12 @@ async fn refusals_and_cut_off_replies_count_in_an_exported_task() {
     let mut rows = desk.export(&desk.json(&format!("bench --suite ladder --seed 1 --tasks 1 {model}")), "");
     let slides = (0..12).map(|turn| says(["left, down", "right, up"][turn % 2]));
     let (_, model) = Mock::start(slides.chain([Step::CutOff])).await;
-    rows.extend(desk.export(&desk.json(&format!("bench --suite boole --seed 1 --tasks 1 {model}")), ""));
+    rows.extend(
+        desk.export(
+            &desk.json(&format!("bench --suite boole --seed 1 --tasks 1 --max-tokens 10 {model}")),
+            "",
+        ),
+    );
     let marks = grade(&rows);
     assert_eq!(column(&marks, "outcome"), json!(["won", "token_limit"]));
     assert!(marks[0]["refused"] == 1 && marks[1]["points"] != 0, "{marks:?}");

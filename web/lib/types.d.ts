@@ -205,7 +205,7 @@ export interface PublicRun {
   agent: string;
   suite: string;
   finished: boolean;
-  tasks: { replay: string; outcome: string }[];
+  tasks: { replay: string; started: boolean; outcome: string }[];
 }
 
 export type Tools = "none" | "code" | "undeclared";
@@ -216,6 +216,9 @@ export interface Settings {
   protocol: "api" | "turns" | "plan";
   legal_moves: boolean;
   solver_moves: boolean;
+  prompt_version?: number;
+  max_tokens?: number;
+  extra_body?: object;
 }
 
 export interface ParBand {
@@ -248,6 +251,7 @@ export interface Row extends Score {
   verified: boolean;
   solver_on: boolean;
   open_runs: number;
+  lapsed_runs: number;
 }
 
 export interface Leaderboard {

@@ -12,7 +12,7 @@ import { hasHorizon, horizonText, intervalText } from "../lib/rungs.js";
 import { card, emptyState, factList, fitted, row, table } from "../lib/widgets.js";
 import { capitalized, counted, dateOf, duration, outcomeName, percent } from "../lib/words.js";
 import { suiteTabs } from "./leaderboard.js";
-import { settingsName } from "./run-words.js";
+import { limitNotes, settingsName } from "./run-words.js";
 
 /** @param {string} replay */
 const watchLink = (replay) => url`watch/${replay}`;
@@ -88,7 +88,7 @@ function winRateCard(record) {
 
 /** @param {Run} run @param {AgentRecord} record @param {Game[]} games */
 function runDetails(run, { runs, baselines }, games) {
-  const notes = [settingsName(run.settings), !run.ranked && "not ranked"];
+  const notes = [settingsName(run.settings), ...limitNotes(run.settings), !run.ranked && "not ranked"];
   const about = h("small", {}, notes.filter(Boolean).join(" · "));
   const summary = h("summary", {}, h("div", { class: "who" }, dateOf(run.created), about), resultBar(run));
   if (!hasHorizon(run))

@@ -22,7 +22,7 @@ export function runCard(viewer, id, isFollowing) {
   /** @param {PublicRun} run */
   const show = (run) => {
     const own = run.tasks.findIndex(({ replay }) => replay === viewer.replay.replay);
-    const pending = [...run.tasks.slice(own), ...run.tasks].find(({ outcome }) => outcome === "pending");
+    const pending = [...run.tasks.slice(own), ...run.tasks].find(({ outcome, started }) => started && outcome === "pending");
     const hasEndedOnScreen = viewer.replay.state.status !== "playing" && viewer.step === viewer.length;
     if (follows.checked && pending && pending !== run.tasks[own] && hasEndedOnScreen)
       location.replace(new URL(url`watch/${pending.replay}?follow`, document.baseURI));
@@ -47,20 +47,21 @@ export function runCard(viewer, id, isFollowing) {
 
 /** @param {PublicRun} run @param {number} own The place of the task on show, from 0. */
 function ways({ id, agent, suite, finished, tasks }, own) {
-  const links = tasks.map(({ replay, outcome }, index) => {
-    const name = `Task ${index + 1}: ${outcome === "pending" ? "not ended" : outcomeName(outcome)}`;
+  const links = tasks.map(({ replay, outcome, started }, index) => {
+    const standing = outcome === "pending" ? "not ended" : outcomeName(outcome);
+    const name = `Task ${index + 1}: ${started ? standing : "not started"}`;
     const marks = {
       class: outcome,
       title: name,
       "aria-label": name,
       "aria-current": index === own && "page",
     };
-    return h("a", { href: url`watch/${replay}`, ...marks }, index + 1);
+    return h("a", { href: started && url`watch/${replay}`, role: "link", "aria-disabled": !started && "true", ...marks }, index + 1);
   });
   const next = tasks[own + 1];
   const record = url`compare?agent=${agent}&suite=${suite}`;
   return [
-    next && h("a", { class: "button", href: url`watch/${next.replay}` }, "Next task", icon("next")),
+    next?.started && h("a", { class: "button", href: url`watch/${next.replay}` }, "Next task", icon("next")),
     h("nav", { class: "tasks", "aria-label": "Tasks" }, links),
     finished && h("a", { href: record + url`&run=${id}` }, "This run’s results"),
     h("a", { href: record }, `All runs of ${agent}`),

@@ -9,8 +9,14 @@ export const TOOLS = { undeclared: "tools undeclared", none: "no tools", code: "
 const PROTOCOLS = { api: "own requests", turns: "turn by turn", plan: "one plan per task" };
 
 /** @param {Settings} settings */
-export function settingsName({ tools, protocol, legal_moves, solver_moves }) {
+export function settingsName({ tools, protocol, legal_moves, solver_moves, prompt_version }) {
   const shown = (/** @type {boolean} */ isShown) => (isShown ? "shown" : "hidden");
-  const how = `${TOOLS[tools]} · ${PROTOCOLS[protocol]}`;
+  const how = `${TOOLS[tools]} · ${PROTOCOLS[protocol]}${prompt_version ? ` · prompt ${prompt_version}` : ""}`;
   return `${capitalized(how)} · legal moves ${shown(legal_moves)} · par ${shown(solver_moves)}`;
+}
+
+/** How much a model was allowed to think. @param {Settings} settings */
+export function limitNotes({ max_tokens, extra_body }) {
+  const fields = Object.entries(extra_body ?? {}).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
+  return max_tokens ? [`at most ${max_tokens} tokens`, ...fields] : fields;
 }

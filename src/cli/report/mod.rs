@@ -4,6 +4,8 @@ mod losses;
 mod page;
 mod results;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -40,8 +42,8 @@ struct Reported {
 impl Report {
     pub async fn run(self) -> Result<()> {
         let (archive, out, mut runs) = (self.archive.open(), self.out.display(), Vec::new());
+        ensure!(may_replace(&self.out), "{out} exists and is no report of Parlor's; give another --out");
         for run in &self.runs {
-            ensure!(!is_same_file(run.as_ref(), &self.out), "{out} is one of the runs; give another --out");
             runs.push(Reported::find(&archive, run).await?);
         }
         let agents: Vec<_> = runs.iter().map(|run| run.card.agent.clone()).collect();
@@ -77,6 +79,8 @@ impl Reported {
     }
 }
 
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+fn may_replace(path: &Path) -> bool {
+    let mut opening = Vec::new();
+    let mut read = || File::open(path)?.take(page::OPENING_BYTES).read_to_end(&mut opening);
+    !path.is_file() || (read().is_ok() && (opening.is_empty() || page::opens_a_report(&opening)))
 }

@@ -19,6 +19,14 @@ const STYLES: [&str; 6] = [
     "report/report.css",
 ];
 
+/// Enough of a report to hold its title.
+pub const OPENING_BYTES: u64 = 1024;
+
+pub fn opens_a_report(opening: &[u8]) -> bool {
+    opening.starts_with(b"<!doctype html>")
+        && String::from_utf8_lossy(opening).contains("<title>Parlor report: ")
+}
+
 pub fn html(runs: &[Reported]) -> String {
     let names: Vec<_> = runs.iter().map(|run| &*run.name).collect();
     let names = escaped(&clipped(&names.join(", "), 200));

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use super::body::{JsonBody, Path};
 use super::json::Json;
 use super::{App, Failure, identity};
-use crate::arc::{CardOpening, Error, Listing, Scorecard, Sender};
+use crate::arc::{CardOpening, Error, Listing, PublicCard, Scorecard, Sender};
 use crate::services::Services;
 use crate::store::SessionId;
 use fault::Fault;
@@ -39,6 +39,8 @@ pub fn routes() -> Router<App> {
             .route(&format!("{prefix}scorecard/open"), post(open_card))
             .route(&format!("{prefix}scorecard/close"), post(close_card))
             .route(&format!("{prefix}scorecard/{{card}}"), get(read_card))
+            .route(&format!("{prefix}scorecard/{{card}}/{{game}}"), get(read_card))
+            .route(&format!("{prefix}public/scorecard/{{card}}"), get(public_card))
             .route(&format!("{prefix}cmd/{{command}}"), post(commands::command))
     })
 }
@@ -95,14 +97,37 @@ async fn open_card(
     Ok(Json(json!({ "card_id": services.arc_cards.open(opening, &sender).await? })))
 }
 
+#[derive(Deserialize)]
+struct CardPath {
+    card: String,
+    game: Option<String>,
+}
+
 async fn read_card(
     State(app): State<App>,
     sender: Sender,
     headers: HeaderMap,
-    Path(id): Path<String>,
+    Path(CardPath { card, game }): Path<CardPath>,
 ) -> Answer<Scorecard> {
-    let card = app.services.arc_cards.read(&id, &sender, &app.site.base_url_for(&headers)).await;
+    let game = game
+        .map(|id| id.parse())
+        .transpose()
+        .map_err(|unknown| Fault::of_reading(Error::UnknownGame(unknown)))?;
+    let card = app.services.arc_cards.read(&card, game, &sender, &app.site.base_url_for(&headers)).await;
     card.map(Json).map_err(Fault::of_reading)
+}
+
+async fn public_card(
+    State(app): State<App>,
+    headers: HeaderMap,
+    Path(id): Path<String>,
+) -> Answer<PublicCard> {
+    app.services
+        .arc_cards
+        .observe(&id, &app.site.base_url_for(&headers))
+        .await
+        .map(Json)
+        .map_err(Fault::of_reading)
 }
 
 #[derive(Deserialize)]

@@ -5,11 +5,10 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use async_graphql::http::ClientMessage;
-use axum::extract::ws::CloseFrame;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::server::socket::closing;
+use crate::server::socket::{CloseFrame, closing};
 use parlor_games::words::excerpt;
 
 /// How long a client has to send `connection_init`.

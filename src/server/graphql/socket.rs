@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use async_graphql::http::{self, ALL_WEBSOCKET_PROTOCOLS, WebSocketProtocols, WsMessage};
 use async_graphql::{Data, Executor, Request, Response, ServerError};
-use axum::extract::FromRequestParts;
-use axum::extract::ws::{CloseFrame, Message, WebSocketUpgrade, close_code};
+use axum::http::header::SEC_WEBSOCKET_PROTOCOL;
 use axum::http::request::Parts;
+use axum::response::IntoResponse;
 use futures_util::StreamExt;
 use futures_util::stream::{self, BoxStream};
 use tokio::sync::{Semaphore, mpsc};
@@ -20,7 +20,7 @@ use super::protocol::{INIT_TIMEOUT, Referee};
 use crate::error::Error;
 use crate::players::Caller;
 use crate::server::App;
-use crate::server::socket::{self, Incoming, Socket, closing};
+use crate::server::socket::{self, CloseCode, CloseFrame, Incoming, Message, Socket, closing};
 use crate::server::throttle::Client;
 
 const MAX_OPERATIONS: usize = 32;
@@ -37,12 +37,12 @@ pub async fn accept(
     caller: Caller,
     mut parts: Parts,
 ) -> Result<axum::response::Response, Error> {
-    let upgrade = WebSocketUpgrade::from_request_parts(&mut parts, &()).await;
-    let upgrade =
-        upgrade.map_err(|fault| Error::Invalid(fault.body_text()))?.protocols(ALL_WEBSOCKET_PROTOCOLS);
+    let asked = parts.headers.get_all(SEC_WEBSOCKET_PROTOCOL).iter().filter_map(|names| names.to_str().ok());
+    let asked: Vec<_> = asked.flat_map(|names| names.split(',')).map(str::trim).collect();
+    let name = ALL_WEBSOCKET_PROTOCOLS.into_iter().find(|name| asked.contains(name));
     // A client that names no protocol predates the newer one.
-    let protocol = upgrade.selected_protocol().and_then(|name| name.to_str().ok()?.parse().ok());
-    let protocol = protocol.unwrap_or(WebSocketProtocols::SubscriptionsTransportWS);
+    let protocol =
+        name.and_then(|name| name.parse().ok()).unwrap_or(WebSocketProtocols::SubscriptionsTransportWS);
 
     let Some(&peer) = parts.extensions.get() else {
         return Err(Error::internal("a request did not come through the listener"));
@@ -50,10 +50,11 @@ pub async fn accept(
     let (sender, places) =
         (app.throttle.sender(peer, &parts.headers), Arc::new(Semaphore::new(MAX_OPERATIONS)));
     let operations = Operations { app: app.clone(), graph, caller, sender, places };
-    socket::accept(&app, peer, upgrade, MAX_MESSAGE, async move |mut socket| {
+    let response = socket::accept(&app, peer, &mut parts, MAX_MESSAGE, async move |mut socket| {
         let Err(frame) = converse(&mut socket, operations, protocol).await;
         socket.close(frame).await;
-    })
+    })?;
+    Ok((name.map(|name| [(SEC_WEBSOCKET_PROTOCOL, name)]), response).into_response())
 }
 
 async fn converse(
@@ -75,7 +76,7 @@ async fn converse(
             biased;
             _ = pings.tick() => match heard.elapsed() < IDLE_TIMEOUT {
                 true => Message::Ping(Default::default()),
-                false => return Err(closing(close_code::NORMAL, "idle for too long")),
+                false => return Err(closing(CloseCode::Normal, "idle for too long")),
             },
             Some(frame) = async { sleep_until(init_deadline).await; missed_init } => return Err(frame),
             reply = replies.next() => match reply {
@@ -84,14 +85,15 @@ async fn converse(
                     Message::text(text)
                 }
                 Some(WsMessage::Close(code, reason)) => return Err(closing(code, &reason)),
-                None => return Err(closing(close_code::NORMAL, "")),
+                None => return Err(closing(CloseCode::Normal, "")),
             },
             (slot, incoming) = async { (inbox.reserve().await, socket.receive().await) } => {
                 match incoming? {
                     Incoming::Data(message) => {
                         referee.iter_mut().try_for_each(|referee| referee.received(&message))?;
-                        slot.map_err(|_| closing(close_code::NORMAL, ""))?.send(message);
+                        slot.map_err(|_| closing(CloseCode::Normal, ""))?.send(message);
                     }
+                    Incoming::TooLong(_) => { return Err(closing(CloseCode::Policy, &format!("that message is over {} KiB", MAX_MESSAGE / 1024))); }
                     Incoming::PingOrPong if operations.are_none_open() => continue,
                     Incoming::PingOrPong => {}
                 }

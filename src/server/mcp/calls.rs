@@ -1,4 +1,7 @@
 //! From a tool call to the method that the matching route calls too.
+//!
+//! An agent with only these tools runs no code. So they tell nothing from the solver about a player's own board,
+//! which could be a copy of a task.
 
 use axum::http::request::Parts;
 use rmcp::model::CallToolRequestParams;
@@ -6,10 +9,10 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
 
 use super::arguments::Arguments;
-use super::padding;
 use super::reply::Reply;
 use super::tools::Tools;
-use crate::error::Result;
+use super::{digest, padding};
+use crate::error::{Error, Result};
 use crate::players::Caller;
 use crate::rules::{GameList, Rules};
 use crate::server::identity;
@@ -68,7 +71,8 @@ async fn new_game(
 async fn get_state(services: &Services, mut arguments: Arguments) -> Result<Reply> {
     let (session, game) = (arguments.session()?, arguments.text("game")?);
     let wants_image = arguments.flag("image")?;
-    let now = services.sessions.state(SessionRef { session: &session, game: game.as_deref() }).await?;
+    let mut now = services.sessions.state(SessionRef { session: &session, game: game.as_deref() }).await?;
+    now.state.deny_solver();
     Ok(Reply::of(&now)?.illustrated(services, wants_image.then_some(&now.state)).await)
 }
 
@@ -78,11 +82,15 @@ async fn make_move(services: &Services, mut arguments: Arguments) -> Result<Repl
     let session = SessionRef { session: &session, game: game.as_deref() };
     // A run is long, and some clients show the model every field.
     let request = MoveRequest { is_brief_in_tasks: true, ..arguments.rest()? };
-    let answer = services.sessions.make_move(session, &request).await?;
+    let mut answer = services.sessions.make_move(session, &request).await?;
+    answer.state.deny_solver();
     let report = services.runs.follow_up(answer).await?.without_known_rules();
     let next_task = report.ending.as_ref().and_then(|ending| ending.next_task.as_ref());
     let shown = next_task.map_or(&report.answer.state, |task| &task.state);
-    Ok(Reply::of(&report)?.illustrated(services, wants_image.then_some(shown)).await)
+    Ok(Reply::of(&report)?
+        .abridged(digest::of_move)
+        .illustrated(services, wants_image.then_some(shown))
+        .await)
 }
 
 async fn get_picture(services: &Services, mut arguments: Arguments) -> Result<Reply> {
@@ -93,7 +101,8 @@ async fn get_picture(services: &Services, mut arguments: Arguments) -> Result<Re
 
 async fn review_game(services: &Services, mut arguments: Arguments) -> Result<Reply> {
     let (session, game) = (arguments.session()?, arguments.text("game")?);
-    Reply::of(&services.replays.review(SessionRef { session: &session, game: game.as_deref() }).await?)
+    let replay = services.replays.review(SessionRef { session: &session, game: game.as_deref() }).await?;
+    if replay.start.play().deal().custom { Err(Error::OwnBoard) } else { Reply::of(&replay) }
 }
 
 async fn start_benchmark(
@@ -102,12 +111,12 @@ async fn start_benchmark(
     context: &RequestContext<RoleServer>,
 ) -> Result<Reply> {
     let caller = caller(&mut arguments, context)?;
-    Reply::of(&services.runs.start(arguments.rest()?, &caller).await?)
+    Ok(Reply::of(&services.runs.start(arguments.rest()?, &caller).await?)?.abridged(digest::of_start))
 }
 
 async fn get_scorecard(services: &Services, mut arguments: Arguments) -> Result<Reply> {
     let run = arguments.required("run", || "start_benchmark gives one".to_owned())?;
-    Reply::of(&services.runs.report(&run).await?)
+    Ok(Reply::of(&services.runs.report(&run).await?)?.abridged(digest::of_scorecard))
 }
 
 /// The header's name, else the argument's, else the client's own.
@@ -116,6 +125,7 @@ fn caller(arguments: &mut Arguments, context: &RequestContext<RoleServer>) -> Re
     let mut caller = http.map(|parts| identity::caller(&parts.headers)).transpose()?.unwrap_or_default();
     // Over HTTP only the request's own metadata is the client's; rmcp makes up a peer for the rest.
     let client = if http.is_some() { context.meta.client_info() } else { context.client_info() };
+    caller.is_denied_solver = true;
     caller.client = client.map(|client| client.name);
     caller.name = caller.name.or(arguments.text("agent")?);
     Ok(caller)

@@ -56,7 +56,7 @@ impl Endpoint {
         // rmcp insists on headers that real clients leave out, though the answer is plain JSON either way.
         parts.headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         parts.headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-        let body = Full::new(normalize::without_null_arguments(message));
+        let body = Full::new(normalize::message(message));
         self.service.handle(Request::from_parts(parts, body)).await.into_response()
     }
 

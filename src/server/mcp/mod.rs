@@ -3,6 +3,7 @@
 mod app;
 mod arguments;
 mod calls;
+mod digest;
 mod http;
 mod normalize;
 mod padding;

@@ -1,13 +1,22 @@
 //! What clients may send, and rmcp refuses before any handler sees it.
 
+use std::borrow::Cow;
+
 use axum::body::Bytes;
 use serde_json::value::RawValue;
 
 /// A batch passes the rate limit as one request.
 const MAX_BATCH: usize = 32;
 
+pub fn message(message: Bytes) -> Bytes {
+    without_null_arguments(match crate::lenient_json::mended(&message) {
+        Cow::Owned(mended) => mended.into(),
+        Cow::Borrowed(_) => message,
+    })
+}
+
 /// Some clients send `"arguments": null` for none.
-pub fn without_null_arguments(message: Bytes) -> Bytes {
+fn without_null_arguments(message: Bytes) -> Bytes {
     let replaced = || {
         str::from_utf8(&message).ok().filter(|text| text.contains("null"))?;
         let mut json: serde_json::Value = serde_json::from_slice(&message).ok()?;

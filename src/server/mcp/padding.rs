@@ -7,6 +7,8 @@ use parlor_games::words::{all_of, excerpt};
 
 use crate::error::{Error, Result};
 
+/// How the languages of clients print a missing value.
+const NOTHING: [&str; 5] = ["", "none", "null", "nil", "undefined"];
 /// How many ignored arguments an answer names.
 const MOST_NAMED: usize = 8;
 
@@ -61,7 +63,9 @@ fn is_blank(value: &Value, schema: &Value) -> bool {
         Value::Null => true,
         Value::Bool(flag) => !flag,
         Value::Number(number) => number.as_f64() == Some(0.0),
-        Value::String(text) => text.trim().is_empty(),
+        // `none` is a value of `tools`.
+        Value::String(_) if schema["enum"].as_array().is_some_and(|values| values.contains(value)) => false,
+        Value::String(text) => NOTHING.iter().any(|word| text.trim().eq_ignore_ascii_case(word)),
         Value::Array(items) => items.len() <= 1 && items.iter().all(|item| is_blank(item, &Value::Null)),
         Value::Object(fields) => fields.is_empty(),
     }

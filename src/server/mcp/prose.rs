@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
+use super::digest::LISTED_TASKS;
 use crate::bench::{MoveReport, NextTask, RunReport, RunStarted, RunTask, Scorecard, Summary};
 use crate::clock::date;
 use crate::replays::Replay;
@@ -154,7 +155,8 @@ impl Prose for Scorecard {
                 .iter()
                 .map(|baseline| format!("baseline {}: {}", baseline.agent, baseline.measure)),
         );
-        let ended = (1..).zip(&self.tasks).filter(|(_, task)| task.outcome != Outcome::Pending);
+        let listed = if self.tasks.len() <= LISTED_TASKS { &self.tasks[..] } else { &[] };
+        let ended = (1..).zip(listed).filter(|(_, task)| task.outcome != Outcome::Pending);
         lines.extend(ended.map(|(number, task): (usize, _)| format!("{number}. {}", task.prose())));
         lines.join("\n")
     }

@@ -4,7 +4,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::prose::Prose;
 use crate::error::{Error, Result};
@@ -19,6 +19,13 @@ impl Reply {
         let mut result = CallToolResult::success(vec![ContentBlock::text(answer.prose())]);
         result.structured_content = Some(serde_json::to_value(answer).map_err(Error::internal)?);
         Ok(Self(result))
+    }
+
+    pub fn abridged(mut self, abridge: fn(&mut Map<String, Value>)) -> Self {
+        if let Some(Value::Object(fields)) = &mut self.0.structured_content {
+            abridge(fields);
+        }
+        self
     }
 
     /// It has no JSON, since a client that shows the JSON drops all else.

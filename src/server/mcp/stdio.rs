@@ -34,11 +34,9 @@ pub async fn serve_stdio(services: &Services) -> anyhow::Result<()> {
 /// A batch becomes a line per message, and is answered so.
 fn normalized(line: axum::body::Bytes) -> Vec<u8> {
     let messages = match line.len() {
-        ..=MAX_BODY => normalize::batch(&line)
-            .unwrap_or(vec![line])
-            .into_iter()
-            .map(normalize::without_null_arguments)
-            .collect(),
+        ..=MAX_BODY => {
+            normalize::batch(&line).unwrap_or(vec![line]).into_iter().map(normalize::message).collect()
+        }
         _ => vec![line],
     };
     messages.iter().flat_map(|message| message.iter().chain(b"\n")).copied().collect()

@@ -13,7 +13,16 @@ use crate::sessions::{MoveAnswer, MoveRequest, SessionAnswer};
 use parlor_games::{Catalog, Setup, Suite};
 
 /// These work, but no model needs to read about them.
-const UNLISTED: [&str; 5] = ["top_first", "empty", "token_limit", "protocol", "repeats"];
+const UNLISTED: [&str; 8] = [
+    "top_first",
+    "empty",
+    "token_limit",
+    "protocol",
+    "repeats",
+    "prompt_version",
+    "max_tokens",
+    "extra_body",
+];
 
 pub struct Tools {
     /// As clients are shown them.
@@ -54,6 +63,7 @@ fn definitions(catalog: &Catalog) -> Vec<Tool> {
     let mut setup = fields::<Setup>();
     setup.insert("agent".to_owned(), json!({ "type": "string", "description": "Your name in the stats" }));
     let mut moves = fields::<MoveRequest>();
+    moves["brief"]["description"] = "The board only as text; the default in a benchmark".into();
     let image = JsonObject::from_iter([(
         "image".to_owned(),
         json!({ "type": "boolean", "description": "Add a picture" }),

@@ -1,8 +1,10 @@
 //! OpenEnv's messages, and the answer to each.
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use crate::error::Error;
@@ -10,21 +12,24 @@ use crate::services::Services;
 use parlor_games::words::{clipped, excerpt};
 use parlor_games::{About, Episode, EpisodeState, MoveInput, Transition, move_list};
 
-/// Longer data is not read.
-const MAX_DATA: usize = 64 * 1024;
+/// Only the start of a longer one is read. It is still answered, since a closed socket would end its trainer.
+pub const MAX_MESSAGE: usize = 64 * 1024;
 
 #[derive(Deserialize)]
-struct Request<'a> {
+struct Request {
     r#type: String,
-    #[serde(borrow)]
-    data: Option<&'a RawValue>,
+    data: Option<Map<String, Value>>,
 }
 
-/// A message's type, and its data unless that is too long.
+/// A message's type, and its data unless it is too long.
 fn read(message: &[u8]) -> serde_json::Result<(String, Option<Map<String, Value>>)> {
-    let Request { r#type, data } = serde_json::from_slice(message)?;
-    let data = data.map_or("{}", RawValue::get);
-    Ok((r#type, (data.len() <= MAX_DATA).then(|| serde_json::from_str(data)).transpose()?))
+    static RESET: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#""type"\s*:\s*"reset""#).expect("a valid pattern"));
+    if message.len() > MAX_MESSAGE {
+        return Ok((if RESET.is_match(message) { "reset" } else { "step" }.to_owned(), None));
+    }
+    let Request { r#type, data } = serde_json::from_slice(&crate::lenient_json::mended(message))?;
+    Ok((r#type, Some(data.unwrap_or_default())))
 }
 
 #[derive(Serialize)]
@@ -105,7 +110,7 @@ impl Dialogue {
     }
 
     async fn reply(&mut self, kind: &str, data: Option<Map<String, Value>>) -> Reply<'_> {
-        let too_long = || format!("that is over {} KiB; send less", MAX_DATA / 1024);
+        let too_long = || format!("that is over {} KiB; send less", MAX_MESSAGE / 1024);
         match (kind, &mut self.episode, data) {
             ("reset", _, None) => Reply::Error { message: too_long(), code: Fault::ValidationError },
             ("reset", slot, Some(data)) => match self.services.dealer.begin_episode(self.game, data).await {

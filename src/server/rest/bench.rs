@@ -27,6 +27,14 @@ pub async fn scorecard(State(services): State<Services>, Path(run): Path<String>
     Ok(Json(services.runs.report(&run).await?))
 }
 
+pub async fn change_settings(
+    State(services): State<Services>,
+    Path(run): Path<String>,
+    JsonBody(change): JsonBody<SettingsChange>,
+) -> Answer<Settings> {
+    Ok(Json(services.runs.change_settings(&run, change).await?))
+}
+
 pub async fn public_run(State(services): State<Services>, Path(id): Path<String>) -> Answer<PublicRun> {
     Ok(Json(services.runs.observe(&id).await?))
 }

@@ -24,6 +24,7 @@ pub fn routes() -> Router<App> {
         .route("/suites", get(bench::suites))
         .route("/runs", post(bench::start_run))
         .route("/runs/{run}", get(bench::scorecard))
+        .route("/runs/{run}/settings", post(bench::change_settings))
         .route("/runs/public/{id}", get(bench::public_run))
         .route("/leaderboard", get(bench::leaderboard))
         .route("/agents", get(bench::agent))

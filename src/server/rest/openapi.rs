@@ -25,7 +25,7 @@ const FAILURES: [(u16, &str, &str); 12] = [
     (404, "NotFound", "There is no such game, session, replay, run or suite"),
     (405, "WrongMethod", "The word in a game's place belongs to another route"),
     (408, "TooSlow", "The body did not arrive in time"),
-    (409, "SessionFull", "The session has taken all its actions"),
+    (409, "SessionFull", "The session has taken all its actions, or the task has not started"),
     (413, "TooLarge", "The body is too large"),
     (422, "Unsolvable", "The board cannot be won"),
     (429, "RateLimited", "Too many requests"),
@@ -59,10 +59,16 @@ fn document(catalog: &Catalog, base: &str) -> Value {
     api.add::<Solution>("post /{game}/solve", "solve", "A shortest solution, or proof of none")
         .body::<SolveRequest>();
     api.add::<RecentGames>("get /replays", "recent_games", "Some games being played now");
-    api.add::<Replay>("get /replays/{replay}", "replay", "A game's moves and review").query::<ReplayQuery>();
-    api.add::<State>("get /replays/{replay}/events", "watch", "Each new state").events();
-    api.add::<String>("get /replays/{replay}/board.svg", "svg", "The board as SVG").media("image/svg+xml");
-    api.add::<String>("get /replays/{replay}/board.png", "png", "The board as PNG").media("image/png");
+    api.add::<Replay>("get /replays/{replay}", "replay", "A game's moves and review")
+        .query::<ReplayQuery>()
+        .fails(&[409]);
+    api.add::<State>("get /replays/{replay}/events", "watch", "Each new state").fails(&[409]).events();
+    api.add::<String>("get /replays/{replay}/board.svg", "svg", "The board as SVG")
+        .fails(&[409])
+        .media("image/svg+xml");
+    api.add::<String>("get /replays/{replay}/board.png", "png", "The board as PNG")
+        .fails(&[409])
+        .media("image/png");
     api.add::<SuiteList>("get /suites", "list_suites", "The benchmark suites");
     api.add::<RunStarted>("post /runs", "start_benchmark", "Start a run of a suite")
         .body::<RunRequest>()
@@ -71,6 +77,12 @@ fn document(catalog: &Catalog, base: &str) -> Value {
         .fails(&[404])
         .link("get_scorecard", json!({ "run": "$response.body#/run" }));
     api.add::<RunReport>("get /runs/{run}", "get_scorecard", "A run's scorecard");
+    api.add::<Settings>(
+        "post /runs/{run}/settings",
+        "change_settings",
+        "Change an unfinished run's settings",
+    )
+    .body::<SettingsChange>();
     api.add::<PublicRun>("get /runs/public/{id}", "public_run", "A run's tasks, for onlookers");
     api.add::<Leaderboard>("get /leaderboard", "leaderboard", "The best agents")
         .query::<LeaderboardQuery>()

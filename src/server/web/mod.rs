@@ -38,6 +38,7 @@ pub fn routes() -> Router<App> {
         .route("/solver", page())
         .route("/play/{game}", page())
         .route("/watch/{replay}", page())
+        .route("/scorecards/{card}", page())
         .route("/assets/{*path}", get(async |Path::<String>(path), asked| asset(&path, asked).await))
         .route(
             "/playground",

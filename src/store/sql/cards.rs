@@ -54,6 +54,17 @@ impl CardTables {
         in_time(sqlx::query_as(sql).bind(owner).fetch_one(&self.reading)).await
     }
 
+    /// The open card that is missed least: one without a play, or else one of whoever has the most, if that is more
+    /// than `more_than`.
+    pub async fn card_to_spare(&self, more_than: i64) -> Result<Option<CardId>> {
+        let sql = "SELECT card FROM cards
+            JOIN (SELECT owner, count(*) AS held FROM cards WHERE result = '' GROUP BY owner) AS owners USING (owner)
+            WHERE result = '' AND (plays = 0 OR held > $1) ORDER BY plays > 0, held DESC, seen LIMIT 1";
+        let card: Option<String> =
+            in_time(sqlx::query_scalar(sql).bind(more_than).fetch_optional(&self.reading)).await?;
+        Ok(card.and_then(|card| card.parse().ok()))
+    }
+
     pub async fn card(&self, id: CardId) -> Result<Option<Card>> {
         let sql = "SELECT owner, agent, opening, closed, result FROM cards WHERE card = $1";
         let query = sqlx::query_as::<_, (_, _, _, i64, String)>(sql).bind(id.to_string());

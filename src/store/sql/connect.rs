@@ -17,9 +17,8 @@ use crate::store::{Result, StoreError};
 /// How long a request waits for a database that is down, before it is answered 503.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// With a write-ahead log, `NORMAL` hands each commit to the system and syncs at checkpoints: a crash
-/// of the process loses nothing, and a power cut only the commits since the last sync.
-const SQLITE_SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8192";
+/// Each commit is synced, so a power cut loses no move that was acknowledged. Only macOS needs `fullfsync`.
+const SQLITE_SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_size = -8192";
 
 /// A server that froze in a transaction must not hold up the others. Under a stricter isolation, which a
 /// database may have as its default, two servers could not add to one row of counts.

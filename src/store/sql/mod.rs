@@ -18,6 +18,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use sqlx::AnyPool;
 
+use super::records::StoredEnd;
 use super::{Count, Head, Keep, Key, Logs, ReplayId, Result, Store, StoreError, Tail, Tally, Write, Written};
 use crate::clock::Millis;
 pub use arcade::{ArcadeTables, HighScore};
@@ -109,14 +110,22 @@ impl Logs for Sql {
     }
 
     async fn tail(&self, replay: ReplayId, at: usize) -> Result<Option<Tail>> {
+        // With the row before `at`, so that the last row is always among them.
         let sql = "SELECT coalesce((SELECT max(seen) FROM sessions AS task WHERE task.run = sessions.run), seen),
-            coalesce(lines, '') FROM sessions
-            LEFT JOIN log ON log.replay = sessions.replay AND at >= $2 WHERE sessions.replay = $1 ORDER BY at";
-        let query = sqlx::query_as::<_, (i64, String)>(sql).bind(replay.0).bind(at as i64);
+            coalesce(at, 0), coalesce(lines, ''), CASE WHEN digest IS NULL THEN 0 ELSE 1 END, coalesce(digest, 0)
+            FROM sessions LEFT JOIN log ON log.replay = sessions.replay
+            AND at >= coalesce((SELECT max(at) FROM log WHERE replay = $1 AND at < $2), 0)
+            WHERE sessions.replay = $1 ORDER BY at";
+        let query = sqlx::query_as::<_, (i64, i64, String, i32, i64)>(sql).bind(replay.0).bind(at as i64);
         let rows = in_time(query.fetch_all(&self.reading)).await?;
-        Ok(rows
-            .first()
-            .map(|&(seen, _)| Tail { seen, lines: rows.iter().map(|(_, lines)| &**lines).collect() }))
+        Ok(rows.last().map(|&(seen, last_at, ref last, has_digest, digest)| Tail {
+            lines: rows.iter().filter(|row| row.1 >= at as i64).map(|row| &*row.2).collect(),
+            seen,
+            end: Some(StoredEnd {
+                length: last_at as usize + last.len(),
+                digest: (has_digest == 1).then_some(digest),
+            }),
+        }))
     }
 
     async fn purge(&self, keep: Keep, before: Millis) -> Result<()> {

@@ -13,7 +13,7 @@ use crate::store::{ReplayId, Result, RunKey, Write};
 pub enum RunFilter<'a> {
     Secret(&'a str),
     Key(RunKey),
-    /// Unfinished, and past its deadline or with no task used since `idle_since`.
+    /// Unfinished and not local, and past its deadline or with no task used since `idle_since`.
     Expired {
         idle_since: Millis,
         now: Millis,
@@ -28,7 +28,7 @@ pub enum RunFilter<'a> {
 macro_rules! select_runs {
     ($condition:literal) => {
         sqlx::query(concat!(
-            "SELECT run, secret, agent, suite, settings, ranked, verified, solver, withdrawn, created,
+            "SELECT run, secret, agent, suite, settings, ranked, verified, solver, withdrawn, created, is_local,
             coalesce(deadline, -1) AS deadline, plan, card FROM runs WHERE ",
             $condition
         ))
@@ -39,13 +39,14 @@ impl RunTables {
     /// Stores a run together with the sessions of its first tasks, so that a failure leaves neither.
     pub async fn insert_run(&self, run: &Run, sessions: &[Write]) -> Result<()> {
         let sql = "INSERT INTO runs 
-            (run, secret, agent, suite, settings, ranked, verified, solver, withdrawn, created, deadline, plan, card)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 0, $9, $10, $11, '')";
+            (run, secret, agent, suite, settings, ranked, verified, solver, withdrawn, created, deadline, plan, card,
+            is_local) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 0, $9, $10, $11, '', $12)";
         let query = sqlx::query(sql).bind(run.key.0).bind(&run.secret).bind(&run.agent).bind(&run.suite);
         let query = query.bind(&run.settings).bind(i64::from(run.ranked));
         let query =
             query.bind(i64::from(run.conditions.verified)).bind(i64::from(!run.conditions.solver_off));
-        self.insert_with_sessions(query.bind(run.created).bind(run.deadline).bind(&run.plan), sessions).await
+        let query = query.bind(run.created).bind(run.deadline).bind(&run.plan);
+        self.insert_with_sessions(query.bind(i64::from(run.is_local)), sessions).await
     }
 
     /// Stores a wave together with its sessions, unless another process has stored that wave.
@@ -82,7 +83,7 @@ impl RunTables {
             RunFilter::Key(key) => select_runs!("run = $1").bind(key.0),
             // In no fixed order, so that runs which cannot be closed never hide the others.
             RunFilter::Expired { idle_since, now } => select_runs!(
-                "card = '' AND (deadline < $2
+                "card = '' AND is_local = 0 AND (deadline < $2
                 OR NOT EXISTS (SELECT 1 FROM sessions WHERE sessions.run = runs.run AND seen >= $1))
                 ORDER BY random() LIMIT 100"
             )
@@ -97,18 +98,28 @@ impl RunTables {
         in_time(query.try_map(read_run).fetch_all(&self.reading)).await
     }
 
-    /// How many runs are unfinished: in all, and of one agent.
+    /// How many runs that are not local are unfinished: in all, and of one agent.
     pub async fn open_runs(&self, agent: &str) -> Result<(i64, i64)> {
-        let sql = "SELECT count(*), count(CASE WHEN agent = $1 THEN 1 END) FROM runs WHERE card = ''";
+        let sql = "SELECT count(*), count(CASE WHEN agent = $1 THEN 1 END) FROM runs
+            WHERE card = '' AND is_local = 0";
         in_time(sqlx::query_as(sql).bind(agent).fetch_one(&self.reading)).await
     }
 
-    /// How many ranked runs of a suite are unfinished, for each settings and agent.
-    pub async fn open_ranked_runs(&self, suite: &str) -> Result<Vec<(String, String, i64)>> {
+    /// For each settings and agent, the ranked runs of a suite that are not counted: those that are unfinished, and
+    /// those that have lapsed.
+    pub async fn uncounted_runs(&self, suite: &str, now: Millis) -> Result<Vec<(String, String, i64, i64)>> {
         // The concatenation keeps the planner on the small index of open runs.
-        let sql = "SELECT settings, agent, count(*) FROM runs
-            WHERE card = '' AND suite || '' = $1 AND ranked = 1 AND withdrawn = 0 GROUP BY agent, settings";
-        in_time(sqlx::query_as(sql).bind(suite).fetch_all(&self.reading)).await
+        let sql = "SELECT settings, agent, count(CASE WHEN late = 0 THEN 1 END), count(CASE WHEN late = 1 THEN 1 END) FROM (
+                SELECT settings, agent, CASE WHEN is_local = 1 AND deadline < $2 THEN 1 ELSE 0 END AS late FROM runs
+                WHERE card = '' AND suite || '' = $1 AND ranked = 1 AND withdrawn = 0
+                UNION ALL SELECT settings, agent, 1 FROM runs WHERE lapsed = 1 AND suite = $1 AND withdrawn = 0
+            ) AS uncounted GROUP BY agent, settings";
+        in_time(sqlx::query_as(sql).bind(suite).bind(now).fetch_all(&self.reading)).await
+    }
+
+    pub async fn change_settings(&self, run: RunKey, settings: &str) -> Result<()> {
+        let query = sqlx::query("UPDATE runs SET settings = $2 WHERE run = $1 AND card = ''");
+        in_time(query.bind(run.0).bind(settings).execute(&self.writing)).await.map(drop)
     }
 
     /// Lowers the conditions of an unfinished run to `now`, where those are worse.
@@ -119,9 +130,9 @@ impl RunTables {
         in_time(query.execute(&self.writing)).await.map(drop)
     }
 
-    /// Keeps an unfinished run off the leaderboard.
-    pub async fn unrank(&self, run: RunKey) -> Result<()> {
-        let sql = "UPDATE runs SET ranked = 0, deadline = NULL WHERE run = $1 AND card = ''";
+    /// Keeps an unfinished run out of its row, which only shows that there was one.
+    pub async fn lapse(&self, run: RunKey) -> Result<()> {
+        let sql = "UPDATE runs SET ranked = 0, lapsed = 1, deadline = NULL WHERE run = $1 AND card = '' AND ranked = 1";
         in_time(sqlx::query(sql).bind(run.0).execute(&self.writing)).await.map(drop)
     }
 
@@ -174,6 +185,7 @@ fn read_run(row: AnyRow) -> sqlx::Result<Run> {
         ranked: flag("ranked")?,
         conditions: Conditions { verified: flag("verified")?, solver_off: !flag("solver")? },
         withdrawn: flag("withdrawn")?,
+        is_local: flag("is_local")?,
         created: row.try_get("created")?,
         deadline: Some(row.try_get("deadline")?).filter(|&deadline| deadline >= 0),
         plan: row.try_get("plan")?,

@@ -15,6 +15,8 @@ use crate::store::records::Run;
 pub struct Standing {
     pub agent: String,
     pub settings: String,
+    /// Rows are ranked among those that share it.
+    pub bracket: String,
     pub runs: i64,
     pub verified_runs: i64,
     pub runs_with_solver: i64,
@@ -33,6 +35,7 @@ pub struct Standing {
 
 /// What a finished run adds to its row.
 pub struct Contribution {
+    pub bracket: String,
     /// Each task's board and score.
     pub scores: Vec<(u64, f64)>,
     /// Brings `rungs` and `score` up to date, once the run has been added (1) or taken away (-1).
@@ -43,24 +46,24 @@ type Rescore = Box<dyn Fn(&mut Standing, i64) + Send + Sync>;
 
 macro_rules! columns {
     () => {
-        "agent, settings, runs, verified, solver, score, points, tasks, boards, total, squares, rungs"
+        "agent, settings, bracket, runs, verified, solver, score, points, tasks, boards, total, squares, rungs"
     };
 }
 
 impl RunTables {
-    /// The best `limit` agents under each of the settings.
+    /// The best `limit` rows of each bracket.
     pub async fn standings(&self, suite: &str, limit: usize) -> Result<Vec<Standing>> {
-        // One range of the index for each of the settings, so that the time does not grow with the agents.
+        // One range of the index for each bracket, so that the time does not grow with the agents.
         let sql = concat!(
             "SELECT ",
             columns!(),
             " FROM standings WHERE suite = $1 AND runs > 0
-            AND settings = (SELECT min(settings) FROM standings WHERE suite = $1 AND runs > 0 AND settings > $2)
+            AND bracket = (SELECT min(bracket) FROM standings WHERE suite = $1 AND runs > 0 AND bracket > $2)
             ORDER BY score DESC, agent LIMIT $3"
         );
         let mut standings: Vec<Standing> = Vec::new();
         loop {
-            let after = standings.last().map_or("", |last| &last.settings);
+            let after = standings.last().map_or("", |last| &last.bracket);
             let query = sqlx::query(sql).bind(suite).bind(after).bind(limit as i64);
             match in_time(query.try_map(read_standing).fetch_all(&self.reading)).await? {
                 group if group.is_empty() => return Ok(standings),
@@ -75,12 +78,12 @@ impl Contribution {
     pub(super) async fn count(&self, db: &mut AnyConnection, run: &Run, sign: i64) -> sqlx::Result<()> {
         // The update changes nothing, but locks the row until the transaction ends.
         let lock = concat!(
-            "INSERT INTO standings (suite, settings, agent, runs, verified, score, boards, total, squares)
-            VALUES ($1, $2, $3, 0, 0, 0, 0, 0, 0)
+            "INSERT INTO standings (suite, settings, agent, bracket, runs, verified, score, boards, total, squares)
+            VALUES ($1, $2, $3, $4, 0, 0, 0, 0, 0, 0)
             ON CONFLICT (suite, settings, agent) DO UPDATE SET runs = standings.runs RETURNING ",
             columns!()
         );
-        let mut row = read_standing(for_row_of(run, lock).fetch_one(&mut *db).await?)?;
+        let mut row = read_standing(for_row_of(run, lock).bind(&self.bracket).fetch_one(&mut *db).await?)?;
         // They may have changed since `run` was read.
         let conditions = sqlx::query_as("SELECT verified, solver FROM runs WHERE run = $1").bind(run.key.0);
         let (verified, solver): (i64, i64) = conditions.fetch_one(&mut *db).await?;
@@ -133,6 +136,7 @@ fn read_standing(row: AnyRow) -> sqlx::Result<Standing> {
     Ok(Standing {
         agent: row.try_get("agent")?,
         settings: row.try_get("settings")?,
+        bracket: row.try_get("bracket")?,
         runs: row.try_get("runs")?,
         verified_runs: row.try_get("verified")?,
         runs_with_solver: row.try_get("solver")?,

@@ -118,17 +118,24 @@ async fn insert_heads(db: &mut AnyConnection, writes: &[Write]) -> sqlx::Result<
 }
 
 async fn insert_lines(db: &mut AnyConnection, writes: &[Write]) -> sqlx::Result<Vec<Written>> {
-    let place = |write: &Write| (write.replay.0, write.at as i64);
+    let place = |write: &Write| (write.replay.0, write.at.length as i64);
     // Of two writes for one place in one group, the first is the one that is tried.
     let mut tried = HashSet::with_capacity(writes.len());
     let rows: Vec<&Write> =
         writes.iter().filter(|write| !write.lines.is_empty() && tried.insert(place(write))).collect();
-    let sql = "INSERT INTO log (replay, at, lines) VALUES {ROWS} ON CONFLICT DO NOTHING RETURNING replay, at";
+    // A database that has lost its last rows, as in a failover, must not get lines after the gap.
+    let sql = "WITH sent (replay, at, lines, digest, continues) AS (VALUES {ROWS})
+        INSERT INTO log (replay, at, lines, digest) SELECT replay, at, lines, digest FROM sent
+        WHERE sent.at = 0 OR (
+            SELECT log.at + octet_length(log.lines) = sent.at AND coalesce(log.digest, sent.continues) = sent.continues
+            FROM log WHERE log.replay = sent.replay ORDER BY log.at DESC LIMIT 1
+        ) ON CONFLICT DO NOTHING RETURNING replay, at";
     let mut won = HashSet::with_capacity(rows.len());
-    if let Some(query) = with_rows(sql, rows.len(), 3) {
-        let query = rows
-            .iter()
-            .fold(query, |query, row| query.bind(row.replay.0).bind(row.at as i64).bind(&row.lines));
+    if let Some(query) = with_rows(sql, rows.len(), 5) {
+        let query = rows.iter().fold(query, |query, row| {
+            let query = query.bind(row.replay.0).bind(row.at.length as i64).bind(&row.lines);
+            query.bind(row.at.after(&row.lines).digest).bind(row.at.digest)
+        });
         for row in query.fetch_all(db).await? {
             won.insert(<(i64, i64) as sqlx::FromRow<_>>::from_row(&row)?);
         }

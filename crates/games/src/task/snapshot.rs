@@ -86,7 +86,7 @@ pub struct TaskState {
     /// Its place in the run, from 1
     pub number: usize,
     pub of: usize,
-    /// Left out of a brief answer to a move
+    /// Left out of a brief answer
     #[serde(skip_serializing_if = "Option::is_none")]
     pub terms: Option<Terms>,
     /// Moves and refused moves

@@ -4,7 +4,7 @@ use crate::words::counted;
 use crate::{About, Scoring, Task};
 
 /// Of the prompt and the reply reader together. A score depends on both, so a change to either raises it.
-pub const PROMPT_VERSION: u32 = 2;
+pub const PROMPT_VERSION: u32 = 3;
 
 /// The facts that a prompt tells.
 #[derive(Debug, Clone)]

@@ -39,6 +39,8 @@ patterns! {
     WITHDRAWN = r"^[^a-z0-9\n]*(?:(?:none|nothing|n/a|no moves?)\b|\[ *\])";
 }
 
+/// The answer ends a reply, and reading takes many times the memory of what is read.
+const READ_BYTES: usize = 1 << 20;
 /// How far from a label the words that qualify it may lie.
 const QUALIFIER_BYTES: usize = 40;
 
@@ -72,7 +74,8 @@ impl ReplyReader {
     /// in the choice, so offering several answers gains nothing.
     pub fn read(&self, reply: &str) -> Vec<String> {
         let said = turn::said(&plain::characters(reply));
-        let text = plain::without_markup(&self.objects.as_texts(&said, |text| self.lists.is_move(text)));
+        let said = &said[said.ceil_char_boundary(said.len().saturating_sub(READ_BYTES))..];
+        let text = plain::without_markup(&self.objects.as_texts(said, |text| self.lists.is_move(text)));
         let text = plain::joined_columns(&text);
         let lower = text.to_ascii_lowercase();
         let moves = self.labelled(&text, &lower).unwrap_or_else(|| passage::unlabelled(&self.lists, &lower));

@@ -13,7 +13,9 @@ patterns! {
     ASIDE = r"\b(?:why|check|checking|verif[a-z]+|explanation|notes?)\b";
     ITEM = r"^[ #|*→-]*(?:(?:step|move|pour) *#?(?<step>[0-9]{1,4}) *(?:[.):]|$)|step *(?<dashed>[0-9]{1,4}) +- |\(?(?<number>[0-9]{1,4}) *[.):|])|^ *[-*+•] ";
     // A remark that is set off from the moves does not make their line a sentence.
-    RUNS_ON = r"^[^a-z(#:/|→-]*[a-z]";
+    RUNS_ON = r"^[^\p{L}(#:/|→-]*\p{L}";
+    // Words of any script before a colon. With a number they would be a step.
+    LABELLED = r"(?:^|[.!?;])[^.!?;:0-9a-z]*[\p{L}&&[^a-z]][^.!?;:0-9a-z]*:([^:]*)$";
     SENTENCE = r"[^.!?\n]+[.!?]?";
     PROPOSAL = concat!(
         r"\b(?:(?:move|pour|transfer) (?:[0-9] )?[a-z ]{1,30}? from|(?:move|slide) (?:the [a-z]+|piece [a-z]|it)",
@@ -179,6 +181,14 @@ impl<'a> Blocks<'a> {
             1 if style == Style::Bare => !RUNS_ON.is_match(list.rest) && !CHOICE.is_match(list.rest),
             _ => true,
         };
+        // Other scripts' words may join the moves of a list, so their label is looked for first.
+        if !text.is_ascii()
+            && let Some(list) = LABELLED.captures(text).map(|line| self.reader.read(line.extract::<1>().1[0]))
+            && list.moves.len() > 1
+        {
+            self.since = Since::Words;
+            return self.add(style, list);
+        }
         let in_words = || proposed(self.reader, text).filter(|_| style != Style::Bare);
         if let Some(list) = Some(self.reader.read(text)).filter(is_list).or_else(in_words) {
             return self.add(style, list);

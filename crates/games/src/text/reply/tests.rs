@@ -21,6 +21,22 @@ fn assert_all_read(moves: &str, replies: &[&str]) {
 }
 
 #[test]
+fn a_label_in_any_script_sets_the_answer_apart_from_what_came_before() {
+    assert_all_read(
+        "1-4,2-5",
+        &[
+            "2-4 太慢了。\n\n最终答案：1-4, 2-5",
+            "2-4 太慢了。最终答案：1-4、2-5",
+            "2-4, 3-1\nОтвет: 1-4, 2-5",
+            "2-4 слишком медленно.\n\nИтог:\n1-4\n2-5",
+            "2-4は遅い。\n**最終回答**: 1-4, 2-5",
+            "2-4 ist zu langsam.\nEndgültige Lösung: 1-4, 2-5",
+            "答案：1-4 然后 2-5\n\n2-4 太慢了。",
+        ],
+    );
+}
+
+#[test]
 fn typesetting_is_undone() {
     assert_all_read(
         "1-4,2-5",

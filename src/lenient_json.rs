@@ -1,7 +1,16 @@
 //! A model can write half an emoji. JSON allows that, and `serde_json` does not.
 
+use std::borrow::Cow;
+
 /// The same JSON, with U+FFFD for each escaped half of a pair that lacks its other half.
-pub fn without_lone_surrogates(json: &str) -> String {
+pub fn mended(json: &[u8]) -> Cow<'_, [u8]> {
+    match str::from_utf8(json) {
+        Ok(text) if text.contains(r"\u") => without_lone_surrogates(text).into_bytes().into(),
+        _ => json.into(),
+    }
+}
+
+fn without_lone_surrogates(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix(r"\u")?.get(..4)?, 16).ok();
     let (mut mended, mut rest) = (String::with_capacity(json.len()), json);
     while let Some(at) = rest.find('\\') {
