@@ -44,7 +44,7 @@ pub struct AgentQuery {
 #[derive(Serialize, JsonSchema)]
 pub struct Leaderboard {
     suite: String,
-    /// Grouped by settings other than `max_tokens` and `extra_body`, and the best first within each group
+    /// Grouped by settings other than those that make up the player, such as `max_tokens`, and the best first within each group
     rows: Vec<Row>,
     baselines: Vec<BaselineScore>,
 }
@@ -57,6 +57,8 @@ pub struct Row {
     agent: String,
     settings: Settings,
     tools: Tools,
+    /// False if `tools` is only the player's word
+    tools_enforced: bool,
     runs: i64,
     /// Over all its ranked runs, abandoned ones included
     #[serde(flatten)]
@@ -135,6 +137,7 @@ impl Rankings {
             rank,
             agent: agent.clone(),
             tools: settings.tools,
+            tools_enforced: settings.tools_enforced,
             settings,
             runs,
             measure,

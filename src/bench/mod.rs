@@ -25,7 +25,7 @@ pub use public_run::PublicRun;
 pub use run_task::RunTask;
 pub use runs::Runs;
 pub use scorecard::Scorecard;
-pub use settings::{Protocol, Settings, Tools};
+pub use settings::{Harness, Protocol, Settings, Tools};
 pub use summary::{Measure, Repeats, Summary};
 pub use upkeep::Upkeep;
 pub use usage::{ModelUsage, RunUsage, Usage};

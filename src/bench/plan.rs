@@ -11,6 +11,8 @@ use crate::store::{ReplayId, Run, SessionId, Store};
 
 #[derive(Serialize, Deserialize)]
 pub struct Plan {
+    /// The version that began the run.
+    pub parlor: Option<String>,
     pub seed: Value,
     pub is_seed_secret: bool,
     /// As stored with the run, the first wave. A [`PlannedRun`] has the later ones too.

@@ -32,10 +32,11 @@ pub struct Runs {
 impl Runs {
     pub async fn start(&self, request: RunRequest, caller: &Caller) -> Result<RunStarted> {
         let suite = Suite::find_current(&request.suite)?;
-        let (length, settings) = (request.length(suite)?, request.settings(suite)?);
+        let (length, mut settings) = (request.length(suite)?, request.settings(suite)?);
         let repeats = request.repeats(suite, length)?;
         self.table.check_room(if suite.is_adaptive() { WAVE } else { length * repeats })?;
         let player = self.players.identify_for_run(caller).await?;
+        settings.tools_enforced &= caller.is_local || self.players.keys.reserves(&player.name);
         match self.store.runs.open_runs(&player.name).await? {
             _ if caller.is_local => {}
             (_, limits::OPEN_RUNS_PER_NAME..) => return Err(Error::TooManyOpenRuns),
@@ -65,7 +66,14 @@ impl Runs {
         };
         let (tasks, sessions) = self.new_tasks(&run, 0..length * repeats, vec![boards; repeats].concat())?;
         let (seed, length) = (lenient::spell_whole(seed), suite.is_adaptive().then_some(length));
-        run.plan = write(&Plan { seed, is_seed_secret, tasks, length, repeats })?;
+        run.plan = write(&Plan {
+            parlor: Some(env!("CARGO_PKG_VERSION").to_owned()),
+            seed,
+            is_seed_secret,
+            tasks,
+            length,
+            repeats,
+        })?;
         self.store.runs.insert_run(&run, &sessions).await?;
 
         let mut run = PlannedRun::of(run)?;
@@ -158,6 +166,7 @@ impl Runs {
             return Err(Error::Invalid("this run has finished, so its settings stand".to_owned()));
         }
         settings.max_tokens = change.max_tokens.or(settings.max_tokens);
+        settings.tools_enforced &= !change.had_other_tools;
         settings.prompt_version.take_if(|_| change.mixes_prompts);
         self.store.runs.change_settings(run.key, &write(&settings)?).await?;
         Ok(settings)

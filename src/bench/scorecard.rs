@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use parlor_games::words::wire_name;
 use parlor_games::{Baseline, Horizon, Outcome};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,10 @@ pub struct Scorecard {
     pub suite: String,
     pub settings: Settings,
     pub tools: Tools,
+    /// False if `tools` is only the player's word
+    pub tools_enforced: bool,
+    /// The version of Parlor that began the run, if it was recorded
+    pub parlor: Option<String>,
     /// One that the server drew appears when the run has finished. Past 2^53 it is a string
     pub seed: Option<serde_json::Value>,
     /// When it began, in milliseconds since 1970
@@ -57,6 +62,8 @@ impl Scorecard {
             agent: run.agent.clone(),
             suite: run.suite.clone(),
             tools: settings.tools,
+            tools_enforced: settings.tools_enforced,
+            parlor: plan.parlor.clone(),
             settings,
             seed: (finished || !plan.is_seed_secret).then(|| plan.seed.clone()),
             created: run.created,
@@ -77,6 +84,18 @@ impl Scorecard {
         self.overall.measure.horizon()
     }
 
+    /// Such as `none (enforced)`.
+    pub fn tools_in_words(&self) -> String {
+        match self.tools {
+            Tools::Undeclared => wire_name(self.tools),
+            tools => format!(
+                "{} ({})",
+                wire_name(tools),
+                if self.tools_enforced { "enforced" } else { "declared" }
+            ),
+        }
+    }
+
     /// The tasks that count as lost only because the run expired.
     pub fn expired_tasks(&self) -> usize {
         self.tasks.iter().filter(|task| task.outcome == Outcome::Expired).count()
@@ -93,7 +112,13 @@ impl Scorecard {
             id: player.to_string(),
             agent: player.to_string(),
             tools: Tools::Code,
-            settings: Settings { protocol: Protocol::Api, tools: Tools::Code, ..self.settings.bracket() },
+            tools_enforced: false,
+            settings: Settings {
+                protocol: Protocol::Api,
+                tools: Tools::Code,
+                tools_enforced: false,
+                ..self.settings.bracket()
+            },
             overall: Summary {
                 measure: baseline.measure.clone(),
                 progress: None,

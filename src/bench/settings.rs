@@ -13,6 +13,9 @@ pub struct Settings {
     /// Whether states give the par
     pub solver_moves: bool,
     pub tools: Tools,
+    /// The runner switched the agent's own tools off, so `tools` is more than the player's word
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tools_enforced: bool,
     /// Of the runner's prompt and reply reader
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prompt_version: Option<u32>,
@@ -22,12 +25,26 @@ pub struct Settings {
     /// What each request to the model held, such as its reasoning effort. Other text is masked
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_body: Option<Map<String, Value>>,
+    /// The seconds that an agent's process had for each task
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task_timeout: Option<u64>,
+    /// The program that ran the model as an agent
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub harness: Option<Harness>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Harness {
+    Claude,
+    Codex,
+    Gemini,
 }
 
 impl Settings {
-    /// What a row shares with those it is ranked among: all but how much its player may think.
+    /// What a row shares with those it is ranked among: all but what makes up its player.
     pub(super) fn bracket(&self) -> Self {
-        Self { max_tokens: None, extra_body: None, ..self.clone() }
+        Self { max_tokens: None, extra_body: None, task_timeout: None, harness: None, ..self.clone() }
     }
 }
 

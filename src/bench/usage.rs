@@ -24,6 +24,11 @@ pub struct Usage {
 pub struct RunUsage {
     /// The sum over the tasks, which may have been played at once.
     pub seconds: f64,
+    /// As the endpoint or the harness named it. If it named several, they are split by commas.
+    #[serde(rename = "model")]
+    pub model_name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub harness_version: Option<String>,
     #[serde(flatten)]
     pub model: Option<ModelUsage>,
 }

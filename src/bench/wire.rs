@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::masking::masked;
 use super::plan::{Plan, Planned};
 use super::scorecard::Scorecard;
-use super::settings::{Protocol, Settings, Tools};
+use super::settings::{Harness, Protocol, Settings, Tools};
 use crate::clock::Millis;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -47,16 +47,25 @@ pub struct RunRequest {
     pub max_tokens: Option<u64>,
     /// What each request to the model holds, such as its reasoning effort. Other text is masked
     pub extra_body: Option<Map<String, Value>>,
+    /// From a runner that switched the agent's own tools off. Only a reserved name is believed
+    #[serde(default)]
+    pub tools_enforced: bool,
+    /// The seconds that an agent's process has for each task
+    pub task_timeout: Option<u64>,
+    pub harness: Option<Harness>,
 }
 
 /// What may differ when a run is taken up again.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SettingsChange {
     pub max_tokens: Option<u64>,
     /// The run has been played with more than one version of the prompt, and so names none
     #[serde(default)]
     pub mixes_prompts: bool,
+    /// The agent turned out to have other tools, so `tools` is no longer enforced
+    #[serde(default)]
+    pub had_other_tools: bool,
 }
 
 impl RunRequest {
@@ -105,6 +114,9 @@ impl RunRequest {
             prompt_version: self.prompt_version,
             max_tokens: self.max_tokens,
             extra_body,
+            tools_enforced: self.tools_enforced && self.tools == Some(Tools::None),
+            task_timeout: self.task_timeout,
+            harness: self.harness,
             protocol: self.protocol,
             legal_moves: self.legal_moves.unwrap_or(true),
             solver_moves: self.solver_moves.unwrap_or(!suite.is_adaptive()),

@@ -65,11 +65,12 @@ impl Bench {
             streams: !self.no_stream,
             token_budget: self.token_budget,
             price: self.price,
+            open_port: crate::server::mcp::open_port,
         };
         let runner = match &self.resume {
             None => {
-                let (player, name) =
-                    (self.new_run.player(self.base_url.clone(), self.max_tokens)?, self.new_run.name()?);
+                let player = self.new_run.player(self.base_url.clone(), self.max_tokens)?;
+                let name = self.new_run.name(&player)?;
                 Runner::begin(&archive, player, &name, &self.new_run.request(), options, retry).await?
             }
             Some(id) => {

@@ -1,15 +1,18 @@
 //! The flags that say what a new run is. A resumed run takes all this from its journal.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::bench::{Protocol, Tools};
+use super::duration::duration;
+use crate::bench::{Harness, Protocol, Tools};
 use crate::limits;
 use crate::players::tidy_name;
-use crate::runner::{Model, Player, TOKEN_LIMIT_FIELD};
+use crate::runner::{AgentCommand, HarnessChoice, Model, Player, TOKEN_LIMIT_FIELD};
 use parlor_games::{Baseline, Suite, lenient};
 
 #[derive(Args)]
@@ -28,13 +31,26 @@ pub struct NewRun {
     /// Play each board this many times, and give the shares won at least once and every time
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=limits::TASKS_PER_RUN as u64))]
     repeats: Option<u64>,
+    /// An agent to run for each task, with its own tools off. It needs --model, and uses your login or key
+    #[arg(long, value_parser = one_of::<Harness>(&["claude", "codex", "gemini"]))]
+    #[arg(requires = "model", group = "process", conflicts_with_all = ENDPOINT_FLAGS)]
+    harness: Option<Harness>,
+    /// How hard the harness's model should think, such as low or high
+    #[arg(long, value_name = "LEVEL", requires = "harness")]
+    effort: Option<String>,
+    /// Your own agent, to run for each task. It may hold {prompt}, {mcp_config}, {mcp_url} and {usage}
+    #[arg(long, value_name = "COMMAND", group = "process", conflicts_with = "model", conflicts_with_all = ENDPOINT_FLAGS)]
+    command: Option<String>,
+    /// How long a harness or command has for each task [default: 1h]
+    #[arg(long, value_name = "TIME", requires = "process", value_parser = duration)]
+    task_timeout: Option<Duration>,
     /// A player that needs no model: random, greedy, optimal, or search:N, which may visit N positions
-    #[arg(long, conflicts_with_all = MODEL_FLAGS)]
+    #[arg(long, conflicts_with_all = ENDPOINT_FLAGS, conflicts_with_all = ["model", "process"])]
     agent: Option<Baseline>,
     /// The model, as its endpoint names it. The key is read from PARLOR_API_KEY, or for OpenAI from OPENAI_API_KEY
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
-    /// The name on the scorecard [default: the model or agent]
+    /// The name on the scorecard [default: the model, the program or the baseline]
     #[arg(long)]
     name: Option<String>,
     /// turns asks again after each reply; plan allows one reply per task [default: turns]
@@ -43,7 +59,7 @@ pub struct NewRun {
     /// Fields to add to each request, such as '{"temperature":0}'
     #[arg(long, value_name = "JSON", value_parser = extra_body)]
     extra_body: Option<Map<String, Value>>,
-    /// Whether a program helps to find the moves [default: none for a model, code for an agent]
+    /// Whether a program helps to find the moves [default: none for a model or harness, code for a baseline, else undeclared]
     #[arg(long, value_parser = one_of::<Tools>(&["none", "code", "undeclared"]))]
     tools: Option<Tools>,
     /// Do not list the legal moves
@@ -57,11 +73,21 @@ pub struct NewRun {
     pub dry_run: bool,
 }
 
-const MODEL_FLAGS: [&str; 5] = ["model", "base_url", "protocol", "max_tokens", "extra_body"];
+const TASK_TIMEOUT: Duration = Duration::from_hours(1);
+const ENDPOINT_FLAGS: [&str; 4] = ["base_url", "protocol", "max_tokens", "extra_body"];
 
 impl NewRun {
     pub fn protocol(&self) -> Protocol {
-        if self.agent.is_some() { Protocol::Api } else { self.protocol.unwrap_or(Protocol::Turns) }
+        let is_prompted = self.agent.is_none() && self.harness.is_none() && self.command.is_none();
+        if is_prompted { self.protocol.unwrap_or(Protocol::Turns) } else { Protocol::Api }
+    }
+
+    fn tools(&self) -> Tools {
+        self.tools.unwrap_or(match (self.agent, &self.command) {
+            (Some(_), _) => Tools::Code,
+            (_, Some(_)) => Tools::Undeclared,
+            _ => Tools::None,
+        })
     }
 
     /// The body of `POST /runs`.
@@ -74,7 +100,7 @@ impl NewRun {
             "legal_moves": !self.hide_legal_moves,
             "solver_moves": self.hide_par.then_some(false),
             "protocol": self.protocol(),
-            "tools": self.tools.unwrap_or(if self.agent.is_some() { Tools::Code } else { Tools::None }),
+            "tools": self.tools(),
         })
     }
 
@@ -87,8 +113,25 @@ impl NewRun {
             );
             return Ok(Player::Baseline(baseline));
         }
+        let timeout = self.task_timeout.unwrap_or(TASK_TIMEOUT);
+        if let Some(line) = &self.command {
+            return Ok(Player::Command(AgentCommand::of_line(line, timeout)?));
+        }
+        if let (Some(name), Some(model)) = (self.harness, self.model.clone()) {
+            ensure!(
+                self.tools() != Tools::Undeclared,
+                "a harness's tools are known; give --tools none or code"
+            );
+            let choice = HarnessChoice {
+                name,
+                model,
+                effort: self.effort.clone(),
+                may_run_code: self.tools() == Tools::Code,
+            };
+            return Ok(Player::Command(AgentCommand::of_harness(choice, timeout)?));
+        }
         let name = (self.model.clone()).context(
-            "say who plays: --model NAME --base-url URL, or --agent random, greedy, optimal or search:N",
+            "say who plays: --harness claude --model NAME, --command COMMAND, --model NAME --base-url URL, or --agent greedy",
         )?;
         let base_url = base_url.context("--model needs --base-url, such as http://localhost:11434/v1")?;
         let mut body = self.extra_body.clone().unwrap_or_default();
@@ -96,9 +139,8 @@ impl NewRun {
         Ok(Player::Model(Model { name, base_url, body }))
     }
 
-    pub fn name(&self) -> Result<String> {
-        let name = self.name.clone().or(self.model.clone()).or(self.agent.map(String::from));
-        tidy_name(&name.unwrap_or_default()).context("give another --name")
+    pub fn name(&self, player: &Player) -> Result<String> {
+        tidy_name(&self.name.clone().unwrap_or_else(|| player.name())).context("give another --name")
     }
 }
 

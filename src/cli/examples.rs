@@ -31,6 +31,8 @@ pub const GENERATE: &str = examples![
     "parlor generate --solutions --game fix-bolto --rung 8 --count 1000 > rung8.jsonl",
 ];
 pub const BENCH: &str = examples![
+    "parlor bench --suite horizon --harness claude --model sonnet",
+    "parlor bench --suite horizon --command 'my-agent -p {prompt} --mcp-config {mcp_config}'",
     "parlor bench --suite core --agent greedy --seed 1",
     "parlor bench --suite horizon --model qwen3 --base-url http://localhost:11434/v1 --dry-run",
     "parlor bench --resume",

@@ -1,8 +1,10 @@
 //! Results as text.
 
+use std::time::Duration;
+
 use indicatif::HumanCount;
 
-use crate::bench::{Measure, ModelUsage, Repeats, RunTask, RunUsage, Scorecard, Summary, Usage};
+use crate::bench::{Measure, ModelUsage, Protocol, Repeats, RunTask, RunUsage, Scorecard, Summary, Usage};
 use parlor_games::words::{clipped, wire_name};
 
 /// Rows in aligned columns.
@@ -83,11 +85,28 @@ fn notes(card: &Scorecard) -> Vec<String> {
         let [once, always] = [once, always].map(|share| 100.0 * share);
         notes.push(format!("Of the boards, {once:.0}% were won at least once in {repeats} tries, and {always:.0}% every time."));
     }
-    if let Some(RunUsage { seconds, model: Some(model) }) = &card.usage {
-        notes.extend(usage_notes(*seconds, model));
+    if let Some(RunUsage { seconds, model: Some(model), .. }) = &card.usage {
+        notes.extend(
+            usage_notes(*seconds, model).into_iter().take(if card.settings.protocol == Protocol::Api {
+                1
+            } else {
+                2
+            }),
+        );
     }
+    let usage = card.usage.as_ref();
+    let harness = card.settings.harness.zip(usage.and_then(|usage| usage.harness_version.as_ref()));
+    let timeout =
+        card.settings.task_timeout.map(|seconds| humantime::format_duration(Duration::from_secs(seconds)));
+    let made_by = [
+        usage.and_then(|usage| usage.model_name.as_ref()).map(|model| format!("Model: {model}.")),
+        harness.map(|(harness, version)| format!("Harness: {} {version}.", wire_name(harness))),
+        timeout.map(|timeout| format!("Time for each task: {timeout}.")),
+        card.parlor.as_ref().map(|version| format!("Parlor: {version}.")),
+    ];
+    notes.push(made_by.into_iter().flatten().collect::<Vec<_>>().join(" "));
     let seed = card.seed.as_ref().map_or("secret".to_owned(), |seed| seed.to_string().replace('"', ""));
-    let (ranked, tools) = (if card.ranked { "ranked" } else { "not ranked" }, wire_name(card.tools));
+    let (ranked, tools) = (if card.ranked { "ranked" } else { "not ranked" }, card.tools_in_words());
     notes.push(format!("Run {} of {}, seed {seed}, {ranked}. Tools: {tools}.", card.id, card.suite));
     notes
 }

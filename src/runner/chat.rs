@@ -183,7 +183,7 @@ impl Chat {
             }
             other => other,
         };
-        completion.seconds = Some((began.elapsed().as_secs_f64() * 1e3).ceil() / 1e3);
+        completion.time(began.elapsed());
         asked
     }
 

@@ -1,5 +1,7 @@
 //! A model's reply, put together from one answer or from the chunks of a stream.
 
+use std::time::Duration;
+
 use parlor_games::words::{clipped, excerpt};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -10,8 +12,8 @@ pub struct Completion {
     /// From an endpoint that sends it apart from the reply.
     pub reasoning: Option<String>,
     /// As the endpoint names it.
-    model: Option<String>,
-    prompt_tokens: Option<u64>,
+    pub model: Option<String>,
+    pub prompt_tokens: Option<u64>,
     /// Reasoning included.
     pub completion_tokens: Option<u64>,
     pub finish_reason: Option<String>,
@@ -19,6 +21,11 @@ pub struct Completion {
     pub seconds: Option<f64>,
     /// Why the try failed, if it did. Its tokens count, and its reply is never played.
     pub failure: Option<String>,
+    /// Of a process, whose `reply` is what it printed.
+    pub stderr: Option<String>,
+    /// As an agent states it.
+    pub cost: Option<f64>,
+    pub harness_version: Option<String>,
     #[serde(skip)]
     has_message: bool,
     #[serde(skip)]
@@ -39,6 +46,16 @@ impl Completion {
     /// For an endpoint that withholds a reply which reached the limit.
     pub fn withheld_at(limit: Option<u64>) -> Self {
         Self { completion_tokens: limit, finish_reason: Some("length".to_owned()), ..Self::default() }
+    }
+
+    pub fn of_process(stdout: String, stderr: String, took: Duration) -> Self {
+        let mut output = Self { reply: stdout, stderr: Some(stderr), has_message: true, ..Self::default() };
+        output.time(took);
+        output
+    }
+
+    pub fn time(&mut self, took: Duration) {
+        self.seconds = Some((took.as_secs_f64() * 1e3).ceil() / 1e3);
     }
 
     /// Takes in a whole answer, or the next chunk of one.
@@ -148,6 +165,10 @@ impl Completion {
 
     /// Those read and those written, estimated where the endpoint did not count them.
     pub fn tokens(&self, prompt: &str) -> (u64, u64) {
+        // What a process printed says nothing about its tokens.
+        if self.stderr.is_some() {
+            return (self.prompt_tokens.unwrap_or(0), self.completion_tokens.unwrap_or(0));
+        }
         let written = || tokens_in(&self.reply) + self.reasoning.as_deref().map_or(0, tokens_in);
         (
             self.prompt_tokens.unwrap_or_else(|| tokens_in(prompt)),

@@ -226,7 +226,7 @@ impl Incoming<'_> {
             })
     }
 
-    async fn text(mut self) -> Result<String, RequestError> {
+    pub async fn text(mut self) -> Result<String, RequestError> {
         let mut bytes = Vec::new();
         while let Some(chunk) = self.chunk(MAX_ANSWER).await? {
             bytes.extend_from_slice(&chunk);

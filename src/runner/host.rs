@@ -13,7 +13,7 @@ use crate::bench::{Scorecard, Settings, SettingsChange, TaskSession};
 use crate::config::Config;
 use crate::error::{self, Error};
 use crate::players::Caller;
-use crate::replays::ReplayQuery;
+use crate::replays::{ReplayQuery, replay_id};
 use crate::services::Services;
 use crate::sessions::SessionRef;
 use crate::store::{Location, RunFilter};
@@ -113,16 +113,28 @@ impl Host {
         Ok(self.read::<Answer>(Route::State(task)).await?.state)
     }
 
-    /// `turn` and `actions` make it safe to send again.
-    pub async fn play(
+    /// Adds `turn` and `actions` to the move's body, which make it safe to send again.
+    pub async fn play<T: DeserializeOwned>(
         &self,
         task: &TaskSession,
         from: &State,
-        moves: &[String],
-        cut_off: bool,
-    ) -> Result<Answer> {
-        let body = json!({ "moves": moves, "turn": from.turn, "actions": from.task.actions, "token_limit": cut_off });
+        mut body: Value,
+    ) -> Result<T> {
+        (body["turn"], body["actions"]) = (from.turn.into(), from.task.actions.into());
         self.read(Route::Move(task, &body)).await
+    }
+
+    /// As SVG.
+    pub async fn picture(&self, replay: &str) -> Result<String> {
+        match &self.place {
+            Place::Here(services) => {
+                Ok(services.replays.overview(replay_id(replay)?).await?.state.play().picture())
+            }
+            Place::Server(server) => {
+                let request = || server.request(&["replays", replay, "board.svg"], None);
+                self.retry.run(async || server.send(request()).await?.text().await).await
+            }
+        }
     }
 
     async fn read<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T> {

@@ -2,14 +2,15 @@
 
 use std::time::SystemTime;
 
-use parlor_games::Baseline;
+use parlor_games::{Baseline, PROMPT_VERSION};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
+use super::command::AgentCommand;
 use super::completion::Completion;
 use super::model::Model;
 use super::price::Price;
-use crate::bench::Scorecard;
+use crate::bench::{Scorecard, masked};
 use crate::store::RunKey;
 
 pub const VERSION: u32 = 2;
@@ -48,12 +49,40 @@ pub struct Header {
 pub enum Player {
     Baseline(Baseline),
     Model(Model),
+    Command(AgentCommand),
 }
 
 impl Player {
     /// Without what may be a key.
     pub fn masked(&self) -> Self {
-        if let Self::Model(model) = self { Self::Model(model.masked()) } else { self.clone() }
+        match self {
+            Self::Baseline(_) => self.clone(),
+            Self::Model(model) => Self::Model(model.masked()),
+            Self::Command(command) => Self::Command(command.masked()),
+        }
+    }
+
+    /// For the scorecard, unless the user gives another.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Baseline(baseline) => baseline.to_string(),
+            Self::Model(model) => model.name.clone(),
+            Self::Command(command) => command.name(),
+        }
+    }
+
+    /// Its fields of `POST /runs`.
+    pub fn settings(&self) -> Map<String, Value> {
+        let mut settings = match self {
+            Self::Baseline(_) => return Map::new(),
+            Self::Model(model) => Map::from_iter([
+                ("max_tokens".to_owned(), model.token_limit().into()),
+                ("extra_body".to_owned(), masked(&model.extra_body()).into()),
+            ]),
+            Self::Command(command) => command.settings(),
+        };
+        settings.insert("prompt_version".to_owned(), PROMPT_VERSION.into());
+        settings
     }
 }
 

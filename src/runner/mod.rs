@@ -1,7 +1,8 @@
-//! Plays a benchmark run with a model or a baseline, and keeps a journal from which it can go on.
+//! Plays a benchmark run with a model, a command or a baseline, and keeps a journal from which it can go on.
 
 mod archive;
 mod chat;
+mod command;
 mod completion;
 mod contents;
 mod cost;
@@ -24,6 +25,7 @@ mod upgrade;
 mod wire;
 
 pub use archive::{Archive, Record};
+pub use command::{AgentCommand, HarnessChoice, OpenPort, Port, Question, Told};
 pub use forecast::Forecast;
 pub use lines::Player;
 pub use model::{Model, TOKEN_LIMIT_FIELD};

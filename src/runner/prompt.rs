@@ -26,10 +26,10 @@ pub fn write(
 ) -> Result<String> {
     let prompt = Prompt {
         game,
-        scoring: state.task.terms.context("the server is older than this runner; update it")?.scoring,
+        scoring: state.terms()?.scoring,
         board: state.text.clone(),
         par: state.solver_moves,
-        legal_moves: state.task.legal_move_texts.clone(),
+        legal_moves: state.legal_move_texts(),
         moves_made: moves_made.to_vec(),
         refusal,
         actions_left: state.task.actions_left,

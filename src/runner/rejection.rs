@@ -23,6 +23,10 @@ pub enum Reason {
     OutputLimit,
     /// One that the user added to the request.
     Field,
+    /// An agent's process never reached its task.
+    NoConnection,
+    /// A harness has a tool that it was told to switch off.
+    OtherTool,
     Streaming,
     StreamOptions,
     Other,
@@ -31,12 +35,12 @@ pub enum Reason {
 impl Reason {
     /// Whether it lies in what a run keeps when it is resumed.
     pub fn is_in_settings(self) -> bool {
-        matches!(self, Self::Model | Self::Context | Self::Field)
+        matches!(self, Self::Model | Self::Context | Self::Field | Self::OtherTool)
     }
 
     /// Whether the other tasks would only meet it too.
     pub fn stops_the_run(self) -> bool {
-        matches!(self, Self::Quota | Self::OwnLimit)
+        matches!(self, Self::Quota | Self::OwnLimit | Self::NoConnection | Self::OtherTool)
     }
 }
 

@@ -14,8 +14,8 @@ use super::lines;
 use super::lines::{End, Header, Line, Player};
 use super::price::Price;
 use super::tasks::{Agent, TaskPlayer};
-use super::{Archive, RetryPolicy};
-use crate::bench::{Scorecard, SettingsChange, masked};
+use super::{Archive, OpenPort, RetryPolicy};
+use crate::bench::{Scorecard, SettingsChange};
 use crate::clock::date;
 use crate::store::RunKey;
 
@@ -29,10 +29,11 @@ pub struct RunOptions {
     pub streams: bool,
     pub token_budget: Option<u64>,
     pub price: Option<Price>,
+    pub open_port: OpenPort,
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{0}, because the endpoint refuses settings that a run cannot change; correct them in a new run")]
+#[error("{0}, because of settings that a run cannot change; correct them in a new run")]
 pub struct NeedsNewRun(String);
 
 pub struct Runner {
@@ -57,22 +58,20 @@ impl Runner {
         options: RunOptions,
         retry: RetryPolicy,
     ) -> Result<Self> {
-        let agent = Agent::new(player.clone(), options.streams, retry.clone())?;
+        let agent = Agent::new(player.clone(), options.streams, options.open_port, retry.clone()).await?;
         archive.prepare_folder()?;
-        if let Agent::Model(chat) = &agent
-            && would_be_ranked(request)
-        {
-            chat.greet().await.context("no run was started")?;
+        if would_be_ranked(request) {
+            agent.try_out(retry.clone()).await.context("no run was started")?;
         }
         let mut request = request.clone();
-        if let Player::Model(model) = &player {
-            (request["prompt_version"], request["max_tokens"]) =
-                (PROMPT_VERSION.into(), model.token_limit().into());
-            request["extra_body"] = masked(&model.extra_body()).into();
-        }
+        player.settings().into_iter().for_each(|(name, value)| request[name] = value);
         let host = archive.host(None, retry).await?;
         let started = host.start(name, &request).await?;
-        let id = host.scorecard(&started.run).await?.id.parse().ok().context("the run's id is not valid")?;
+        let card = host.scorecard(&started.run).await?;
+        if request["tools_enforced"] == true && !card.tools_enforced {
+            host.retry.warn("the server takes the tools as declared, since it believes \"enforced\" only from a reserved name");
+        }
+        let id = card.id.parse().ok().context("the run's id is not valid")?;
         let start = Header {
             version: lines::VERSION,
             parlor: env!("CARGO_PKG_VERSION").to_owned(),
@@ -118,7 +117,7 @@ impl Runner {
         if let (Player::Model(model), Some(base_url)) = (&mut player, base_url) {
             base_url.clone_into(&mut model.base_url);
         }
-        let agent = Agent::new(player, options.streams, retry)?;
+        let agent = Agent::new(player, options.streams, options.open_port, retry).await?;
         Ok(Resumed::Unfinished(Box::new(Self { host, journal, agent, options })))
     }
 
@@ -223,7 +222,11 @@ async fn change_settings(host: &Host, journal: &mut Journal, max_tokens: Option<
     }
     // An expired run has nothing left to play, and takes no change.
     if (max_tokens.is_some() || mixes_prompts) && !card.finished {
-        host.change_settings(&start.run, SettingsChange { max_tokens, mixes_prompts }).await?;
+        host.change_settings(
+            &start.run,
+            SettingsChange { max_tokens, mixes_prompts, had_other_tools: false },
+        )
+        .await?;
     }
     max_tokens.map_or(Ok(()), |limit| journal.add(&Line::MaxTokens(limit)))
 }
@@ -231,7 +234,7 @@ async fn change_settings(host: &Host, journal: &mut Journal, max_tokens: Option<
 /// Only then does a mistake in the set-up do harm that is worth a call to prevent.
 fn would_be_ranked(request: &Value) -> bool {
     let number = |name: &str| request[name].as_u64().map(|number| number as usize);
-    Suite::find(request["suite"].as_str().unwrap_or_default()).is_ok_and(|suite| {
+    Suite::find_current(request["suite"].as_str().unwrap_or_default()).is_ok_and(|suite| {
         let length = number("tasks").unwrap_or(suite.size());
         suite.ranks(request["seed"].is_null(), length, number("repeats").unwrap_or(1))
     })

@@ -4,9 +4,11 @@ use std::cell::{Cell, RefCell};
 
 use anyhow::{Result, ensure};
 use futures_util::{StreamExt, stream};
-use serde_json::json;
+use parlor_games::words::{counted, wire_name};
+use serde_json::{Value, json};
 
 use super::chat::{Chat, Ledger};
+use super::command::{Attempt, Desk, Ending, OpenPort, Processes};
 use super::completion::Completion;
 use super::cost::Tally;
 use super::host::Host;
@@ -16,9 +18,10 @@ use super::lines::{Call, Line, Player, Refusal};
 use super::prompt;
 use super::rejection::Reason;
 use super::retry::{RequestError, RetryPolicy};
+use super::wire::Answer;
 use super::wire::State;
-use crate::bench::{Protocol, Scorecard, TaskSession};
-use parlor_games::{Baseline, Control, Outcome, ReplyReader};
+use crate::bench::{Protocol, Scorecard, SettingsChange, TaskSession};
+use parlor_games::{Baseline, Control, Outcome, ReplyReader, TaskState};
 
 /// So many failed tasks in a row mean that the rest would fail too.
 const FAILURES_IN_A_ROW: u32 = 3;
@@ -28,14 +31,25 @@ const UNREADABLE: &str = "unreadable";
 pub enum Agent {
     Baseline(Baseline),
     Model(Box<Chat>),
+    Command(Processes),
 }
 
 impl Agent {
-    pub fn new(player: Player, streams: bool, retry: RetryPolicy) -> Result<Self> {
+    pub async fn new(player: Player, streams: bool, open_port: OpenPort, retry: RetryPolicy) -> Result<Self> {
         Ok(match player {
             Player::Baseline(baseline) => Self::Baseline(baseline),
             Player::Model(model) => Self::Model(Box::new(Chat::new(model, streams, retry)?)),
+            Player::Command(command) => Self::Command(Processes::new(command, open_port).await?),
         })
+    }
+
+    /// Fails if the set-up is wrong, at the cost of one short call.
+    pub async fn try_out(&self, retry: RetryPolicy) -> Result<()> {
+        match self {
+            Self::Baseline(_) => Ok(()),
+            Self::Model(chat) => chat.greet().await,
+            Self::Command(processes) => processes.try_out(retry).await,
+        }
     }
 }
 
@@ -84,6 +98,7 @@ impl<'a> TaskPlayer<'a> {
                 }
                 let played = match self.agent {
                     Agent::Baseline(baseline) => self.play_baseline(session, *baseline).await,
+                    Agent::Command(processes) => self.play_command(session, &result.replay, processes).await,
                     Agent::Model(chat) => {
                         self.play_model(session, &result.replay, chat, card.settings.protocol).await
                     }
@@ -93,13 +108,21 @@ impl<'a> TaskPlayer<'a> {
                         failures.set(0);
                         retry.bar.set_length(state.task.of as u64);
                         retry.bar.inc((!state.is_pending()).into());
+                        if retry.bar.is_hidden() && !state.is_pending() {
+                            let TaskState { of, outcome, actions, .. } = state.task;
+                            let board = result
+                                .rung
+                                .map_or_else(|| session.game.clone(), |rung| format!("rung {rung}"));
+                            eprintln!(
+                                "Task {number} of {of}, {board}: {}, {}",
+                                wire_name(outcome),
+                                counted(actions, "action")
+                            );
+                        }
                     }
                     Err(error) => {
                         failures.update(|count| count + 1);
-                        self.failures.borrow_mut().push(match error.downcast_ref() {
-                            Some(RequestError::Refused(_, reason)) => Some(*reason),
-                            _ => None,
-                        });
+                        self.failures.borrow_mut().push(reason_of(&error));
                         retry.warn(format_args!("task {number} stays pending: {error:#}"));
                     }
                 }
@@ -113,10 +136,45 @@ impl<'a> TaskPlayer<'a> {
         while state.is_pending() {
             let (game, seen) = (prompt::game(&session.game)?, json!(state));
             let moves = tokio::task::spawn_blocking(move || game.choose(baseline, &seen)).await?;
-            self.advance(session, &mut state, &if moves.is_empty() { give_up() } else { moves }, false)
-                .await?;
+            self.advance(
+                session,
+                &mut state,
+                if moves.is_empty() { give_up() } else { json!({ "moves": moves }) },
+            )
+            .await?;
         }
         Ok(state)
+    }
+
+    async fn play_command(
+        &self,
+        session: &TaskSession,
+        replay: &str,
+        processes: &Processes,
+    ) -> Result<State> {
+        let mut desk = Desk::open(self.host, session, replay).await?;
+        if self.is_over_budget() {
+            return Ok(desk.state);
+        }
+        let (task, actions) = (desk.state.task.number, desk.state.task.actions);
+        let Attempt { prompt, mut output, ending } = processes.play(&mut desk).await?;
+        output.failure = ending.as_ref().err().map(|cause| format!("{cause:#}"));
+        Account { player: self, task, actions, prompt: &prompt }.record(output, None)?;
+        if ending.as_ref().is_err_and(|cause| reason_of(cause) == Some(Reason::OtherTool)) {
+            let change = SettingsChange { had_other_tools: true, ..SettingsChange::default() };
+            self.host.change_settings(&self.journal.earlier.start.run, change).await?;
+            return ending.map(|_| desk.state);
+        }
+        // The process may have been stopped in the middle of a move.
+        desk.refresh().await?;
+        let body = match ending {
+            _ if !desk.state.is_pending() => return Ok(desk.state),
+            Ok(Ending::Exited) => give_up(),
+            Ok(Ending::TimedOut) => json!({ "move": "give_up", "time_limit": true }),
+            Err(cause) => return Err(cause),
+        };
+        self.advance(session, &mut desk.state, body).await?;
+        Ok(desk.state)
     }
 
     async fn play_model(
@@ -135,7 +193,7 @@ impl<'a> TaskPlayer<'a> {
 
         while state.is_pending() {
             if protocol == Protocol::Plan && state.task.actions > 0 {
-                self.advance(session, &mut state, &give_up(), false).await?;
+                self.advance(session, &mut state, give_up()).await?;
                 continue;
             }
             let prompt = prompt::write(game.about(), protocol, &state, &moves_made, refusal.as_deref())?;
@@ -144,7 +202,7 @@ impl<'a> TaskPlayer<'a> {
                 self.host
                     .retry
                     .warn(format_args!("task {task} scores 0: the reply was cut off at --max-tokens"));
-                self.advance(session, &mut state, &give_up(), true).await?;
+                self.advance(session, &mut state, json!({ "move": "give_up", "token_limit": true })).await?;
                 continue;
             }
             let (moves, turn) = (reader.read(completion.answer()), state.turn);
@@ -154,10 +212,10 @@ impl<'a> TaskPlayer<'a> {
                 ));
             }
             refusal = if moves.is_empty() {
-                self.advance(session, &mut state, &[UNREADABLE.to_owned()], false).await?;
+                self.advance(session, &mut state, json!({ "move": UNREADABLE })).await?;
                 Some(prompt::NO_MOVE.to_owned())
             } else {
-                self.advance(session, &mut state, &moves, false).await?
+                self.advance(session, &mut state, json!({ "moves": moves })).await?
             };
             moves_made.extend(moves.into_iter().take(state.turn.saturating_sub(turn)));
             if let Some(error) = refusal.clone() {
@@ -184,20 +242,14 @@ impl<'a> TaskPlayer<'a> {
         let completion = chat.complete(&prompt, &account).await?;
         account.record(
             completion.clone(),
-            !completion.is_cut_off() && reader.read(completion.answer()).is_empty(),
+            Some(!completion.is_cut_off() && reader.read(completion.answer()).is_empty()),
         )?;
         Ok(Some(completion))
     }
 
     /// Makes moves, and returns why one was refused.
-    async fn advance(
-        &self,
-        session: &TaskSession,
-        state: &mut State,
-        moves: &[String],
-        cut_off: bool,
-    ) -> Result<Option<String>> {
-        let answer = self.host.play(session, state, moves, cut_off).await?;
+    async fn advance(&self, session: &TaskSession, state: &mut State, body: Value) -> Result<Option<String>> {
+        let answer: Answer = self.host.play(session, state, body).await?;
         ensure!(answer.state.task != state.task, "the server did not count a move");
         *state = answer.state;
         Ok(answer.error)
@@ -213,9 +265,9 @@ struct Account<'a> {
 }
 
 impl Account<'_> {
-    fn record(&self, completion: Completion, is_unreadable: bool) -> Result<()> {
+    fn record(&self, completion: Completion, unreadable: Option<bool>) -> Result<()> {
         let &Self { player, task, actions, prompt } = self;
-        let (date, prompt, unreadable) = (lines::now(), prompt.to_owned(), Some(is_unreadable));
+        let (date, prompt) = (lines::now(), prompt.to_owned());
         let call = Call { task, actions, date, prompt, completion, unreadable };
         player.tally.borrow_mut().add(&call);
         player.host.retry.bar.set_message(format!("{} tokens", player.tally.borrow().total.tokens));
@@ -230,10 +282,14 @@ impl Ledger for Account<'_> {
     }
 
     fn record_failure(&self, failed: Completion) -> Result<()> {
-        self.record(failed, false)
+        self.record(failed, Some(false))
     }
 }
 
-fn give_up() -> Vec<String> {
-    vec![Control::GiveUp.word().to_owned()]
+fn reason_of(error: &anyhow::Error) -> Option<Reason> {
+    if let Some(RequestError::Refused(_, reason)) = error.downcast_ref() { Some(*reason) } else { None }
+}
+
+fn give_up() -> Value {
+    json!({ "move": Control::GiveUp.word() })
 }

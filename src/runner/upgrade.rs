@@ -22,6 +22,7 @@ pub fn scorecard(mut card: Value) -> Result<Scorecard> {
     if let Some(settings) = card.get_mut("settings") {
         fill(settings, "tools", json!("undeclared"));
     }
+    fill(&mut card, "tools_enforced", json!(false));
     fill(&mut card, "failed_calls", json!(0));
     let mut card: Scorecard = serde_json::from_value(card)?;
     if let Some(model) = card.usage.as_mut().and_then(|usage| usage.model.as_mut()) {
@@ -40,6 +41,7 @@ fn fill(object: &mut Value, name: &str, default: Value) {
 
 /// Completes the scorecard that ends a journal, and returns what its replays lack.
 pub fn ended(card: &mut Scorecard, header: &Header, tally: &Tally) -> Option<OldReplays> {
+    card.parlor.get_or_insert_with(|| header.parlor.clone());
     if card.usage.is_none() {
         if let Player::Model(model) = &header.player {
             card.settings.prompt_version = Some(header.prompt_version);

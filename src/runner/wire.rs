@@ -1,10 +1,11 @@
 //! The parts of Parlor's answers that the runner reads.
 
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::bench::{Scorecard, TaskSession};
-use parlor_games::{Outcome, TaskState};
+use parlor_games::{Outcome, TaskState, Terms};
 
 #[derive(Deserialize)]
 pub struct Started {
@@ -38,6 +39,15 @@ pub struct State {
 }
 
 impl State {
+    pub fn terms(&self) -> Result<Terms> {
+        self.task.terms.context("the server is older than this runner; update it")
+    }
+
+    /// Unless they are hidden. A brief state has them in place of the objects.
+    pub fn legal_move_texts(&self) -> Option<Vec<String>> {
+        self.task.legal_move_texts.clone().or_else(|| Vec::deserialize(self.rest.get("legal_moves")?).ok())
+    }
+
     pub fn is_pending(&self) -> bool {
         self.task.outcome == Outcome::Pending
     }

@@ -26,15 +26,15 @@ impl FontResolver for Embedded {
 
 pub async fn png(services: &Services, state: &State) -> Result<Vec<u8>> {
     let svg = state.play().picture();
-    let render = move || {
-        let resolvers = usvg::Resolvers { font: &Embedded, ..Default::default() };
-        let tree =
-            usvg::Tree::from_str(&svg, &usvg::Options::default(), &resolvers).map_err(Error::internal)?;
-        let size = tree.size().to_int_size();
-        let mut pixels = tiny_skia::Pixmap::new(size.width(), size.height())
-            .ok_or_else(|| Error::internal("an empty picture"))?;
-        resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixels.as_mut());
-        pixels.encode_png().map_err(Error::internal)
-    };
-    services.pools.quick.run(render).await?
+    services.pools.quick.run(move || render(&svg)).await?
+}
+
+pub fn render(svg: &str) -> Result<Vec<u8>> {
+    let resolvers = usvg::Resolvers { font: &Embedded, ..Default::default() };
+    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(Error::internal)?;
+    let size = tree.size().to_int_size();
+    let mut pixels = tiny_skia::Pixmap::new(size.width(), size.height())
+        .ok_or_else(|| Error::internal("an empty picture"))?;
+    resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixels.as_mut());
+    pixels.encode_png().map_err(Error::internal)
 }

@@ -91,6 +91,7 @@ pub enum Note {
     /// What a search showed about a task.
     Found(Finding),
     TokenLimit,
+    TimeLimit,
     Expired,
     /// A task's one plan has been played, without a win.
     PlanOver,
@@ -112,13 +113,14 @@ const SENT: &str = "!sent ";
 const TRIED: &str = "!tried ";
 const TOOK: &str = "!took ";
 const REASONING: &str = "!reasoning ";
-const NOTES: [(Note, &str); 10] = [
+const NOTES: [(Note, &str); 11] = [
     (Note::Refused, "!refused"),
     (Note::Hinted, "!hinted"),
     (Note::Forked, "!forked"),
     (Note::Copied, "!copied"),
     (Note::Found(Finding::DeadEnd), "!dead_end"),
     (Note::TokenLimit, "!token_limit"),
+    (Note::TimeLimit, "!time_limit"),
     (Note::Expired, "!expired"),
     (Note::PlanOver, "!plan_over"),
     (Note::WastedReset, "!wasted_reset"),
@@ -155,7 +157,10 @@ impl<'a> Entry<'a> {
 
     /// Whether it belongs to the move before it.
     pub fn is_remark(&self) -> bool {
-        matches!(self, Self::Note(Note::Found(_) | Note::TokenLimit | Note::PlanOver | Note::Took(_)))
+        matches!(
+            self,
+            Self::Note(Note::Found(_) | Note::TokenLimit | Note::TimeLimit | Note::PlanOver | Note::Took(_))
+        )
     }
 
     /// Whether it is something that a request did, and would do again from the same position.

@@ -31,6 +31,8 @@ pub struct MoveRequest {
     pub brief: Option<bool>,
     /// With give_up in a benchmark task: it scores 0 because a model's reply was cut off
     pub token_limit: bool,
+    /// With give_up in a benchmark task: it scores 0 because the agent ran out of time
+    pub time_limit: bool,
     /// Leave out the rest of a list once the game is no longer `playing`, instead of refusing it all.
     #[serde(skip)]
     pub stop_when_over: bool,
@@ -44,6 +46,10 @@ fn given_flag<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result
 }
 
 impl MoveRequest {
+    fn limit(&self) -> Option<Note> {
+        self.token_limit.then_some(Note::TokenLimit).or(self.time_limit.then_some(Note::TimeLimit))
+    }
+
     pub fn inputs(&self) -> Result<&[MoveInput]> {
         let fault = match (&self.r#move, self.moves.as_deref().unwrap_or_default()) {
             (Some(single), []) => return Ok(std::slice::from_ref(single)),
@@ -93,7 +99,7 @@ impl MovePlanner<'_> {
             {
                 break;
             }
-            let mut refusal = match self.apply(&mut draft, input, request.token_limit).await? {
+            let mut refusal = match self.apply(&mut draft, input, request.limit()).await? {
                 Ok(event) => {
                     made.push(event, &draft.position);
                     continue;
@@ -129,14 +135,14 @@ impl MovePlanner<'_> {
         &self,
         draft: &mut Draft,
         input: &MoveInput,
-        is_cut_off: bool,
+        limit: Option<Note>,
     ) -> Result<std::result::Result<Event, Refusal>> {
         let applied = match draft.position.apply(input) {
             Err(refusal) => return Ok(Err(refusal)),
             Ok(Step::Done(applied)) => {
                 draft.record(&Entry::Move(&applied.event.text), &applied);
-                if is_cut_off && applied.control == Some(Control::GiveUp) {
-                    draft.note(Note::TokenLimit);
+                if let (Some(limit), Some(Control::GiveUp)) = (limit, applied.control) {
+                    draft.note(limit);
                 } else {
                     self.search_task(draft).await?;
                 }

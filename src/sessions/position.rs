@@ -182,6 +182,7 @@ impl Position {
             (Note::Refused, Mode::Scored(scored)) => scored.task.count_refusal(),
             (Note::Found(finding), Mode::Scored(scored)) => scored.task.record(finding),
             (Note::TokenLimit, Mode::Scored(scored)) => scored.task.end(Outcome::TokenLimit),
+            (Note::TimeLimit, Mode::Scored(scored)) => scored.task.end(Outcome::TimeLimit),
             (Note::Expired, Mode::Scored(scored)) => scored.task.end(Outcome::Expired),
             (Note::PlanOver, Mode::Scored(scored)) => scored.task.end(Outcome::GaveUp),
             (Note::Took(millis), Mode::Scored(scored)) => scored.took = Some(millis),

@@ -216,6 +216,9 @@ export interface Settings {
   protocol: "api" | "turns" | "plan";
   legal_moves: boolean;
   solver_moves: boolean;
+  tools_enforced?: boolean;
+  harness?: string;
+  task_timeout?: number;
   prompt_version?: number;
   max_tokens?: number;
   extra_body?: object;

@@ -9,7 +9,7 @@ import { capitalized } from "../lib/words.js";
 import { standings } from "./standings.js";
 
 const NOTES = [
-  "Each agent declares its own tools, and nobody checks. Runs with different tools or settings are ranked apart.",
+  "Tools are enforced where Parlor ran the agent with its own tools off, and otherwise are its own word. Runs with different tools or settings are ranked apart.",
   "A name is verified if it has a key and the server gives no hints. Baselines are players without a model.",
   "Where the solver was on, the server would have solved a copy of any task for whoever asked.",
 ];

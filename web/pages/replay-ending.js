@@ -55,6 +55,8 @@ function reasonFor(kind, { state, start, steps, moves }) {
       return moves.at(-1) === "give_up"
         ? `The player gave up after ${played}.`
         : `The player’s one plan ended without a win, after ${played}.`;
+    case "time_limit":
+      return `Its time ran out after ${played}.`;
     case "token_limit":
       return `The model’s reply was cut off at its token limit, after ${played}.`;
     case "expired":

@@ -8,15 +8,25 @@ import { capitalized } from "../lib/words.js";
 export const TOOLS = { undeclared: "tools undeclared", none: "no tools", code: "with code" };
 const PROTOCOLS = { api: "own requests", turns: "turn by turn", plan: "one plan per task" };
 
+/** @param {Pick<Settings, "tools" | "tools_enforced">} settings */
+export function toolsName({ tools, tools_enforced }) {
+  return tools === "none" ? `${TOOLS.none} (${tools_enforced ? "enforced" : "declared"})` : TOOLS[tools];
+}
+
 /** @param {Settings} settings */
-export function settingsName({ tools, protocol, legal_moves, solver_moves, prompt_version }) {
+export function settingsName({ tools, tools_enforced, protocol, legal_moves, solver_moves, prompt_version }) {
   const shown = (/** @type {boolean} */ isShown) => (isShown ? "shown" : "hidden");
-  const how = `${TOOLS[tools]} · ${PROTOCOLS[protocol]}${prompt_version ? ` · prompt ${prompt_version}` : ""}`;
+  const how = `${toolsName({ tools, tools_enforced })} · ${PROTOCOLS[protocol]}${prompt_version ? ` · prompt ${prompt_version}` : ""}`;
   return `${capitalized(how)} · legal moves ${shown(legal_moves)} · par ${shown(solver_moves)}`;
 }
 
 /** How much a model was allowed to think. @param {Settings} settings */
-export function limitNotes({ max_tokens, extra_body }) {
+export function limitNotes({ harness, task_timeout, max_tokens, extra_body }) {
   const fields = Object.entries(extra_body ?? {}).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
-  return max_tokens ? [`at most ${max_tokens} tokens`, ...fields] : fields;
+  const limits = [
+    harness && `in ${harness}`,
+    task_timeout && `${task_timeout} s for each task`,
+    max_tokens && `at most ${max_tokens} tokens`,
+  ];
+  return [...limits.filter(Boolean), ...fields];
 }

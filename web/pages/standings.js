@@ -8,7 +8,7 @@ import { h } from "../lib/dom.js";
 import { hasHorizon } from "../lib/rungs.js";
 import { emptyState, row, table } from "../lib/widgets.js";
 import { counted } from "../lib/words.js";
-import { limitNotes, settingsName, TOOLS } from "./run-words.js";
+import { limitNotes, settingsName, TOOLS, toolsName } from "./run-words.js";
 
 /** One table for each group of settings, since runs are never ranked across them.
  * @param {Leaderboard} leaderboard @param {string} suite
@@ -52,13 +52,13 @@ function ranking(title, entries, suite) {
 
 /** @param {Row} entry @param {string} suite */
 function agentLine(entry, suite) {
-  const { rank, agent, runs, tools, verified, solver_on, open_runs, lapsed_runs } = entry;
+  const { rank, agent, runs, verified, solver_on, open_runs, lapsed_runs } = entry;
   const link = h("a", { href: url`compare?agent=${agent}&suite=${suite}` }, agent);
   const facts = [
     counted(runs, "run"),
     open_runs > 0 && `${open_runs} more unfinished`,
     lapsed_runs > 0 && `${lapsed_runs} more left past the deadline`,
-    TOOLS[tools],
+    toolsName(entry.settings),
     ...limitNotes(entry.settings),
     solver_on && "solver was on",
     verified && "✓ verified",

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 pub const LISTED_TASKS: usize = 40;
 
 const RESULT: [&str; 5] = ["horizon", "horizon_ci95", "horizon_bound", "score", "ci95"];
-const ABOUT: [&str; 19] = [
+const ABOUT: [&str; 20] = [
     "finished",
     "ranked",
     "id",
@@ -14,6 +14,7 @@ const ABOUT: [&str; 19] = [
     "agent",
     "suite",
     "tools",
+    "tools_enforced",
     "settings",
     "seed",
     "deadline",

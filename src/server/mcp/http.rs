@@ -9,7 +9,9 @@ use axum::http::header::{ACCEPT, CONTENT_TYPE};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
+use axum::routing::MethodRouter;
 use http_body_util::{BodyExt, Full};
+use rmcp::ServerHandler;
 use rmcp::model::ProtocolVersion;
 use rmcp::transport::common::http_header::HEADER_MCP_PROTOCOL_VERSION;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
@@ -23,8 +25,14 @@ use crate::server::{App, Failure, body};
 use crate::services::Services;
 
 pub fn routes(services: &Services) -> Router<App> {
-    let handler = Handler::new(services);
-    // Hosts and origins are checked for every route alike, before a request gets here.
+    let route = endpoint(Handler::new(services));
+    Router::new().route("/mcp", route.clone()).route("/mcp/", route)
+}
+
+pub(super) fn endpoint<S: Clone + Send + Sync + 'static>(
+    handler: impl ServerHandler + Clone,
+) -> MethodRouter<S> {
+    // Hosts and origins are checked before a request gets here, or else the path is a secret.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
@@ -32,15 +40,14 @@ pub fn routes(services: &Services) -> Router<App> {
         .disable_allowed_origins();
     let service = StreamableHttpService::new(move || Ok(handler.clone()), Arc::default(), config);
     let endpoint = Arc::new(Endpoint { service });
-    let route = axum::routing::post(async move |request| endpoint.handle(request).await);
-    Router::new().route("/mcp", route.clone()).route("/mcp/", route)
+    axum::routing::post(async move |request| endpoint.handle(request).await)
 }
 
-struct Endpoint {
-    service: StreamableHttpService<Handler, NeverSessionManager>,
+struct Endpoint<H> {
+    service: StreamableHttpService<H, NeverSessionManager>,
 }
 
-impl Endpoint {
+impl<H: ServerHandler> Endpoint<H> {
     async fn handle(&self, request: Request) -> Result<Response, Failure> {
         let (parts, body) = request.into_parts();
         let message = body::read(body).await?;

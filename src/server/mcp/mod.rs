@@ -6,6 +6,7 @@ mod calls;
 mod digest;
 mod http;
 mod normalize;
+mod one_task;
 mod padding;
 mod prose;
 mod reply;
@@ -19,6 +20,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 pub use http::routes;
+pub use one_task::open_port;
 pub use stdio::serve_stdio;
 
 use crate::rules::Rules;

@@ -138,7 +138,7 @@ impl Prose for Scorecard {
         let standing = if self.finished { "finished" } else { "unfinished" };
         let ranking = if self.ranked { "ranked" } else { "not ranked" };
         let so_far = if self.horizon().is_some() && !self.finished { " dealt so far" } else { "" };
-        let (tasks, tools) = (counted(self.tasks.len(), "task") + so_far, wire_name(self.tools));
+        let (tasks, tools) = (counted(self.tasks.len(), "task") + so_far, self.tools_in_words());
         let mut lines = vec![
             format!("Scorecard of {} on {} ({standing}): {result}", self.agent, self.suite),
             format!("{tasks}, {ranking}, tools {tools}, public id {}", self.id),

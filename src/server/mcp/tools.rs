@@ -13,7 +13,11 @@ use crate::sessions::{MoveAnswer, MoveRequest, SessionAnswer};
 use parlor_games::{Catalog, Setup, Suite};
 
 /// These work, but no model needs to read about them.
-const UNLISTED: [&str; 8] = [
+const UNLISTED: [&str; 12] = [
+    "time_limit",
+    "tools_enforced",
+    "task_timeout",
+    "harness",
     "top_first",
     "empty",
     "token_limit",
@@ -35,6 +39,27 @@ impl Tools {
     pub fn of(catalog: &Catalog) -> Self {
         let complete = definitions(catalog);
         Self { listed: complete.iter().cloned().map(abridged).collect(), complete }
+    }
+
+    /// Those of an agent that plays one task, and so names no session.
+    pub fn of_one_task() -> Self {
+        let mut moves = fields::<MoveRequest>();
+        moves.retain(|name, _| ["move", "moves", "brief"].contains(&name.as_str()));
+        moves["moves"]["description"] = "In order. Those before a refused one stand".into();
+        moves["brief"]["description"] = "False adds the board as JSON".into();
+        let nothing = || input(None, JsonObject::new());
+        let complete = vec![
+            tool("get_state", "Show the board", "The board, and the actions left.", nothing()),
+            changing(tool(
+                "make_move",
+                "Make moves",
+                "Play one move, or several short moves at once (moves: [\"0-3\",\"1-4\"]). Returns the new board. give_up is a move too.",
+                input(None, moves),
+            )),
+            tool("get_rules", "Read rules", "The rules of the game and of this task.", nothing()),
+            tool("get_picture", "Draw the board", "The board as a picture.", nothing()),
+        ];
+        Self { listed: complete.clone(), complete }
     }
 
     /// The schema of each argument of a tool.

@@ -233,9 +233,11 @@ impl Task {
         });
     }
 
-    /// The first ending stands, except that a token limit may be named as the cause of giving up.
+    /// The first ending stands, except that a limit may be named as the cause of giving up.
     pub fn end(&mut self, outcome: Outcome) {
-        if !self.is_over() || (self.outcome, outcome) == (Outcome::GaveUp, Outcome::TokenLimit) {
+        if !self.is_over()
+            || matches!((self.outcome, outcome), (Outcome::GaveUp, Outcome::TokenLimit | Outcome::TimeLimit))
+        {
             self.outcome = outcome;
             if outcome == Outcome::Won { self.nearest = Some(0) } else { self.play.concede() }
         }

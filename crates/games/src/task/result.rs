@@ -20,6 +20,8 @@ pub enum Outcome {
     GaveUp,
     /// A model's reply was cut off
     TokenLimit,
+    /// An agent ran out of time
+    TimeLimit,
     /// The run lay idle for too long
     Expired,
 }

@@ -103,7 +103,10 @@ impl Script {
             }
             &Answer::Record { ref moves, refused, outcome } => {
                 // These are the endings that no move shows.
-                let is_told = matches!(outcome, Outcome::Pending | Outcome::TokenLimit | Outcome::Expired);
+                let is_told = matches!(
+                    outcome,
+                    Outcome::Pending | Outcome::TokenLimit | Outcome::TimeLimit | Outcome::Expired
+                );
                 Self {
                     moves: moves.clone(),
                     read: None,
