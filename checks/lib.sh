@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What the checks share. Source it from the top of the repository, under `set -euo pipefail`.
 
-TOOLS=$PWD/target/ci
+TOOLS=$(realpath --canonicalize-missing target/ci)
 
 fail() {
   echo "error: $*" >&2
