@@ -2,10 +2,13 @@
 
 mod baselines;
 mod boards;
+mod comparable;
 mod compare;
+mod lead;
 mod leaderboard;
 mod masking;
 mod plan;
+mod pool;
 mod public_run;
 mod run_task;
 mod runs;
@@ -15,12 +18,15 @@ mod statistics;
 mod summary;
 mod upkeep;
 mod usage;
+mod variants;
 mod wire;
 
 pub use boards::Boards;
-pub use compare::{Difference, Metric, compare};
+pub use compare::{Comparison, Difference, Given};
+pub use lead::{Lead, Metric, Pairing};
 pub use leaderboard::{AgentQuery, AgentRecord, Leaderboard, LeaderboardQuery, Rankings};
 pub use masking::{MASK, masked};
+pub use pool::Pool;
 pub use public_run::PublicRun;
 pub use run_task::RunTask;
 pub use runs::Runs;
@@ -29,4 +35,5 @@ pub use settings::{Harness, Protocol, Settings, Tools};
 pub use summary::{Measure, Repeats, Summary};
 pub use upkeep::Upkeep;
 pub use usage::{ModelUsage, RunUsage, Usage};
+pub use variants::reasoning_effort;
 pub use wire::{MoveReport, NextTask, RunReport, RunRequest, RunStarted, SettingsChange, TaskSession};

@@ -4,9 +4,35 @@
 use serde_json::{Map, Value};
 
 /// Null or a float. A column that is in none of these lists is a whole number or a flag, if it can be null.
-const FRACTIONS: [&str; 5] = ["progress", "accuracy", "effort", "seconds", "cost"];
+const FRACTIONS: [&str; 11] = [
+    "progress",
+    "accuracy",
+    "effort",
+    "seconds",
+    "cost",
+    "horizon",
+    "score",
+    "win_rate",
+    "efficiency",
+    "tokens_per_task",
+    "cost_per_task",
+];
 /// Null or a string in an export; `seed` may be a number too.
-const TEXT: [&str; 7] = ["failure", "date", "seed", "better", "reasoning", "model", "finish_reason"];
+const TEXT: [&str; 13] = [
+    "failure",
+    "date",
+    "seed",
+    "better",
+    "reasoning",
+    "model",
+    "finish_reason",
+    "stderr",
+    "harness",
+    "harness_version",
+    "parlor",
+    "reasoning_effort",
+    "horizon_bound",
+];
 /// Null, or a list or an object.
 const NESTED: [&str; 10] =
     ["deal", "goal", "terms", "player", "baselines", "extra_body", "start", "moves", "grades", "better_line"];

@@ -41,15 +41,17 @@ pub const COMPARE: &str = examples![
     "parlor bench --suite core --agent greedy --seed 1 --json > greedy.json",
     "parlor bench --suite core --agent random --seed 1 --json > random.json",
     "parlor compare greedy.json random.json",
-    "parlor compare RUN greedy                     # a run against a baseline",
-    "parlor compare before.json after.json --metric progress --fail-if-worse",
+    "parlor compare runs/*.jsonl --against greedy  # each player against a baseline",
+    "parlor compare earlier/*.json tonight.json --fail-if-worse",
+    "parlor compare before.json after.json --metric progress",
 ];
-pub const REPORT: &str = examples![
-    "parlor report RUN --out report.html",
-    "parlor report small.jsonl large.jsonl --out report.html"
+pub const REPORT: &str =
+    examples!["parlor report RUN --out report.html", "parlor report runs/*.jsonl --out report.html"];
+pub const EXPORT: &str = examples![
+    "parlor export RUN > tasks.jsonl",
+    "parlor export RUN --per move --format csv",
+    "parlor export runs/*.jsonl --per run --format csv > table.csv"
 ];
-pub const EXPORT: &str =
-    examples!["parlor export RUN > tasks.jsonl", "parlor export RUN --per move --format csv"];
 pub const GRADE: &str = examples![
     r#"echo '{"level":1,"moves":["0-3","2-3"]}' | parlor grade --game fix-bolto"#,
     "parlor grade tries.jsonl",

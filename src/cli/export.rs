@@ -7,13 +7,14 @@ use clap::{Args, ValueEnum};
 use serde_json::{Map, Value, json};
 
 use super::archive::ArchiveFlags;
-use super::{dataset_row, inert};
+use super::{dataset_row, inert, run_row};
+use crate::bench::Scorecard;
 use crate::clock::date;
 use crate::runner::Record;
 
 #[derive(Args)]
 pub struct Export {
-    /// Run ids or journals
+    /// Run ids or journals; with --per run, also scorecards saved from `parlor bench --json`
     #[arg(required = true, value_name = "RUN")]
     runs: Vec<String>,
     #[arg(long, value_enum, default_value_t = Format::Jsonl)]
@@ -35,6 +36,8 @@ enum Format {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Unit {
+    /// A run, with its settings, its result and its cost
+    Run,
     /// A task, with its board, moves, review and calls
     Task,
     /// A graded move
@@ -72,55 +75,67 @@ impl Export {
         let mut output =
             Output { out: BufWriter::new(io::stdout()), format: self.format, columns: Vec::new() };
         for run in &self.runs {
+            let write = match self.per {
+                Unit::Run => {
+                    output.write(joined(run_row::of(archive.find(run, false).await?.card), Vec::new()))?;
+                    continue;
+                }
+                Unit::Task => write_task,
+                Unit::Move => write_moves,
+                Unit::Call => write_calls,
+            };
             let record = archive.find(run, true).await?;
             for task in 1..=record.card.tasks.len() {
-                write_task(&record, task, self.per, &mut output)?;
+                write(&record, task, &mut output)?;
             }
         }
         Ok(output.out.flush()?)
     }
 }
 
-fn write_task(record: &Record, number: usize, unit: Unit, output: &mut Output) -> Result<()> {
+/// What every row of a task begins with.
+fn key(card: &Scorecard, number: usize) -> Value {
+    json!({ "run": card.id, "agent": card.agent, "suite": card.suite, "task": number, "game": card.tasks[number - 1].game })
+}
+
+fn write_calls(record: &Record, number: usize, output: &mut Output) -> Result<()> {
+    record
+        .calls(number)
+        .try_for_each(|call| output.write(joined(key(&record.card, number), vec![json!(call?)])))
+}
+
+fn write_moves(record: &Record, number: usize, output: &mut Output) -> Result<()> {
+    let replay = record.replay(number)?;
+    let mut moves = replay["review"]["moves"].as_array().into_iter().flatten();
+    moves.try_for_each(|mv| output.write(joined(key(&record.card, number), vec![picked(mv, &MOVE_COLUMNS)])))
+}
+
+fn write_task(record: &Record, number: usize, output: &mut Output) -> Result<()> {
     let (card, task) = (&record.card, &record.card.tasks[number - 1]);
-    let key = json!({ "run": card.id, "agent": card.agent, "suite": card.suite, "task": number, "game": task.game });
-    let mut write = |parts: Vec<Value>| output.write(joined(key.clone(), parts));
-    let mut calls = record.calls(number).map(|call| call.map(|call| json!(call)));
-    match unit {
-        Unit::Call => calls.try_for_each(|call| write(vec![call?])),
-        Unit::Move => {
-            let replay = record.replay(number)?;
-            replay["review"]["moves"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .try_for_each(|mv| write(vec![picked(mv, &MOVE_COLUMNS)]))
-        }
-        Unit::Task => {
-            let replay = record.replay(number)?;
-            let review = &replay["review"];
-            let run = json!({ "date": date(card.created), "seed": card.seed, "settings": card.settings, "player": record.masked_player() });
-            let mut play = json!({
-                "accuracy": review["accuracy"],
-                "first_fatal": review["first_fatal"],
-                "start": replay["start"],
-                "moves": replay["moves"],
-                "grades": review["moves"],
-            });
-            // `json!` would copy them.
-            play["calls"] = calls.collect::<Result<_>>()?;
-            play["repeats"] = card.repeats.as_ref().map_or(1, |played| played.repeats).into();
-            let (result, settings) = (json!(task), picked(&json!(card.usage), &SETTING_COLUMNS));
-            write(vec![
-                run,
-                picked(&result, &RESULT_COLUMNS),
-                play,
-                picked(&result, &LATER_RESULT_COLUMNS),
-                settings,
-                picked(&replay, &DEAL_COLUMNS),
-            ])
-        }
-    }
+    let replay = record.replay(number)?;
+    let review = &replay["review"];
+    let run = json!({ "date": date(card.created), "seed": card.seed, "settings": card.settings, "player": record.masked_player() });
+    let mut play = json!({
+        "accuracy": review["accuracy"],
+        "first_fatal": review["first_fatal"],
+        "start": replay["start"],
+        "moves": replay["moves"],
+        "grades": review["moves"],
+    });
+    // `json!` would copy them.
+    play["calls"] = record.calls(number).map(|call| Ok(json!(call?))).collect::<Result<_>>()?;
+    play["repeats"] = card.repeats.as_ref().map_or(1, |played| played.repeats).into();
+    let (result, settings) = (json!(task), picked(&json!(card.settings), &SETTING_COLUMNS));
+    let parts = vec![
+        run,
+        picked(&result, &RESULT_COLUMNS),
+        play,
+        picked(&result, &LATER_RESULT_COLUMNS),
+        settings,
+        picked(&replay, &DEAL_COLUMNS),
+        json!({ "tools": card.tools, "tools_enforced": card.tools_enforced }),
+    ];
+    output.write(joined(key(card, number), parts))
 }
 
 fn picked(from: &Value, names: &[&str]) -> Value {

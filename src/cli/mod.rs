@@ -17,6 +17,7 @@ mod logging;
 mod play;
 mod progress;
 mod report;
+mod run_row;
 mod serve;
 mod signals;
 mod solve;

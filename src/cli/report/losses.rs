@@ -8,7 +8,7 @@ use crate::bench::{RunTask, Scorecard};
 use crate::runner::Record;
 use parlor_games::{Catalog, Framing, Outcome, Play, Snapshot, Step, TaskDeal};
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Loss {
     /// From 1.
     task: usize,
@@ -21,7 +21,7 @@ pub struct Loss {
 }
 
 /// A state, and the move that led to it if there was one.
-#[derive(Serialize, Default)]
+#[derive(Clone, Serialize, Default)]
 struct Scene {
     state: Value,
     before: Value,

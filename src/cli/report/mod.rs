@@ -1,5 +1,6 @@
 //! `parlor report`.
 
+mod entry;
 mod losses;
 mod page;
 mod results;
@@ -10,18 +11,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use serde::Serialize;
 
-use self::losses::{Loss, losses};
+use self::entry::{Entry, Reported};
 use super::archive::ArchiveFlags;
-use crate::bench::Scorecard;
-use crate::runner::{Archive, Record};
-use parlor_games::words::clipped;
+use crate::runner::Archive;
 
 #[derive(Args)]
 pub struct Report {
     /// Run ids, journals, or scorecards saved from `parlor bench --json`
-    #[arg(required = true, num_args = 1..=50, value_name = "RUN")]
+    #[arg(required = true, num_args = 1..=200, value_name = "RUN")]
     runs: Vec<String>,
     /// The HTML file to write
     #[arg(long, value_name = "FILE")]
@@ -30,53 +28,33 @@ pub struct Report {
     archive: ArchiveFlags,
 }
 
-/// What the page is told of a run: `Reported` in `web/report/types.d.ts`.
-#[derive(Serialize)]
-struct Reported {
-    /// The agent's, with the run's id if another run has the same agent.
-    name: String,
-    card: Scorecard,
-    losses: Vec<Loss>,
-}
-
 impl Report {
     pub async fn run(self) -> Result<()> {
-        let (archive, out, mut runs) = (self.archive.open(), self.out.display(), Vec::new());
+        let (archive, out) = (self.archive.open(), self.out.display());
         ensure!(may_replace(&self.out), "{out} exists and is no report of Parlor's; give another --out");
+        let mut runs = Vec::new();
         for run in &self.runs {
-            runs.push(Reported::find(&archive, run).await?);
+            runs.push(find(&archive, run).await?);
         }
-        let agents: Vec<_> = runs.iter().map(|run| run.card.agent.clone()).collect();
-        for Reported { name, card, .. } in &mut runs {
-            if agents.iter().filter(|agent| **agent == card.agent).count() > 1 {
-                *name = format!("{name} ({})", clipped(&card.id, 40));
-            }
-        }
-        std::fs::write(&self.out, page::html(&runs))
+        std::fs::write(&self.out, page::html(&Entry::all(&runs)))
             .with_context(|| format!("cannot write {out}; give --out a file in a folder that exists"))
     }
 }
 
-impl Reported {
-    async fn find(archive: &Archive, run: &str) -> Result<Self> {
-        if !Path::new(run).is_file() {
-            let record = archive.find(run, true).await?;
-            return Self::of(record.card.clone(), Some(&record));
-        }
-        // A saved scorecard is worth a report even where its games are not at hand.
-        let card = archive.find(run, false).await?.card;
-        let record = archive.find(run, true).await.ok();
-        if record.is_none() {
-            eprintln!(
-                "warning: found no replays for {run}, so its losses are not drawn; give its journal, --database or --server"
-            );
-        }
-        Self::of(card, record.as_ref())
+async fn find(archive: &Archive, run: &str) -> Result<Reported> {
+    if !Path::new(run).is_file() {
+        let record = archive.find(run, true).await?;
+        return Reported::of(record.card.clone(), Some(&record));
     }
-
-    fn of(card: Scorecard, record: Option<&Record>) -> Result<Self> {
-        Ok(Self { name: clipped(&card.agent, 100), losses: losses(&card, record)?, card })
+    // A saved scorecard is worth a report even where its games are not at hand.
+    let card = archive.find(run, false).await?.card;
+    let record = archive.find(run, true).await.ok();
+    if record.is_none() {
+        eprintln!(
+            "warning: found no replays for {run}, so its losses are not drawn; give its journal, --database or --server"
+        );
     }
+    Reported::of(card, record.as_ref())
 }
 
 fn may_replace(path: &Path) -> bool {

@@ -1,10 +1,12 @@
 //! The report as one HTML file.
 
+use std::collections::BTreeSet;
+
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::Reported;
+use super::entry::Entry;
 use super::results::{self, escaped};
 use crate::assets;
 use parlor_games::words::clipped;
@@ -27,13 +29,14 @@ pub fn opens_a_report(opening: &[u8]) -> bool {
         && String::from_utf8_lossy(opening).contains("<title>Parlor report: ")
 }
 
-pub fn html(runs: &[Reported]) -> String {
-    let names: Vec<_> = runs.iter().map(|run| &*run.name).collect();
+pub fn html(entries: &[Entry]) -> String {
+    let mut seen = BTreeSet::new();
+    let names: Vec<_> = entries.iter().map(|entry| &*entry.agent).filter(|name| seen.insert(*name)).collect();
     let names = escaped(&clipped(&names.join(", "), 200));
-    let (results, style) = (results::html(runs), STYLES.map(assets::text).concat());
+    let (results, style) = (results::html(entries), STYLES.map(assets::text).concat());
     let (script, logo) = (assets::bundle(ENTRY), BASE64_STANDARD.encode(assets::text("logo.svg")));
     // Only a `<` can end the element that holds it.
-    let data = json!(runs).to_string().replace('<', "\\u003c");
+    let data = json!(entries).to_string().replace('<', "\\u003c");
     // No text can hold its own digest.
     let nonce =
         BASE64_URL_SAFE_NO_PAD.encode(Sha256::new_with_prefix(&data).chain_update(&results).finalize());
@@ -55,8 +58,8 @@ pub fn html(runs: &[Reported]) -> String {
 {results}
 <noscript>The charts and the boards need JavaScript.</noscript>
 </main>
-<footer>Written by Parlor {version}. Each agent declares its own tools, and nobody checks.</footer>
-<script type="application/json" id="runs">{data}</script>
+<footer>Written by Parlor {version}. “Enforced” means that Parlor ran the agent with its own tools off. “Declared” is the agent’s word.</footer>
+<script type="application/json" id="entries">{data}</script>
 <script type="module" nonce="{nonce}">{script}</script>
 </body>
 </html>
