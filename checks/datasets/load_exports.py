@@ -57,7 +57,7 @@ def is_kept(exact: object, loaded: object) -> bool:
 def check(runs: list[str], per: str) -> None:
     exact = parlor(f"export {' '.join(runs)} --per {per}")
     rows = [json.loads(line) for line in exact.splitlines()]
-    assert len({row["game"] for row in rows}) == 5
+    assert len({row["run" if per == "run" else "game"] for row in rows}) == 5
     assert len(load([exact])) == len(rows)
 
     exports = [export for run in runs if (export := parlor(f"export {run} --per {per} --format datasets"))]
@@ -86,5 +86,5 @@ with tempfile.TemporaryDirectory() as folder:
         f'--suite smoke --seed 1 --model thinker {endpoint} --max-tokens 99 --extra-body {{"top_k":1}}',
     ]
     ids = [json.loads(parlor(f"bench {player} --json"))["id"] for player in players]
-    for unit in ("task", "move", "call"):
+    for unit in ("run", "task", "move", "call"):
         check(ids, unit)

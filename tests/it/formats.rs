@@ -110,7 +110,7 @@ fn a_journal_of_version_1_is_exported_graded_compared_and_drawn() {
             "{name}"
         );
         assert_eq!(rows[0]["prompt_version"], if name == "smoke-1" { 1 } else { 2 });
-        assert_eq!(desk.json("compare old.jsonl old.jsonl")["differences"][0]["difference"], 0.0);
+        desk.refuses("compare old.jsonl", "nothing to compare");
         desk.text("report old.jsonl --out old.html");
         assert!(
             !std::fs::read_to_string(desk.path("old.html")).unwrap().contains(r#""scene":null"#),

@@ -151,7 +151,7 @@ fn no_command_minds_that_nobody_reads() {
         (format!("{ONE_TASK} --agent random"), 0),
         (format!("export {id}"), 0),
         (format!("export {id} --format csv"), 0),
-        (format!("compare {id} {id}"), 0),
+        (format!("compare {id} greedy"), 0),
         (format!("withdraw {id}"), 0),
         ("solve board".into(), 0),
         ("grade tries".into(), 0),

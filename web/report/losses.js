@@ -4,8 +4,9 @@
 
 import { h } from "../lib/dom.js";
 import { fitted } from "../lib/widgets.js";
-import { capitalized, counted, outcomeName } from "../lib/words.js";
+import { capitalized, counted } from "../lib/words.js";
 import { viewOf } from "../views/index.js";
+import { CAUSES, causeOf } from "./causes.js";
 
 /** A longer list is drawn only once it is opened. */
 const MOST_ON_SHOW = 40;
@@ -16,7 +17,7 @@ const TRANSFER = /^\d+-\d+/;
 export function lossList({ card, losses }) {
   if (!losses.length) return h("p", {}, "No task was lost.");
   const isUndrawn = losses.every(({ task, scene }) => !scene && card.tasks[task - 1].replay);
-  const figures = () => losses.map((loss) => lossFigure(loss, card.tasks[loss.task - 1]));
+  const figures = () => losses.map((loss) => lossFigure(loss, card));
   return h(
     "details",
     { class: "losses", open: losses.length <= MOST_ON_SHOW },
@@ -31,18 +32,19 @@ export function lossList({ card, losses }) {
   );
 }
 
-/** @param {Loss} loss @param {Scorecard["tasks"][number]} task */
-function lossFigure(loss, { game, rung, solver_moves, outcome, replay, tokens }) {
+/** @param {Loss} loss @param {Scorecard} card */
+function lossFigure(loss, card) {
+  const { game, rung, solver_moves, outcome, replay, tokens } = card.tasks[loss.task - 1];
   const facts = [
     rung ? `rung ${rung}` : game,
-    solver_moves && `par ${solver_moves}`,
+    solver_moves && `can be won in ${counted(solver_moves, "move")}`,
     tokens && counted(tokens, "token"),
   ];
   const head = h(
     "header",
     {},
     h("div", { class: "who" }, `Task ${loss.task}`, h("small", {}, facts.filter(Boolean).join(" · "))),
-    h("span", { class: `badge ${outcome}` }, replay ? capitalized(outcomeName(outcome)) : "Never dealt"),
+    h("span", { class: `badge ${outcome}` }, replay ? capitalized(CAUSES[causeOf(loss, card)]) : "Never dealt"),
   );
   const words = verdict(loss);
   const caption = words && h("figcaption", {}, words);
@@ -73,7 +75,7 @@ function verdict({ fatal, ungraded, scene }) {
   if (!scene) return undefined;
   if (!scene.state.moves) return "No move was made, so this is the starting board.";
   const last = `The board after ${counted(scene.state.moves, "move")}.`;
-  if (ungraded === null) return `${last} The moves have no grades.`;
-  if (ungraded) return `${last} None is proven fatal: the search gave up on ${ungraded}.`;
-  return `${last} None was fatal.`;
+  if (ungraded === null) return `${last} The moves were not checked for mistakes.`;
+  if (ungraded) return `${last} No move is known to be fatal, but ${ungraded} could not be checked.`;
+  return `${last} A win was still possible.`;
 }

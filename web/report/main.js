@@ -1,18 +1,20 @@
 /** The page of `parlor report`. It arrives with its tables, and this adds the charts and the boards. */
 
-/** @import { Reported } from "./types.js" */
+/** @import { Entry } from "./types.js" */
 
 import { resultBar, rungAxis } from "../charts/bars.js";
 import { fill } from "../lib/dom.js";
-import { endingsCard, spendingCards } from "./overview.js";
-import { runCard } from "./run.js";
+import { entryCards } from "./entry.js";
+import { headlineCards } from "./headline.js";
+import { endingsCard } from "./overview.js";
 
-/** @type {Reported[]} */
-const runs = JSON.parse(document.getElementById("runs")?.textContent ?? "[]");
+/** @type {Entry[]} */
+const entries = JSON.parse(document.getElementById("entries")?.textContent ?? "[]");
 
 for (const cell of document.querySelectorAll("[data-result]")) {
   fill(cell, resultBar(JSON.parse(cell.getAttribute("data-result") ?? "")));
 }
 for (const head of document.querySelectorAll("[data-kind=horizons] th:nth-child(2)")) head.append(rungAxis());
 
-document.querySelector("main")?.append(...spendingCards(runs), endingsCard(runs), ...runs.map(runCard));
+document.querySelector(".title")?.after(...headlineCards(entries));
+document.querySelector("main")?.append(endingsCard(entries), ...entryCards(entries));

@@ -1,6 +1,6 @@
 /** What `src/cli/report` writes into the page. */
 
-import type { Graded, MoveEvent, Run, Score, State, Task } from "../lib/types.js";
+import type { Graded, MoveEvent, Run, Score, Settings, State, Task } from "../lib/types.js";
 
 /** Only a model's run has these, and `cost` only if it was given a price. */
 export interface Usage {
@@ -19,7 +19,10 @@ export interface Scorecard extends Run, Usage {
   finished: boolean;
   seconds?: number | null;
   baselines: Score[];
-  tasks: (Task & Usage)[];
+  model?: string | null;
+  harness_version?: string;
+  parlor: string | null;
+  tasks: (Task & Usage & { refused: number })[];
 }
 
 export interface Loss {
@@ -33,7 +36,19 @@ export interface Loss {
 }
 
 export interface Reported {
-  name: string;
   card: Scorecard;
   losses: Loss[];
+}
+
+/** The runs that share a name, a suite and settings. */
+export interface Entry extends Score {
+  /** The agent's name, with the variant. */
+  label: string;
+  /** What tells it from other entries of its name, such as "low". Empty if there are none. */
+  variant: string;
+  suite: string;
+  settings: Settings;
+  tokens_per_task: number | null;
+  cost_per_task: number | null;
+  runs: Reported[];
 }
