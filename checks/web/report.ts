@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { after, type TestContext, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -91,9 +91,13 @@ function modelRun(agent: string, effort: string, tokens: number) {
 test("the headline joins a model's efforts, and is saved as a picture that stands alone", async (t) => {
   const runs = [modelRun(MARKUP, "high", 2000), modelRun(MARKUP, "low", 500), modelRun("other", "low", 100)];
   const page = await read(t, report(...runs, climber.id));
-  const chart = page.getByRole("img", { name: /^Tokens per task.*\(low\): .* at 500; .*\(high\): .* at 2K;/ });
+  const chart = page.getByRole("img", {
+    name: /^Tokens per task.*\(low\): .* at 500; .*\(high\): .* at 2K;/,
+  });
   await chart.waitFor();
-  const joins = await chart.locator("polyline").evaluateAll((all: SVGPolylineElement[]) => all.map(({ points }) => points.length));
+  const joins = await chart
+    .locator("polyline")
+    .evaluateAll((all: SVGPolylineElement[]) => all.map(({ points }) => points.length));
   assert.deepEqual(joins, [2, 1]);
   await sees(page, "Not drawn, with no tokens on record: random.");
   await press(page, "Cost");
@@ -106,12 +110,20 @@ test("the headline joins a model's efforts, and is saved as a picture that stand
   const picture = await read(t, `${folder}/saved.svg`);
   await sees(picture, `${MARKUP} (low → high)`);
   await sees(picture, "Cost per task (log scale)");
-  assert.notEqual(await picture.locator(".rule").first().evaluate((rule) => getComputedStyle(rule).stroke), "none");
+  assert.notEqual(
+    await picture
+      .locator(".rule")
+      .first()
+      .evaluate((rule) => getComputedStyle(rule).stroke),
+    "none",
+  );
 });
 
 test("twenty runs with long names can be read on a phone", async (t) => {
   const name = (index: number) => `a-laboratory/a-model-with-a-long-name-${index >> 1}`;
-  const runs = Array.from({ length: 20 }, (_, index) => modelRun(name(index), index % 2 ? "high" : "low", 300 + 40 * index ** 2));
+  const runs = Array.from({ length: 20 }, (_, index) =>
+    modelRun(name(index), index % 2 ? "high" : "low", 300 + 40 * index ** 2),
+  );
   const page = await read(t, report(...runs), PHONE);
   await page.locator(".spending").waitFor();
   const clashes = await page.locator(".spending").evaluate((chart) => {
@@ -120,7 +132,9 @@ test("twenty runs with long names can be read on a phone", async (t) => {
     const boxes = texts.map((text) => text.getBoundingClientRect());
     const touch = (a: DOMRect, b: DOMRect) =>
       a !== b && a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
-    return boxes.filter((box) => box.left < left || box.right > right || boxes.some((other) => touch(box, other))).length;
+    return boxes.filter(
+      (box) => box.left < left || box.right > right || boxes.some((other) => touch(box, other)),
+    ).length;
   });
   assert.equal(clashes, 0);
   assert.ok((await boxOf(page.locator(".results .who").first())).width > 300);

@@ -86,7 +86,7 @@ impl Forge {
         let (name, effort) = player.split_once('-').unzip();
         (card["id"], card["agent"]) = (json!(id), json!(name.unwrap_or(player)));
         card["settings"]["extra_body"] =
-            json!(effort.map(|level| json!({ "reasoning": { "effort": level }, "top_p": 1 })));
+            json!(effort.map(|level| json!({ "reasoning": { "effort": level } })));
         card["tasks"] = boards.map(task).collect();
         std::fs::write(self.desk.path(id), card.to_string()).unwrap();
     }

@@ -19,7 +19,18 @@ const LETTER_WIDTH = 7;
 const RADIUS = 8;
 const KEY_WIDTH = 340;
 /** White digits can be read on each, and each on a light or a dark page. */
-const COLORS = ["#2f6fde", "#c8500f", "#12855a", "#b83a9b", "#7a5ae0", "#8c6d0a", "#0e8094", "#d0313f", "#6b7280", "#5c8010"];
+const COLORS = [
+  "#2f6fde",
+  "#c8500f",
+  "#12855a",
+  "#b83a9b",
+  "#7a5ae0",
+  "#8c6d0a",
+  "#0e8094",
+  "#d0313f",
+  "#6b7280",
+  "#5c8010",
+];
 const AMOUNT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** @param {Line[]} lines @param {(Horizon & {agent: string})[]} baselines
@@ -52,7 +63,12 @@ export function spendingChart(lines, baselines, unit, width) {
   const description = `${unit}. ${dots.map(({ words }) => words).join("; ")}`;
   return svg(
     "svg",
-    { class: "chart spending", viewBox: `0 0 ${width} ${names.bottom}`, role: "img", "aria-label": description },
+    {
+      class: "chart spending",
+      viewBox: `0 0 ${width} ${names.bottom}`,
+      role: "img",
+      "aria-label": description,
+    },
     marks,
     levelRulers(rulers, y, plot),
     svg("g", { fill: "none" }, intervals, joins),
@@ -90,7 +106,10 @@ function amountAxis(points, width) {
   const margin = Math.max(0.08, (0.8 - Math.max(...powers) + Math.min(...powers)) / 2);
   const [least, most] = [Math.min(...powers) - margin, Math.max(...powers) + margin];
   const steps = width / (most - least) > 150 ? [1, 2, 5] : [1];
-  const decades = Array.from({ length: Math.ceil(most - least) + 1 }, (_, index) => Math.floor(least) + index);
+  const decades = Array.from(
+    { length: Math.ceil(most - least) + 1 },
+    (_, index) => Math.floor(least) + index,
+  );
   const ticks = decades
     .flatMap((power) => steps.map((step) => step * 10 ** power))
     .map((amount) => ({ at: Math.log10(amount), text: AMOUNT.format(amount) }))
@@ -106,14 +125,25 @@ function colorOf(number) {
 /** @param {number} number @param {number} cx @param {number} cy @param {string} title */
 function mark(number, cx, cy, title) {
   const disc = svg("circle", { cx, cy, r: RADIUS });
-  return svg("g", { class: "mark", fill: colorOf(number) }, svg("title", {}, title), disc, label(number, cx, cy + 3.5));
+  return svg(
+    "g",
+    { class: "mark", fill: colorOf(number) },
+    svg("title", {}, title),
+    disc,
+    label(number, cx, cy + 3.5),
+  );
 }
 
 /** Each touches its own point. One that has no free side is left out, as the key gives their order too.
  * @param {{cx: number, cy: number, variant: string}[]} dots @param {Box} plot */
 function variantLabels(dots, plot) {
   /** @param {number} x @param {number} y @param {number} across @param {number} down @returns {Box} */
-  const around = (x, y, across, down) => ({ left: x - across, right: x + across, top: y - down, bottom: y + down });
+  const around = (x, y, across, down) => ({
+    left: x - across,
+    right: x + across,
+    top: y - down,
+    bottom: y + down,
+  });
   const taken = dots.map(({ cx, cy }) => around(cx, cy, RADIUS, RADIUS));
   /** @param {Box} box */
   const isFree = ({ left, right, top, bottom }) =>
@@ -123,12 +153,19 @@ function variantLabels(dots, plot) {
   return dots.map(({ cx, cy, variant }) => {
     const half = (variant.length * LETTER_WIDTH) / 2;
     const [aside, above] = [RADIUS + 2 + half, RADIUS + 8];
-    const spots = [[aside, 4], [-aside, -4], [0, -above], [0, above]];
+    const spots = [
+      [aside, 4],
+      [-aside, -4],
+      [0, -above],
+      [0, above],
+    ];
     const box = spots.map(([dx, dy]) => around(cx + dx, cy + dy, half, 7)).find(isFree);
     if (!variant || !box) return undefined;
     taken.push(box);
     if (box.left > cx) return label(variant, box.left, box.bottom - 3, "start");
-    return box.right < cx ? label(variant, box.right, box.bottom - 3, "end") : label(variant, cx, box.bottom - 3);
+    return box.right < cx
+      ? label(variant, box.right, box.bottom - 3, "end")
+      : label(variant, cx, box.bottom - 3);
   });
 }
 
@@ -145,7 +182,9 @@ function key(lines, width, top) {
     const texts = wrapped(variants ? `${name} (${variants})` : name, letters);
     const left = ((index % columns) * width) / columns;
     bottom = Math.max(bottom, rowTop + texts.length * LINE_HEIGHT + 7);
-    const words = texts.map((text, line) => label(text, left + indent, rowTop + 13 + line * LINE_HEIGHT, "start"));
+    const words = texts.map((text, line) =>
+      label(text, left + indent, rowTop + 13 + line * LINE_HEIGHT, "start"),
+    );
     return svg("g", { class: "key" }, mark(number, left + RADIUS + 1, rowTop + 9, name), words);
   });
   return { entries, bottom };
@@ -153,6 +192,9 @@ function key(lines, width, top) {
 
 /** Breaks after a space, a hyphen or a slash if it can. @param {string} text @param {number} letters */
 function wrapped(text, letters) {
-  const line = new RegExp(`.{1,${letters}}$|.{1,${letters}}(?= \\()|.{1,${letters}}[ /-]|.{1,${letters}}`, "gu");
+  const line = new RegExp(
+    `.{1,${letters}}$|.{1,${letters}}(?= \\()|.{1,${letters}}[ /-]|.{1,${letters}}`,
+    "gu",
+  );
   return (text.match(line) ?? []).map((part) => part.trim());
 }

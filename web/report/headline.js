@@ -43,7 +43,11 @@ function figure(entries, units) {
       "Higher and further left is better. A line joins one model’s efforts, and an upright bar is a 95% interval.",
       absent.length > 0 && ` Not drawn, with no ${unit.name.toLowerCase()} on record: ${absent.join(", ")}.`,
     ];
-    fill(place, fitted((width) => chart(entries, unit, width)), h("p", {}, caption));
+    fill(
+      place,
+      fitted((width) => chart(entries, unit, width)),
+      h("p", {}, caption),
+    );
   }
   show(shown);
   const save = button("Save as SVG", () => {
@@ -61,7 +65,9 @@ function chart(entries, { field, name }, width) {
   // A line keeps its number and colour under either unit.
   const lines = [...new Set(counted.map(modelOf))].map((model, index) => {
     const own = counted.filter((entry) => modelOf(entry) === model);
-    const points = own.map((entry) => ({ ...entry, spent: entry[field] ?? 0 })).filter(({ spent }) => spent > 0);
+    const points = own
+      .map((entry) => ({ ...entry, spent: entry[field] ?? 0 }))
+      .filter(({ spent }) => spent > 0);
     return { name: own[0].agent, number: index + 1, points: points.sort((a, b) => a.spent - b.spent) };
   });
   const drawn = lines.filter(({ points }) => points.length);

@@ -44,7 +44,11 @@ function lossFigure(loss, card) {
     "header",
     {},
     h("div", { class: "who" }, `Task ${loss.task}`, h("small", {}, facts.filter(Boolean).join(" · "))),
-    h("span", { class: `badge ${outcome}` }, replay ? capitalized(CAUSES[causeOf(loss, card)]) : "Never dealt"),
+    h(
+      "span",
+      { class: `badge ${outcome}` },
+      replay ? capitalized(CAUSES[causeOf(loss, card)]) : "Never dealt",
+    ),
   );
   const words = verdict(loss);
   const caption = words && h("figcaption", {}, words);
