@@ -30,6 +30,8 @@ mod replays;
 mod report;
 mod rest;
 mod runner;
+#[cfg(unix)]
+mod runner_command;
 mod runner_mock;
 mod runner_providers;
 mod runner_results;

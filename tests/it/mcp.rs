@@ -29,6 +29,16 @@ impl Agent {
         self.0.call_tool(request).await.unwrap()
     }
 
+    pub async fn tool_names(&self) -> Vec<String> {
+        let mut names: Vec<_> = self.0.list_all_tools().await.unwrap().into_iter().map(|tool| tool.name.into()).collect();
+        names.sort();
+        names
+    }
+
+    pub async fn lacks(&self, tool: &'static str) -> bool {
+        self.0.call_tool(CallToolRequestParams::new(tool)).await.is_err()
+    }
+
     pub async fn call(&self, tool: &'static str, arguments: Value) -> Value {
         let result = self.result(tool, arguments).await;
         assert_ne!(result.is_error, Some(true), "{result:?}");
