@@ -10,10 +10,13 @@ pub const AGENTS_PER_PAGE: usize = 1_000;
 pub const WAITING_SEARCHES: usize = 64;
 /// New levels that may wait for a dealing thread.
 pub const WAITING_DEALS: usize = 1_024;
-/// Runs, and boards of high rungs, that may wait for a dealing thread.
+/// Runs that may wait for a dealing thread.
 pub const WAITING_RUNS: usize = 256;
-/// Boards that may wait to be dealt ahead of the wave that might need them.
-pub const WAITING_AHEAD: usize = 32;
+/// The deals of rungs that may rank before a new one.
+pub const WAITING_RUNGS: usize = 256;
+/// Runs whose next wave may be dealt ahead.
+pub const RUNS_DEALT_AHEAD: usize = 8;
+pub const CACHED_RUNS: usize = 256;
 pub const CACHED_DEALS: usize = 4_096;
 pub const CACHED_NAMES: usize = 4_096;
 pub const WATCHERS: usize = 1_000;

@@ -1,6 +1,6 @@
 //! The list of games, and the rules of each, as all fronts give them.
 
-use parlor_games::{About, Catalog};
+use parlor_games::{About, Catalog, Rung};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
@@ -17,6 +17,9 @@ pub struct GameSummary {
     pub id: &'static str,
     pub name: &'static str,
     pub summary: &'static str,
+    /// In a game that has rungs
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub top_rung: Option<Rung>,
 }
 
 impl GameList {
@@ -26,8 +29,8 @@ impl GameList {
 }
 
 impl GameSummary {
-    fn of(&About { id, name, summary, .. }: &About) -> Self {
-        Self { id, name, summary }
+    fn of(&About { id, name, summary, options, .. }: &About) -> Self {
+        Self { id, name, summary, top_rung: options.contains(&"rung").then_some(Rung::TOP) }
     }
 }
 

@@ -68,6 +68,8 @@ impl Services {
             sessions: sessions.clone(),
             players: players.clone(),
             boards: Boards::new(catalog.clone(), pools.clone()),
+            waves: Default::default(),
+            known: quick_cache::sync::Cache::new(crate::limits::CACHED_RUNS),
         };
         let arc_games = Arc::new(arc::Games::new(catalog.clone(), pools.clone(), &config.arc_games));
         let arc_cards = Arc::new(arc::Cards {

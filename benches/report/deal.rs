@@ -10,7 +10,7 @@ use crate::yardstick::Yardstick;
 use crate::{Row, median};
 
 pub fn run() -> Result<Vec<Row>> {
-    let yardstick = Yardstick::build()?;
+    let yardstick = Yardstick::build("sort_oracle")?;
     [15..35, 35..36].into_iter().map(|levels| measure(&yardstick, levels)).collect()
 }
 

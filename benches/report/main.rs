@@ -18,6 +18,7 @@ mod rate;
 mod rest;
 mod rungs;
 mod scale;
+mod shares;
 mod solver;
 mod sp80;
 mod yardstick;
@@ -35,6 +36,7 @@ const SECTIONS: &[Section] = &[
     ("openenv", openenv::run),
     ("arc", arc::run),
     ("latency", latency::run),
+    ("shares", shares::run),
     ("history", history::run),
     ("memory", memory::run),
     ("scale", scale::run),

@@ -15,7 +15,7 @@ const BOARDS: usize = 300;
 const LEAST_MICROS: f64 = 3e6;
 
 pub fn run() -> Result<Vec<Row>> {
-    let yardstick = Yardstick::build()?;
+    let yardstick = Yardstick::build("sort_oracle")?;
     let shapes = [("pour", 10), ("pour", 12), ("pour", 16), ("pour", 20), ("ball", 10), ("ball", 12)];
     let measure = |(rules, colors)| {
         let boards = shuffles(colors, 4);

@@ -1,5 +1,5 @@
-//! An independent plain A*, to hold answers and speed against. It is not part of this project:
-//! `PARLOR_YARDSTICK` names its source file.
+//! Independent plain programs, to hold answers and speed against. They are not part of this project:
+//! `PARLOR_YARDSTICKS` names the folder of their source files.
 
 use std::process::Command;
 
@@ -15,31 +15,36 @@ pub struct Answer {
 }
 
 impl Yardstick {
-    pub fn build() -> Result<Self> {
-        let source =
-            std::env::var("PARLOR_YARDSTICK").unwrap_or_else(|_| "../shared/tools/sort_oracle.rs".into());
+    /// `name` is `sort_oracle`, which is an A*, or `effort`, which is a backtracking player.
+    pub fn build(name: &str) -> Result<Self> {
+        let sources = std::env::var("PARLOR_YARDSTICKS").unwrap_or_else(|_| "../shared/tools".into());
+        let source = format!("{sources}/{name}.rs");
         let folder = TempDir::new()?;
         let mut rustc = Command::new("rustc");
         rustc.args(["--edition", "2021", "-O", &source, "-o"]).arg(folder.path().join("yardstick"));
-        ensure!(rustc.status()?.success(), "cannot build {source}; set PARLOR_YARDSTICK");
+        ensure!(rustc.status()?.success(), "cannot build {source}; set PARLOR_YARDSTICKS");
         Ok(Self(folder))
     }
 
-    /// `rules` is `pour` or `ball`. A board is its stacks, as letters.
-    pub fn solve(&self, rules: &str, boards: &[Vec<String>]) -> Result<Vec<Answer>> {
+    /// A line of output for each board. A board is its stacks, as letters, and its first stack is full.
+    pub fn run(&self, arguments: &[&str], boards: &[Vec<String>]) -> Result<String> {
         let word = |stack: &String| if stack.is_empty() { " -".to_owned() } else { format!(" {stack}") };
-        let lines = boards.iter().map(|board| format!("4{}\n", board.iter().map(word).collect::<String>()));
+        let line = |board: &Vec<String>| {
+            format!("{}{}\n", board[0].len(), board.iter().map(word).collect::<String>())
+        };
         let input = self.0.path().join("boards");
-        std::fs::write(&input, lines.collect::<String>())?;
-        let output = Command::new(self.0.path().join("yardstick"))
-            .arg(rules)
-            .stdin(std::fs::File::open(input)?)
-            .output()?;
+        std::fs::write(&input, boards.iter().map(line).collect::<String>())?;
+        let mut command = Command::new(self.0.path().join("yardstick"));
+        Ok(String::from_utf8(command.args(arguments).stdin(std::fs::File::open(input)?).output()?.stdout)?)
+    }
+
+    /// `rules` is `pour` or `ball`.
+    pub fn solve(&self, rules: &str, boards: &[Vec<String>]) -> Result<Vec<Answer>> {
         let answer = |line: &str| {
             let [moves, _, micros] = line.split(' ').collect::<Vec<_>>()[..] else { return None };
             (moves != "unknown").then_some(Answer { moves: moves.parse().ok(), micros: micros.parse().ok()? })
         };
-        let answers: Option<Vec<_>> = String::from_utf8(output.stdout)?.lines().map(answer).collect();
+        let answers: Option<Vec<_>> = self.run(&[rules], boards)?.lines().map(answer).collect();
         answers
             .filter(|answers| answers.len() == boards.len())
             .context("the yardstick left a board unanswered")

@@ -39,7 +39,7 @@ async function stacksOf(page: Page) {
 test("the home page gives the prompt, and the baselines on the scale", async (t) => {
   const page = await open(t, "/", PHONE);
   await sees(page, "Run the Parlor horizon benchmark");
-  await page.getByRole("row", { name: /optimal.*at least 17/ }).waitFor();
+  await page.getByRole("row", { name: /optimal.*at least 20/ }).waitFor();
   await assertAccessible(page);
   await page.getByRole("link", { name: "Rung 3", exact: true }).click();
   await page.locator(".picker", { hasText: "Rung 3" }).waitFor();
@@ -141,9 +141,9 @@ test("a slow deal says so, and takes no moves meanwhile", async (t) => {
 });
 
 test("a rung that does not exist is refused in words", async (t) => {
-  const page = await open(t, "/play/fix-bolto?rung=19", { expected: /status of 400/ });
+  const page = await open(t, "/play/fix-bolto?rung=99", { expected: /status of 400/ });
   await sees(page, "That did not work");
-  await sees(page, /17/);
+  await sees(page, /20/);
 });
 
 test("the largest board fits a phone, and each colour has its own symbol", async (t) => {

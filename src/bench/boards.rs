@@ -1,15 +1,20 @@
 //! Dealing the boards of runs, off the async threads.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::sync::{Arc, Mutex, Weak};
 
-use futures_util::future::try_join_all;
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, Shared};
 use parlor_games::{Baseline, Catalog, Dealt, Place, Suite};
 use quick_cache::sync::Cache;
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::search::{Pool, SearchPools};
+use crate::search::{Need, Order, SearchPools, Spot};
+use crate::store::RunKey;
+
+const UNPOISONED: &str = "nothing panics with the deals locked";
 
 /// A task's board, and what each baseline scores on it.
 #[derive(Clone)]
@@ -18,20 +23,35 @@ pub struct TaskBoard {
     pub baselines: BTreeMap<Baseline, f64>,
 }
 
+/// Whose boards they are.
+pub struct Source<'a> {
+    pub suite: &'static Suite,
+    pub seed: u128,
+    pub agent: &'a str,
+}
+
 /// The suite's id, the seed and the place.
 type BoardKey = (&'static str, u128, Place);
 
-#[derive(Clone)]
+/// A deal that is under way. It stops when the last of those who hold it lets go.
+struct Dealing {
+    spot: Spot,
+    board: Shared<BoxFuture<'static, Option<Dealt>>>,
+}
+
 pub struct Boards {
     catalog: Arc<Catalog>,
     pools: Arc<SearchPools>,
-    /// Whoever asks for a board that is being dealt waits for that deal.
-    cache: Arc<Cache<BoardKey, Dealt>>,
+    dealt: Arc<Cache<BoardKey, Dealt>>,
+    under_way: Mutex<HashMap<BoardKey, Weak<Dealing>>>,
+    /// For the runs that last ended a task.
+    ahead: Mutex<VecDeque<(RunKey, Vec<Arc<Dealing>>)>>,
 }
 
 impl Boards {
     pub fn new(catalog: Arc<Catalog>, pools: Arc<SearchPools>) -> Self {
-        Self { catalog, pools, cache: Arc::new(Cache::new(limits::CACHED_DEALS)) }
+        let dealt = Arc::new(Cache::new(limits::CACHED_DEALS));
+        Self { catalog, pools, dealt, under_way: Mutex::default(), ahead: Mutex::default() }
     }
 
     /// All the tasks of a suite that is not adaptive.
@@ -51,39 +71,54 @@ impl Boards {
     /// A baseline's horizon needs a staircase of its own, so these boards come without baselines.
     pub async fn of_wave(
         &self,
-        suite: &'static Suite,
-        seed: u128,
+        source: &Source<'_>,
         places: &[Place],
+        is_ranked: bool,
     ) -> Result<Vec<TaskBoard>> {
-        let deal = async |&place: &Place| {
-            let boards = self.clone();
-            // A task of its own finishes the deal for the next request, if this one gives up waiting.
-            let dealing = tokio::spawn(async move {
-                let pool =
-                    if place.rung.is_slow_to_deal() { &boards.pools.dealing } else { &boards.pools.quick };
-                boards.deal(pool, suite, seed, place).await
-            });
-            Ok(TaskBoard { dealt: dealing.await.map_err(Error::internal)??, baselines: BTreeMap::new() })
-        };
-        try_join_all(places.iter().map(deal).collect::<Vec<_>>()).await
+        let need = if is_ranked { Need::RankedRun } else { Need::Run };
+        let deals: Vec<_> =
+            places.iter().map(|&place| self.order(source, place, need)).collect::<Result<_>>()?;
+        let mut boards = Vec::new();
+        for dealing in &deals {
+            let dealt = dealing.board.clone().await.ok_or_else(|| Error::internal("a deal failed"))?;
+            boards.push(TaskBoard { dealt, baselines: BTreeMap::new() });
+        }
+        Ok(boards)
     }
 
-    /// Starts on boards that may be needed soon, with whatever time the machine has to spare.
-    pub fn deal_ahead(&self, suite: &'static Suite, seed: u128, places: Vec<Place>) {
-        for place in places.into_iter().filter(|place| place.rung.is_slow_to_deal()) {
-            let boards = self.clone();
-            tokio::spawn(async move { boards.deal(&boards.pools.ahead, suite, seed, place).await.is_ok() });
+    /// Starts on boards that a run may need soon, with whatever time the machine has to spare, and stops on those
+    /// that it was thought to need before.
+    pub fn deal_ahead(&self, run: RunKey, source: &Source, places: &[Place]) {
+        let slow = places.iter().filter(|place| place.rung.is_slow_to_deal());
+        let deals: Vec<_> = slow.flat_map(|&place| self.order(source, place, Need::Ahead)).collect();
+        let mut ahead = self.ahead.lock().expect(UNPOISONED);
+        ahead.retain(|(other, _)| *other != run);
+        if !deals.is_empty() {
+            ahead.push_front((run, deals));
+            ahead.truncate(limits::RUNS_DEALT_AHEAD);
         }
     }
 
-    async fn deal(&self, pool: &Pool, suite: &'static Suite, seed: u128, place: Place) -> Result<Dealt> {
-        let (catalog, cache, key) = (self.catalog.clone(), self.cache.clone(), (suite.id(), seed, place));
-        if let Some(dealt) = cache.get(&key) {
-            return Ok(dealt);
+    /// Joins the deal of this board, or begins it.
+    fn order(
+        &self,
+        &Source { suite, seed, agent }: &Source,
+        place: Place,
+        need: Need,
+    ) -> Result<Arc<Dealing>> {
+        let (key, mut under_way) = ((suite.id(), seed, place), self.under_way.lock().expect(UNPOISONED));
+        if let Some(dealing) = under_way.get(&key).and_then(Weak::upgrade) {
+            dealing.spot.promote(need);
+            return Ok(dealing);
         }
-        // The place in the cache is taken only once a thread is free, so that a board which is needed now
-        // never waits in the queue of those that are dealt ahead.
-        pool.run(move || cache.get_or_insert_with(&key, || Ok(suite.deal_place(&catalog, seed, place))))
-            .await?
+        let ticket = self.pools.rungs.join(Order { need, rung: place.rung, client: agent.to_owned() })?;
+        let (spot, catalog, cache) = (ticket.spot(), self.catalog.clone(), self.dealt.clone());
+        let task = AbortOnDropHandle::new(tokio::spawn(async move {
+            cache.get_or_insert_async(&key, ticket.run(move || suite.deal_place(&catalog, seed, place))).await
+        }));
+        let dealing = Arc::new(Dealing { spot, board: async { task.await.ok()?.ok() }.boxed().shared() });
+        under_way.retain(|_, dealing| dealing.strong_count() > 0);
+        under_way.insert(key, Arc::downgrade(&dealing));
+        Ok(dealing)
     }
 }

@@ -49,12 +49,12 @@ impl Lead {
     /// The interval misses with a chance of `alpha`.
     pub fn of(a: &Pool, b: &Pool, metric: Metric, alpha: f64) -> Result<Self, CompareError> {
         let is_adaptive = a.first().horizon().is_some();
-        if is_adaptive && metric == Metric::Score {
+        if let (Some(scale), Metric::Score) = (a.first().scale(), metric) {
             let counts = [a, b].map(Pool::by_rung);
             let sizes = counts
                 .each_ref()
                 .map(|all| all.iter().map(|on| f64::from(on.wins) + f64::from(on.losses)).sum());
-            let [ours, theirs] = counts.map(|counts| Fit::of(&counts));
+            let [ours, theirs] = counts.map(|counts| Fit::of(scale, &counts));
             let gap = a.summary().measure.value() - b.summary().measure.value();
             return Ok(Self::new(gap, ours.lead_over(&theirs, alpha), sizes, None));
         }

@@ -128,9 +128,9 @@ impl Rankings {
         let &Standing { ref agent, runs, verified_runs, score, boards, sum, squares, .. } = standing;
         let (settings, rungs): (Settings, Vec<RungCount>) =
             (read(&standing.settings)?, read(&standing.rungs)?);
-        let measure = match suite.is_adaptive() {
-            true => Measure::Horizon(Horizon::of(rungs)),
-            false => Measure::score(score, Sample { count: boards as f64, sum, squares }),
+        let measure = match suite.scale() {
+            Some(scale) => Measure::Horizon(Horizon::of(scale, rungs)),
+            None => Measure::score(score, Sample { count: boards as f64, sum, squares }),
         };
         let verified = verified_runs == runs && self.players.conditions_of(agent).verified;
         Ok(Row {
@@ -158,8 +158,10 @@ impl Rankings {
             agent,
             suite: suite.id().to_owned(),
             by_par: ParBand::of(&tasks),
-            horizon: (suite.is_adaptive() && !runs.is_empty())
-                .then(|| Horizon::of(staircase(&tasks).counts())),
+            horizon: suite
+                .scale()
+                .filter(|_| !runs.is_empty())
+                .map(|scale| staircase(scale, &tasks).horizon()),
             baselines: BaselineScore::with_par_bands(suite),
             runs,
         })
@@ -174,13 +176,13 @@ fn stored_scorecard(run: Run) -> Result<Scorecard> {
 /// What a finished run adds to its row.
 pub(super) fn contribution(run: &PlannedRun, results: &[RunTask]) -> Result<Contribution> {
     let bracket = write(&read::<Settings>(&run.run.settings)?.bracket())?;
-    if !run.suite.is_adaptive() {
+    let Some(scale) = run.suite.scale() else {
         let scores = run.plan.tasks.iter().zip(results).map(|(task, result)| (task.board, result.score()));
         let rescore =
             |row: &mut Standing, _| row.score = (row.points / row.tasks.max(1) as f64).clamp(0.0, 1.0);
         return Ok(Contribution { bracket, scores: scores.collect(), rescore: Box::new(rescore) });
-    }
-    let counts = staircase(results).counts();
+    };
+    let counts = staircase(scale, results).counts();
     let rescore = move |row: &mut Standing, sign: i64| {
         let mut rungs: Vec<RungCount> = read(&row.rungs).unwrap_or_default();
         if sign > 0 {
@@ -188,7 +190,7 @@ pub(super) fn contribution(run: &PlannedRun, results: &[RunTask]) -> Result<Cont
         } else {
             rungs.iter_mut().for_each(|sum| sum.take_away(&counts));
         }
-        let horizon = Horizon::of(rungs);
+        let horizon = Horizon::of(scale, rungs);
         (row.score, row.rungs) = (horizon.horizon, serde_json::json!(horizon.by_rung).to_string());
     };
     Ok(Contribution { bracket, scores: Vec::new(), rescore: Box::new(rescore) })

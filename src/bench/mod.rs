@@ -19,6 +19,7 @@ mod summary;
 mod upkeep;
 mod usage;
 mod variants;
+mod waves;
 mod wire;
 
 pub use boards::Boards;
@@ -36,4 +37,6 @@ pub use summary::{Measure, Repeats, Summary};
 pub use upkeep::Upkeep;
 pub use usage::{ModelUsage, RunUsage, Usage};
 pub use variants::reasoning_effort;
-pub use wire::{MoveReport, NextTask, RunReport, RunRequest, RunStarted, SettingsChange, TaskSession};
+pub use wire::{
+    MoveReport, NextTask, RunReport, RunRequest, RunStarted, Sequel, SettingsChange, TaskSession,
+};

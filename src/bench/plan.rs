@@ -1,22 +1,24 @@
 //! Which tasks a run has, as that is stored. Its JSON is part of the database format.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use parlor_games::{Baseline, Rung, Suite, WAVE, lenient};
+use parlor_games::{Suite, WAVE, lenient};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::boards::Source;
+use super::run_task::{Planned, RunTask};
 use crate::error::{Error, Result};
-use crate::store::{ReplayId, Run, SessionId, Store};
+use crate::store::{Run, Store};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Plan {
     /// The version that began the run.
     pub parlor: Option<String>,
     pub seed: Value,
     pub is_seed_secret: bool,
     /// As stored with the run, the first wave. A [`PlannedRun`] has the later ones too.
-    pub tasks: Vec<Planned>,
+    pub tasks: Vec<Arc<Planned>>,
     /// In an adaptive suite, how many tasks there will be.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub length: Option<usize>,
@@ -24,42 +26,39 @@ pub struct Plan {
     pub repeats: usize,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Planned {
-    pub session: SessionId,
-    pub replay: ReplayId,
-    pub board: u64,
-    pub trap: bool,
-    pub game: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rung: Option<Rung>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub effort: Option<f64>,
-    /// What each baseline scores on this board.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub baselines: BTreeMap<Baseline, f64>,
-}
-
 /// A run, with the tasks that have been dealt so far.
+#[derive(Clone)]
 pub struct PlannedRun {
     pub run: Run,
     pub suite: &'static Suite,
     pub plan: Plan,
     /// It expired before its last wave, and gets no more.
     is_cut_short: bool,
+    /// The results of its first tasks, as far as they are known to have ended.
+    pub ended: Vec<Arc<RunTask>>,
 }
 
 impl PlannedRun {
     /// With its first wave only.
     pub fn of(run: Run) -> Result<Self> {
-        Ok(Self { suite: Suite::find(&run.suite)?, plan: read(&run.plan)?, run, is_cut_short: false })
+        Ok(Self {
+            suite: Suite::find(&run.suite)?,
+            plan: read(&run.plan)?,
+            run,
+            is_cut_short: false,
+            ended: Vec::new(),
+        })
+    }
+
+    pub fn with_record(self, run: Run) -> Self {
+        Self { run, ..self }
     }
 
     /// Adds the waves that this or another process has stored since.
     pub async fn catch_up(&mut self, store: &Store) -> Result<()> {
         if self.lacks_waves() {
-            for wave in store.runs.waves(self.run.key).await?.iter().skip(self.next_wave() - 1) {
-                let tasks: Vec<Planned> = read(wave)?;
+            for wave in store.runs.waves(self.run.key, self.next_wave()).await? {
+                let tasks: Vec<Arc<Planned>> = read(&wave)?;
                 self.is_cut_short |= tasks.is_empty();
                 self.plan.tasks.extend(tasks);
             }
@@ -80,7 +79,11 @@ impl PlannedRun {
         self.plan.tasks.len() / WAVE
     }
 
-    pub fn seed(&self) -> Result<u128> {
+    pub fn source(&self) -> Result<Source<'_>> {
+        Ok(Source { suite: self.suite, seed: self.seed()?, agent: &self.run.agent })
+    }
+
+    fn seed(&self) -> Result<u128> {
         let seed = lenient::optional_wide(&self.plan.seed).map_err(Error::internal)?;
         seed.ok_or_else(|| Error::internal("a run has no seed"))
     }

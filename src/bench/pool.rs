@@ -79,12 +79,12 @@ impl Pool {
         if let [only] = &self.runs[..] {
             return only.overall.clone();
         }
-        let summary = Summary::of(self.tasks());
-        match summary.measure {
-            Measure::Horizon(_) => {
-                Summary { measure: Measure::Horizon(Horizon::of(self.by_rung())), ..summary }
+        let summary = Summary::of(None, self.tasks());
+        match self.first().scale() {
+            Some(scale) => {
+                Summary { measure: Measure::Horizon(Horizon::of(scale, self.by_rung())), ..summary }
             }
-            Measure::Score { .. } => summary,
+            None => summary,
         }
     }
 

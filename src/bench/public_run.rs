@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Runs;
-use super::plan::{Planned, read};
+use super::plan::read;
 use super::run_task::RunTask;
 use crate::error::{Error, Result};
 use crate::store::{ReplayId, RunFilter, RunKey};
@@ -41,7 +41,7 @@ impl Runs {
             None => self.results(&run).await?,
         };
         let mut tasks = Vec::new();
-        for (&Planned { replay, .. }, result) in run.plan.tasks.iter().zip(results) {
+        for (replay, result) in run.plan.tasks.iter().map(|task| task.replay).zip(results) {
             let started = result.outcome != Outcome::Pending
                 || !self.table.observe(replay).await?.position.is_unseen_task();
             tasks.push(PublicTask { replay, started, outcome: result.outcome });

@@ -3,12 +3,29 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use parlor_games::{Baseline, Outcome, Rung, Staircase, Task, TaskResult, board_id};
+use parlor_games::{Baseline, Outcome, Rung, Scale, Staircase, Task, TaskResult, board_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::plan::Planned;
 use crate::sessions::Assigned;
+use crate::store::{ReplayId, SessionId};
+
+/// What a run knows of a task from when it was dealt. Its JSON is part of the database format.
+#[derive(Serialize, Deserialize)]
+pub struct Planned {
+    pub session: SessionId,
+    pub replay: ReplayId,
+    pub board: u64,
+    pub trap: bool,
+    pub game: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rung: Option<Rung>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effort: Option<f64>,
+    /// What each baseline scores on this board.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub baselines: BTreeMap<Baseline, f64>,
+}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RunTask {
@@ -104,8 +121,8 @@ impl RunTask {
     }
 }
 
-/// The tasks on a rung that have ended.
-pub fn staircase<'a>(tasks: impl IntoIterator<Item = &'a RunTask>) -> Staircase {
+pub fn staircase<'a, 's>(scale: &'s Scale, tasks: impl IntoIterator<Item = &'a RunTask>) -> Staircase<'s> {
     let ended = tasks.into_iter().filter(|task| task.outcome != Outcome::Pending);
-    Staircase(ended.filter_map(|task| Some((task.rung?, task.outcome == Outcome::Won))).collect())
+    let results = ended.filter_map(|task| Some((task.rung?, task.outcome == Outcome::Won))).collect();
+    Staircase { scale, results }
 }

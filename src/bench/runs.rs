@@ -3,21 +3,23 @@
 use std::sync::Arc;
 
 use parlor_games::{Outcome, Staircase, Suite, Terms, WAVE, lenient};
+use quick_cache::sync::Cache;
 
-use super::boards::{Boards, TaskBoard};
+use super::boards::{Boards, Source, TaskBoard};
 use super::leaderboard::contribution;
-use super::plan::{Plan, Planned, PlannedRun, read, write};
-use super::run_task::{RunTask, staircase};
+use super::plan::{Plan, PlannedRun, read, write};
+use super::run_task::{Planned, RunTask, staircase};
 use super::scorecard::Scorecard;
 use super::settings::{Protocol, Settings};
+use super::waves::WavesUnderWay;
 use super::wire::{
-    Ending, MoveReport, NextTask, RunReport, RunRequest, RunStarted, SettingsChange, TaskSession,
+    Ending, MoveReport, NextTask, RunReport, RunRequest, RunStarted, Sequel, SettingsChange, TaskSession,
 };
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::players::{Caller, Players};
-use crate::sessions::{Assigned, Assignment, MoveAnswer, SessionRef, SessionTable, Sessions, State};
+use crate::sessions::{Assigned, Assignment, MoveAnswer, SessionRef, SessionTable, Sessions};
 use crate::store::{Run, RunFilter, RunKey, SessionId, Store, Write};
 
 pub struct Runs {
@@ -27,10 +29,13 @@ pub struct Runs {
     pub sessions: Arc<Sessions>,
     pub players: Arc<Players>,
     pub boards: Boards,
+    pub waves: WavesUnderWay,
+    /// What has been read of unfinished runs, so that a task costs the same however many came before.
+    pub known: Cache<RunKey, PlannedRun>,
 }
 
 impl Runs {
-    pub async fn start(&self, request: RunRequest, caller: &Caller) -> Result<RunStarted> {
+    pub async fn start(self: &Arc<Self>, request: RunRequest, caller: &Caller) -> Result<RunStarted> {
         let suite = Suite::find_current(&request.suite)?;
         let (length, mut settings) = (request.length(suite)?, request.settings(suite)?);
         let repeats = request.repeats(suite, length)?;
@@ -44,11 +49,12 @@ impl Runs {
             _ => {}
         }
         let (seed, is_seed_secret) = (request.seed.unwrap_or_else(rand::random), request.seed.is_none());
-        let boards = match suite.is_adaptive() {
-            true => self.boards.of_wave(suite, seed, &Staircase::default().next_wave()).await?,
-            false => self.boards.of_suite(suite, seed, length).await?,
+        let (ranked, source) =
+            (suite.ranks(is_seed_secret, length, repeats), Source { suite, seed, agent: &player.name });
+        let boards = match suite.scale() {
+            Some(scale) => self.boards.of_wave(&source, &Staircase::new(scale).next_wave(), ranked).await?,
+            None => self.boards.of_suite(suite, seed, length).await?,
         };
-        let ranked = suite.ranks(is_seed_secret, length, repeats);
         let mut run = Run {
             key: RunKey::random(),
             secret: SessionId::random().to_string(),
@@ -77,8 +83,9 @@ impl Runs {
         self.store.runs.insert_run(&run, &sessions).await?;
 
         let mut run = PlannedRun::of(run)?;
-        let next_task = self.next_task(&mut run, None).await?;
+        let next_task = self.sequel(&mut run, None).await?.next_task;
         Ok(RunStarted {
+            summary: &suite.summary,
             tasks: TaskSession::of(&run.plan),
             run: run.run.secret,
             suite: run.run.suite,
@@ -88,12 +95,12 @@ impl Runs {
     }
 
     /// Makes sessions for `boards`, which are the first of the run's `remaining` tasks.
-    fn new_tasks(
+    pub(super) fn new_tasks(
         &self,
         run: &Run,
         remaining: std::ops::Range<usize>,
         boards: Vec<TaskBoard>,
-    ) -> Result<(Vec<Planned>, Vec<Write>)> {
+    ) -> Result<(Vec<Arc<Planned>>, Vec<Write>)> {
         let settings: Settings = read(&run.settings)?;
         let new_task = |(index, TaskBoard { dealt, baselines })| {
             let assignment = Assignment {
@@ -116,29 +123,33 @@ impl Runs {
                 effort: dealt.effort,
                 baselines,
             };
-            (planned, write)
+            (Arc::new(planned), write)
         };
         Ok(remaining.clone().zip(boards).map(new_task).unzip())
     }
 
-    /// Adds what follows a move that ended a task, so that an agent is led from one task to the next.
-    pub async fn follow_up(&self, answer: MoveAnswer) -> Result<MoveReport> {
+    pub async fn follow_up(self: &Arc<Self>, answer: MoveAnswer) -> MoveReport {
         let (Some(key), Some(Assigned { assignment, task, .. })) =
             (answer.run, answer.state.assigned().filter(|assigned| assigned.task.is_over()))
         else {
-            return Ok(MoveReport { answer, ending: None });
+            return MoveReport { answer, ending: None };
         };
+        // The move has been made, so a failure from here on must not look like its own.
+        let (sequel, scorecard) =
+            self.after_task(key, assignment.number).await.unwrap_or_else(|_| (Sequel::ask_again(), None));
+        let ending = Ending { outcome: task.outcome(), score: task.score(), sequel, scorecard };
+        MoveReport { answer, ending: Some(Box::new(ending)) }
+    }
+
+    async fn after_task(self: &Arc<Self>, key: RunKey, number: usize) -> Result<(Sequel, Option<Scorecard>)> {
         let mut run = self.find_run(RunFilter::Key(key)).await?;
         self.note_conditions(&run.run).await?;
-        let dealt = run.plan.tasks.len();
-        let next_task = self.next_task(&mut run, Some(assignment.number)).await?;
-        // A wave that has just been dealt says nothing about the next.
-        if run.lacks_waves() && run.plan.tasks.len() == dealt {
-            self.deal_ahead(&run).await?;
+        let sequel = self.sequel(&mut run, Some(number)).await?;
+        if sequel.next_task.is_none() && sequel.next_step.is_none() {
+            return Ok((sequel, Some(self.score(&mut run).await?)));
         }
-        let scorecard = if next_task.is_none() { Some(self.score(&mut run).await?) } else { None };
-        let ending = Ending { outcome: task.outcome(), score: task.score(), next_task, scorecard };
-        Ok(MoveReport { answer, ending: Some(Box::new(ending)) })
+        self.deal_ahead(&run).await?;
+        Ok((sequel, None))
     }
 
     /// A run is worth what the laxest process that took part in it can vouch for.
@@ -150,12 +161,11 @@ impl Runs {
         Ok(())
     }
 
-    /// Reading it keeps an unfinished run alive, up to its deadline.
-    pub async fn report(&self, secret: &str) -> Result<RunReport> {
+    pub async fn report(self: &Arc<Self>, secret: &str) -> Result<RunReport> {
         let mut run = self.by_secret(secret).await?;
-        let next_task = self.next_task(&mut run, None).await?;
+        let sequel = self.sequel(&mut run, None).await?;
         let scorecard = self.score(&mut run).await?;
-        Ok(RunReport { scorecard, sessions: TaskSession::of(&run.plan), next_task, run: run.run.secret })
+        Ok(RunReport { scorecard, sessions: TaskSession::of(&run.plan), sequel, run: run.run.secret })
     }
 
     /// An unfinished run will count in the row of its new settings.
@@ -182,35 +192,47 @@ impl Runs {
     }
 
     pub(super) async fn with_waves(&self, run: Run) -> Result<PlannedRun> {
-        let mut run = PlannedRun::of(run)?;
+        let mut run = match self.known.get(&run.key) {
+            Some(known) => known.with_record(run),
+            None => PlannedRun::of(run)?,
+        };
         run.catch_up(&self.store).await?;
         Ok(run)
     }
 
     /// The first task that can still be played, looking on from the one that has just `ended` and then from
-    /// the start. It deals a wave that is due, so there is none only if the run has ended.
-    async fn next_task(&self, run: &mut PlannedRun, ended: Option<usize>) -> Result<Option<NextTask>> {
+    /// the start. It deals a wave that is due.
+    async fn sequel(self: &Arc<Self>, run: &mut PlannedRun, ended: Option<usize>) -> Result<Sequel> {
         while run.run.card.is_none() {
             let mut has_expired = run.run.deadline.is_some_and(|deadline| deadline < self.config.clock.now());
             if run.run.is_local && std::mem::take(&mut has_expired) {
                 self.lapse(&mut run.run).await?;
             }
-            let tasks = &run.plan.tasks;
-            for index in (0..tasks.len()).cycle().skip(ended.unwrap_or(0)).take(tasks.len()) {
+            self.note_ended_tasks(run).await?;
+            has_expired |= run.ended.iter().any(|task| task.outcome == Outcome::Expired);
+            let (tasks, first) = (&run.plan.tasks, run.ended.len());
+            let next = ended.unwrap_or(0).clamp(first, tasks.len());
+            for index in (next..tasks.len()).chain(first..next) {
                 let session = tasks[index].session;
                 let state =
                     match self.sessions.state(SessionRef { session: &session.to_string(), game: None }).await
                     {
-                        Err(Error::UnknownSession) => None,
                         Err(Error::Damaged) => continue,
-                        other => Some(other?.state),
+                        Err(Error::UnknownSession) => {
+                            has_expired |= matches!(
+                                self.result(&tasks[index]).await?.outcome,
+                                Outcome::Pending | Outcome::Expired
+                            );
+                            continue;
+                        }
+                        other => other?.state,
                     };
-                match state.as_ref().and_then(State::assigned).map(|assigned| assigned.task.outcome()) {
-                    Some(Outcome::Pending) => {
-                        let earlier = if ended.is_some() { &tasks[..index] } else { &[] };
-                        return Ok(state.map(|state| NextTask::of(session, state, earlier)));
-                    }
-                    outcome => has_expired |= outcome.is_none_or(|outcome| outcome == Outcome::Expired),
+                if state.assigned().is_some_and(|assigned| !assigned.task.is_over()) {
+                    let earlier = if ended.is_some() { &tasks[..index] } else { &[] };
+                    return Ok(Sequel {
+                        next_task: Some(NextTask::of(session, state, earlier)),
+                        next_step: None,
+                    });
                 }
             }
             if has_expired {
@@ -219,48 +241,48 @@ impl Runs {
             if !run.lacks_waves() {
                 break;
             }
-            self.deal_wave(run).await?;
+            if !self.wait_for_wave(run).await? {
+                return Ok(Sequel::ask_again());
+            }
         }
-        Ok(None)
+        Ok(Sequel::default())
     }
 
-    /// If another process stores the wave first, the run goes on with that one's sessions.
-    async fn deal_wave(&self, run: &mut PlannedRun) -> Result<()> {
-        let places = staircase(&self.results(run).await?).next_wave();
-        let boards = self.boards.of_wave(run.suite, run.seed()?, &places).await?;
-        let (tasks, sessions) = self.new_tasks(&run.run, run.plan.tasks.len()..run.length(), boards)?;
-        self.store.runs.insert_wave(run.run.key, run.next_wave(), &write(&tasks)?, &sessions).await?;
-        run.catch_up(&self.store).await
-    }
-
-    /// Waits for one task of a wave to end, so that a run which nobody plays costs nothing more.
-    async fn deal_ahead(&self, run: &PlannedRun) -> Result<()> {
-        let results = self.results(run).await?;
-        let pending = results.iter().filter(|result| result.outcome == Outcome::Pending);
-        let pending: Vec<_> = pending.filter_map(|result| result.rung).collect();
-        if pending.len() < WAVE {
-            self.boards.deal_ahead(run.suite, run.seed()?, staircase(&results).possible_next(&pending));
+    async fn note_ended_tasks(&self, run: &mut PlannedRun) -> Result<()> {
+        for planned in &run.plan.tasks[run.ended.len()..] {
+            match self.result(planned).await? {
+                // Without a replay it is damaged, and the rest of the run can still be played.
+                result if result.outcome == Outcome::Pending || result.replay.is_empty() => break,
+                result => run.ended.push(Arc::new(result)),
+            }
         }
+        self.known.insert(run.run.key, run.clone());
         Ok(())
     }
 
-    /// Of the tasks that have been dealt, from their logs.
+    /// Of the tasks that have been dealt.
     pub(super) async fn results(&self, run: &PlannedRun) -> Result<Vec<RunTask>> {
+        Ok(run.ended.iter().map(|task| RunTask::clone(task)).chain(self.later_results(run).await?).collect())
+    }
+
+    /// Of the tasks that have been dealt and are not known to have ended, from their logs.
+    pub(super) async fn later_results(&self, run: &PlannedRun) -> Result<Vec<RunTask>> {
         let mut results = Vec::new();
-        for planned in &run.plan.tasks {
-            let session = match self.table.observe(planned.replay).await {
-                // It counts as a loss, so that the rest of the run can still be played and scored.
-                Err(Error::Damaged) => {
-                    results.push(RunTask::unplayed(&planned.game, planned.rung));
-                    continue;
-                }
-                other => other?,
-            };
-            let assigned =
-                session.position.assigned().ok_or_else(|| Error::internal("a run holds a plain game"))?;
-            results.push(RunTask::in_run(assigned, planned));
+        for planned in &run.plan.tasks[run.ended.len()..] {
+            results.push(self.result(planned).await?);
         }
         Ok(results)
+    }
+
+    async fn result(&self, planned: &Planned) -> Result<RunTask> {
+        let session = match self.table.observe(planned.replay).await {
+            // It counts as a loss, so that the rest of the run can still be played and scored.
+            Err(Error::Damaged) => return Ok(RunTask::unplayed(&planned.game, planned.rung)),
+            other => other?,
+        };
+        let assigned =
+            session.position.assigned().ok_or_else(|| Error::internal("a run holds a plain game"))?;
+        Ok(RunTask::in_run(assigned, planned))
     }
 
     /// Scores an unfinished run from its logs, and stores the results if every task has ended.
@@ -270,8 +292,11 @@ impl Runs {
         }
         let mut results = self.results(run).await?;
         if !run.lacks_waves() && results.iter().all(|result| result.outcome != Outcome::Pending) {
-            if results.len() < run.length() {
-                let rest = staircase(&results).continued(run.length(), |_| false).0.split_off(results.len());
+            if let Some(scale) = run.suite.scale() {
+                let rest = staircase(scale, &results)
+                    .continued(run.length(), |_| false)
+                    .results
+                    .split_off(results.len());
                 results.extend(
                     rest.into_iter()
                         .map(|(rung, _)| RunTask::unplayed(&results[0].game, Some(rung)))
@@ -281,6 +306,7 @@ impl Runs {
             let card = write(&results)?;
             self.store.runs.finish_run(&run.run, &card, &contribution(run, &results)?).await?;
             run.run.card = Some(card);
+            self.known.remove(&run.run.key);
         }
         Scorecard::of(run, results)
     }

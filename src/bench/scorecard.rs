@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use parlor_games::words::wire_name;
-use parlor_games::{Baseline, Horizon, Outcome};
+use parlor_games::{Baseline, Horizon, Outcome, Scale, Suite};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -70,10 +70,10 @@ impl Scorecard {
             deadline: run.deadline,
             finished,
             ranked: run.ranked && !run.withdrawn,
-            overall: Summary::of(tasks.iter()),
+            overall: Summary::of(suite.scale(), tasks.iter()),
             repeats: (plan.repeats > 1).then(|| Repeats::of(plan.repeats, &tasks)),
             by_game: if suite.is_adaptive() { BTreeMap::new() } else { Summary::by_game(&tasks) },
-            traps: traps().next().map(|_| Summary::of(traps())),
+            traps: traps().next().map(|_| Summary::of(None, traps())),
             baselines: BaselineScore::on_boards_of(suite, &tasks),
             tasks,
             usage: None,
@@ -82,6 +82,10 @@ impl Scorecard {
 
     pub fn horizon(&self) -> Option<&Horizon> {
         self.overall.measure.horizon()
+    }
+
+    pub(super) fn scale(&self) -> Option<&'static Scale> {
+        Suite::find(&self.suite).ok()?.scale()
     }
 
     /// Such as `none (enforced)`.
@@ -122,7 +126,7 @@ impl Scorecard {
             overall: Summary {
                 measure: baseline.measure.clone(),
                 progress: None,
-                ..Summary::of(tasks.iter())
+                ..Summary::of(None, tasks.iter())
             },
             tasks,
             usage: None,

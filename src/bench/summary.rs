@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use parlor_games::{Horizon, Outcome};
+use parlor_games::{Horizon, Outcome, Scale};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -31,9 +31,9 @@ impl Measure {
         Self::Score { score, ci95: [low.min(score), high.max(score)] }
     }
 
-    fn of<'a>(tasks: impl Iterator<Item = &'a RunTask> + Clone) -> Self {
-        if tasks.clone().any(|task| task.rung.is_some()) {
-            return Self::Horizon(Horizon::of(staircase(tasks).counts()));
+    fn of<'a>(scale: Option<&Scale>, tasks: impl Iterator<Item = &'a RunTask> + Clone) -> Self {
+        if let Some(scale) = scale {
+            return Self::Horizon(staircase(scale, tasks).horizon());
         }
         let score = mean(tasks.clone().map(RunTask::score)).unwrap_or(0.0);
         Self::score(score, Sample::of_boards(tasks.map(|task| (&task.board, task.score()))))
@@ -82,12 +82,13 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn of<'a>(tasks: impl Iterator<Item = &'a RunTask> + Clone) -> Self {
+    /// `scale` is that of an adaptive suite.
+    pub fn of<'a>(scale: Option<&Scale>, tasks: impl Iterator<Item = &'a RunTask> + Clone) -> Self {
         let is_won = |task: &&RunTask| task.outcome == Outcome::Won;
         let mut outcomes = BTreeMap::new();
         tasks.clone().for_each(|task| *outcomes.entry(task.outcome).or_default() += 1);
         Self {
-            measure: Measure::of(tasks.clone()),
+            measure: Measure::of(scale, tasks.clone()),
             win_rate: mean(
                 tasks.clone().filter(|task| task.progress.is_some()).map(|task| is_won(&task).into()),
             ),
@@ -102,7 +103,7 @@ impl Summary {
         let games: std::collections::BTreeSet<_> = tasks.iter().map(|task| &task.game).collect();
         games
             .into_iter()
-            .map(|game| (game.to_string(), Self::of(tasks.iter().filter(|task| task.game == *game))))
+            .map(|game| (game.to_string(), Self::of(None, tasks.iter().filter(|task| task.game == *game))))
             .collect()
     }
 }

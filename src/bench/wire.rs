@@ -1,11 +1,14 @@
 //! What a run is asked, and what it answers. The doc comments are the descriptions in OpenAPI.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::masking::masked;
-use super::plan::{Plan, Planned};
+use super::plan::Plan;
+use super::run_task::Planned;
 use super::scorecard::Scorecard;
 use super::settings::{Harness, Protocol, Settings, Tools};
 use crate::clock::Millis;
@@ -130,6 +133,8 @@ pub struct RunStarted {
     /// Leads to every task's session; keep it to yourself
     pub run: String,
     pub suite: String,
+    /// How its boards are chosen, and how long it is
+    pub summary: &'static str,
     /// When a ranked run expires, however busy it is, in milliseconds since 1970
     pub deadline: Option<Millis>,
     /// In an adaptive suite, the first wave
@@ -167,7 +172,7 @@ pub struct NextTask {
 
 impl NextTask {
     /// `earlier` are the tasks whose rules the agent has been told.
-    pub(super) fn of(session: SessionId, state: State, earlier: &[Planned]) -> Self {
+    pub(super) fn of(session: SessionId, state: State, earlier: &[Arc<Planned>]) -> Self {
         let game = state.play().about().id;
         let is_new_game = earlier.iter().all(|task| task.game != game);
         Self { game, session, rules: state.assigned().map(Assigned::rules), state, is_new_game }
@@ -182,8 +187,25 @@ pub struct RunReport {
     pub scorecard: Scorecard,
     /// Of each task that has been dealt
     pub sessions: Vec<TaskSession>,
-    /// Where to go on, while the run is unfinished
+    #[serde(flatten)]
+    pub sequel: Sequel,
+}
+
+/// Where to go on. A run that has ended has neither.
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Sequel {
     pub next_task: Option<NextTask>,
+    /// How to get the next task, while its board is still being dealt
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_step: Option<&'static str>,
+}
+
+impl Sequel {
+    pub(super) fn ask_again() -> Self {
+        let step = "The run goes on, but its next task is not ready. Ask for it with the tool get_scorecard or GET /runs/{run}, \
+            and again until there is a next_task. The wait is not counted against you.";
+        Self { next_task: None, next_step: Some(step) }
+    }
 }
 
 /// The answer to a move, and what follows if it ended a task.
@@ -198,7 +220,7 @@ pub struct MoveReport {
 impl MoveReport {
     /// For a player that remembers what it has been told.
     pub fn without_known_rules(mut self) -> Self {
-        if let Some(next) = self.ending.as_mut().and_then(|ending| ending.next_task.as_mut()) {
+        if let Some(next) = self.ending.as_mut().and_then(|ending| ending.sequel.next_task.as_mut()) {
             next.rules.take_if(|_| !next.is_new_game);
         }
         self
@@ -211,7 +233,8 @@ pub struct Ending {
     pub outcome: Outcome,
     /// The task's score
     pub score: f64,
-    pub next_task: Option<NextTask>,
+    #[serde(flatten)]
+    pub sequel: Sequel,
     /// After the run's last task
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scorecard: Option<Scorecard>,

@@ -32,7 +32,7 @@ pub struct Generate {
     /// Only boards for training (train), or only those that benchmarks deal from (test)
     #[arg(long, help_heading = SHAPE)]
     split: Option<Split>,
-    /// Boards of this rung of the horizon suite's scale, from 1 to 17; for training, unless --split says test
+    /// Boards of this rung of the horizon suite's scale, from 1; for training, unless --split says test
     #[arg(long, value_name = "N", help_heading = SHAPE)]
     #[arg(conflicts_with_all = ["difficulty", "colors", "capacity", "empty", "min_moves", "max_moves"])]
     rung: Option<u32>,

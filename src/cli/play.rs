@@ -19,7 +19,7 @@ pub struct Play {
     /// Start at this level [default: go on where you left off]
     #[arg(short, long, requires = "game")]
     level: Option<u32>,
-    /// Play a board of this rung of the horizon suite's scale, from 1 to 17
+    /// Play a board of this rung of the horizon suite's scale, from 1
     #[arg(short, long, requires = "game", conflicts_with = "level")]
     rung: Option<u32>,
     /// Boole's mode: crumb, trit, nibble, pentad, hexad, ascii, byte or gauntlet

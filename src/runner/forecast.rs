@@ -58,7 +58,7 @@ impl Display for Forecast {
         if self.adaptive {
             writeln!(
                 f,
-                "That is for boards like the first wave's. Those of the top rung are twice as large."
+                "That is for boards like the first wave's. Those of the top rung are three times as large."
             )?;
         }
         writeln!(f, "Replies come on top; --max-tokens limits each, and --token-budget the whole run.")

@@ -196,7 +196,7 @@ impl Route<'_> {
             Self::State(task) => write(services.sessions.state(at(task)).await?),
             Self::Move(task, body) => {
                 let answer = services.sessions.make_move(at(task), &read(body)?).await?;
-                write(services.runs.follow_up(answer).await?)
+                write(services.runs.follow_up(answer).await)
             }
             Self::Replay(replay) => write(services.replays.replay(replay, ReplayQuery::default()).await?),
         }

@@ -141,7 +141,7 @@ impl Runner {
         let player = TaskPlayer::new(host, journal, agent, options.token_budget.or(start.token_budget));
         // An adaptive run grows by a wave each time that all its tasks have ended.
         let mut dealt = 0;
-        while report.card.tasks.len() > dealt {
+        while report.card.tasks.len() > dealt || report.next_step.is_some() {
             dealt = report.card.tasks.len();
             player.play(&report.card, &report.sessions, options.concurrency).await;
             report = host.report(&start.run).await?;

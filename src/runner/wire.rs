@@ -18,6 +18,8 @@ pub struct Report {
     #[serde(flatten)]
     pub card: Scorecard,
     pub sessions: Vec<TaskSession>,
+    /// There while the next wave is being dealt.
+    pub next_step: Option<String>,
 }
 
 #[derive(Deserialize)]

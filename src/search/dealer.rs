@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::policy::SolverPolicy;
 use super::pools::{Pool, SearchPools};
+use super::rung_queue::{Need, Order};
 use crate::error::Result;
 use crate::limits;
 
@@ -26,23 +27,28 @@ impl Dealer {
         Self { catalog, pools, policy, cache: quick_cache::sync::Cache::new(limits::CACHED_DEALS) }
     }
 
-    pub async fn deal(&self, game: &'static str, setup: Setup) -> Result<Deal> {
-        self.deal_with(game, setup, self.policy.deal_context()).await
+    pub async fn deal(&self, game: &'static str, setup: Setup, client: &str) -> Result<Deal> {
+        self.deal_with(game, setup, client, self.policy.deal_context()).await
     }
 
-    pub async fn deal_with(&self, game: &'static str, setup: Setup, context: DealContext) -> Result<Deal> {
+    pub async fn deal_with(
+        &self,
+        game: &'static str,
+        setup: Setup,
+        client: &str,
+        context: DealContext,
+    ) -> Result<Deal> {
         let key = (setup.board.is_none() && setup.mode.is_none()).then(|| (game, setup.clone()));
         if let Some(deal) = key.as_ref().and_then(|key| self.cache.get(key)) {
             return Ok(deal);
         }
-        let (pool, is_custom, catalog) =
-            (self.pool_for(&setup, false), setup.board.is_some(), self.catalog.clone());
+        let (rung, is_custom, catalog) = (setup.rung, setup.board.is_some(), self.catalog.clone());
         let deal = move |budget| Ok(catalog.find(game)?.deal(&setup, DealContext { budget, ..context })?);
         let deal = if is_custom && context.budget > 0 {
             let is_settled = |deal: &Result<Deal>| !deal.as_ref().is_ok_and(|deal| deal.par.is_none());
             self.pools.search(&self.pools.slow, context.budget, deal, is_settled).await??
         } else {
-            pool.run(move || deal(context.budget)).await??
+            self.run(rung, client, &self.pools.quick, move || deal(context.budget)).await??
         };
         if let Some(key) = key.filter(|_| !deal.drawn) {
             self.cache.insert(key, deal.clone());
@@ -52,16 +58,29 @@ impl Dealer {
 
     pub async fn begin_episode(&self, game: &'static About, options: Map<String, Value>) -> Result<Episode> {
         let request = EpisodeRequest::read(game, options)?;
-        let pool = self.pool_for(request.scenario.setup(), request.scenario.may_be_slow());
+        let pool = if request.scenario.may_be_slow() { &self.pools.slow } else { &self.pools.quick };
+        let rung = request.scenario.setup().rung;
         let (catalog, context) = (self.catalog.clone(), self.policy.deal_context());
-        pool.run(move || Ok(request.begin(catalog.find(game.id)?, context)?)).await?
+        self.run(rung, "", pool, move || Ok(request.begin(catalog.find(game.id)?, context)?)).await?
     }
 
-    fn pool_for(&self, setup: &Setup, may_search_long: bool) -> &Pool {
-        match setup.rung.map(Rung::try_from) {
-            Some(Ok(rung)) if rung.is_slow_to_deal() => &self.pools.dealing,
-            _ if may_search_long => &self.pools.slow,
-            _ => &self.pools.quick,
+    /// In `pool`, unless it deals a rung.
+    async fn run<T: Send + 'static>(
+        &self,
+        rung: Option<u32>,
+        client: &str,
+        pool: &Pool,
+        deal: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
+        match rung.map(Rung::try_from) {
+            Some(Ok(rung)) => {
+                self.pools
+                    .rungs
+                    .join(Order { need: Need::Practice, rung, client: client.to_owned() })?
+                    .run(deal)
+                    .await
+            }
+            _ => pool.run(deal).await,
         }
     }
 }

@@ -4,12 +4,14 @@ mod dealer;
 mod hint;
 mod policy;
 mod pools;
+mod rung_queue;
 mod solution;
 mod solver;
 
 pub use dealer::Dealer;
 pub use hint::Hint;
 pub use policy::SolverPolicy;
-pub use pools::{Pool, SearchPools};
+pub use pools::SearchPools;
+pub use rung_queue::{Need, Order, Spot};
 pub use solution::{Solution, SolveRequest, Solved};
 pub use solver::Solver;

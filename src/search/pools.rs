@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
+use super::rung_queue::RungQueue;
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -13,16 +14,16 @@ use crate::limits;
 const QUICK_BUDGET: u64 = 10_000;
 /// More than the cores, so that the system shares them out and no run waits for another's whole deal.
 const DEALING_THREADS_PER_SEARCH_THREAD: usize = 8;
+pub const DEALING_NICENESS: i32 = 12;
 
 pub struct SearchPools {
-    /// For work that is known to take milliseconds: levels, low rungs, pictures, replays and small searches.
+    /// For work that is known to take milliseconds: levels, pictures, replays and small searches.
     pub quick: Pool,
     /// For searches that a player may make as hard as they like.
     pub slow: Pool,
-    /// For dealing runs and high rungs, and for searching their boards, which takes seconds at most.
+    /// For dealing whole suites, and for searching the boards of tasks, which takes seconds at most.
     pub dealing: Pool,
-    /// For boards that a run may need later.
-    pub ahead: Pool,
+    pub rungs: Arc<RungQueue>,
     /// For the levels of ARC games, whose clients cannot wait behind other work.
     pub arc: Pool,
 }
@@ -33,8 +34,8 @@ impl SearchPools {
         Self {
             quick: Pool::new("new levels to deal", 2 * threads, limits::WAITING_DEALS, 0),
             slow: Pool::new("searches", threads, limits::WAITING_SEARCHES, 10),
-            dealing: Pool::new("runs and high rungs to deal", dealing_threads, limits::WAITING_RUNS, 12),
-            ahead: Pool::new("boards to deal ahead", 2 * threads, limits::WAITING_AHEAD, 19),
+            dealing: Pool::new("runs to deal", dealing_threads, limits::WAITING_RUNS, DEALING_NICENESS),
+            rungs: Arc::new(RungQueue::new(2 * threads)),
             arc: Pool::new("ARC games to deal", 2 * threads, limits::WAITING_ARC_SEEDS, 0),
         }
     }
@@ -100,7 +101,7 @@ impl Pool {
 
 /// Only Linux gives each thread a priority of its own.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-fn lower_priority(niceness: i32) {
+pub fn lower_priority(niceness: i32) {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::nice(niceness);
 }

@@ -46,7 +46,7 @@ impl Solver {
         self.policy.check_solutions()?;
         let game = self.catalog.find(game)?;
         // No budget for the deal: the search that follows is the one that matters.
-        let deal = |setup| self.dealer.deal_with(game.about().id, setup, DealContext::without_search());
+        let deal = |setup| self.dealer.deal_with(game.about().id, setup, "", DealContext::without_search());
         let mut deal = match (deal(setup.clone()).await, options.empty_if_full) {
             (Err(Error::Deal(fault)), empty @ Some(_)) if fault.remedy() == Some("empty") => {
                 let mut setup = setup;

@@ -1,6 +1,6 @@
 //! Making moves: all of a list or none.
 
-use parlor_games::{Control, Dice, Event, MoveInput, Refusal, Status, Step, lenient, move_list};
+use parlor_games::{Control, Dice, Event, MoveInput, Outcome, Refusal, Status, Step, lenient, move_list};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
@@ -68,6 +68,7 @@ impl MoveRequest {
 pub struct MovePlanner<'a> {
     pub dealer: &'a Dealer,
     pub solver: &'a Solver,
+    pub agent: &'a str,
 }
 
 impl MovePlanner<'_> {
@@ -128,7 +129,8 @@ impl MovePlanner<'_> {
             }
             return Ok((draft, MoveOutcome::Refused { refusal, position: number }));
         }
-        Ok((draft, made.outcome()))
+        let outcome = made.outcome(inputs.len(), &draft.position);
+        Ok((draft, outcome))
     }
 
     async fn apply(
@@ -149,7 +151,7 @@ impl MovePlanner<'_> {
                 applied
             }
             Ok(Step::NeedsDeal(control, setup)) => {
-                let deal = self.dealer.deal(draft.position.play().about().id, setup).await?;
+                let deal = self.dealer.deal(draft.position.play().about().id, setup, self.agent).await?;
                 let applied = draft.position.redeal(control, &deal)?;
                 draft.record(&Entry::Redeal(control, deal), &applied);
                 applied
@@ -175,19 +177,23 @@ impl MovePlanner<'_> {
 pub struct Made {
     last: Option<(Event, Status)>,
     earlier_wins: Vec<Event>,
+    count: usize,
 }
 
 impl Made {
     pub fn push(&mut self, event: Event, after: &Position) {
+        self.count += 1;
         if let Some((win, Status::Won)) = self.last.replace((event, after.play().status())) {
             self.earlier_wins.push(win);
         }
     }
 
-    pub fn outcome(self) -> MoveOutcome {
+    pub fn outcome(self, listed: usize, after: &Position) -> MoveOutcome {
+        let is_lost = after.task().is_some_and(|task| task.outcome() == Outcome::Lost);
         MoveOutcome::Made {
             event: self.last.expect("a request holds a move").0,
             earlier_wins: self.earlier_wins,
+            losing_move: (is_lost && listed > 1).then_some(self.count),
         }
     }
 }

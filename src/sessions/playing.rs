@@ -37,10 +37,12 @@ impl Sessions {
     pub async fn new_game(&self, game: &str, setup: Setup, caller: &Caller) -> Result<SessionAnswer> {
         let about = self.table.catalog.find(game)?.about();
         self.table.check_room(1)?;
-        let options = PlayOptions::of(&setup);
+        let (options, client) = (PlayOptions::of(&setup), caller.name.as_deref().unwrap_or_default());
         let deal = match caller.is_denied_solver {
-            true => self.dealer.deal_with(about.id, setup, SolverPolicy::Withheld.deal_context()).await?,
-            false => self.dealer.deal(about.id, setup).await?,
+            true => {
+                self.dealer.deal_with(about.id, setup, client, SolverPolicy::Withheld.deal_context()).await?
+            }
+            false => self.dealer.deal(about.id, setup, client).await?,
         };
         let player = self.players.identify(caller).await?;
         let answer = self
@@ -70,7 +72,8 @@ impl Sessions {
         if Earlier::of(request, &session.position).is_some() {
             self.table.catch_up(&mut session).await?;
         }
-        let planner = MovePlanner { dealer: &self.dealer, solver: &self.solver };
+        let agent = session.head.agent.clone();
+        let planner = MovePlanner { dealer: &self.dealer, solver: &self.solver, agent: &agent };
         // Each further round means that another process moved, and a session's moves are limited.
         let answer = loop {
             if let Some(earlier) = Earlier::of(request, &session.position) {

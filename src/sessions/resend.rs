@@ -53,7 +53,7 @@ fn at_turn(catalog: &Catalog, session: &Session, turn: u32, inputs: &[MoveInput]
             then.follow(remark)?;
         }
         if count == inputs.len() || then.task().is_some_and(|task| task.is_over()) {
-            return Ok(MoveAnswer::of(&session.head, made.outcome(), &then));
+            return Ok(MoveAnswer::of(&session.head, made.outcome(inputs.len(), &then), &then));
         }
     }
     let now = session.position.turn;

@@ -138,6 +138,9 @@ pub enum MoveOutcome {
         #[serde(skip_serializing_if = "Vec::is_empty")]
         #[schemars(with = "Vec<WireEvent>")]
         earlier_wins: Vec<Event>,
+        /// In a task: the move of a list, from 1, after which the board was proven lost. Later ones were not made
+        #[serde(skip_serializing_if = "Option::is_none")]
+        losing_move: Option<usize>,
     },
     Refused {
         #[serde(flatten)]
@@ -157,7 +160,7 @@ impl MoveAnswer {
     /// Without what the sentences and the board's text say already.
     pub fn shortened(mut self) -> Self {
         self.state.is_brief = true;
-        if let MoveOutcome::Made { event, earlier_wins } = &mut self.outcome {
+        if let MoveOutcome::Made { event, earlier_wins, .. } = &mut self.outcome {
             earlier_wins.iter_mut().chain([event]).for_each(Event::shorten);
         }
         self

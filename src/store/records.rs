@@ -139,6 +139,7 @@ impl AddAssign for Tally {
     }
 }
 
+#[derive(Clone)]
 pub struct Run {
     /// Its public id.
     pub key: RunKey,

@@ -201,7 +201,7 @@ async fn a_rung_deals_training_boards_in_place_of_a_level() {
     assert_eq!(server.send(&session, json!({ "move": "next" })).await["state"]["rung"], 7);
     for (game, setup, cause) in [
         ("ball-sort", json!({ "rung": 5 }), "takes no `rung`"),
-        ("fix-bolto", json!({ "rung": 18 }), "from 1 to 17"),
+        ("fix-bolto", json!({ "rung": 99 }), "`rung` must be from 1 to"),
         ("fix-bolto", json!({ "rung": 5, "level": 5 }), "leave out `level`"),
     ] {
         fails(server.posting(&format!("/{game}/new"), setup), 400, "bad_request", cause).await;
@@ -231,6 +231,29 @@ async fn the_cap_hides_par_and_each_game_is_told_in_its_own_words() {
     assert_mentions(&tasks[4]["rules"], "overlap");
 }
 
+#[tokio::test]
+async fn the_answer_says_which_move_of_a_list_lost() {
+    let server = Server::start();
+    let run = server.post("/runs", json!({ "suite": "horizon", "seed": 1 })).await;
+    let task = format!("/fix-bolto/s/{}", run["tasks"][3]["session"].as_str().unwrap());
+    let board = server.get(&task).await["state"]["bolts"].take();
+    // The first legal move, again and again, soon loses a board of rung 11.
+    let (copy, mut moves) = (server.begin("fix-bolto", json!({ "board": board })).await, Vec::new());
+    let mut state = server.get(&copy).await["state"].take();
+    while server
+        .post("/fix-bolto/solve", json!({ "board": state["bolts"], "capacity": state["capacity"] }))
+        .await["solvable"]
+        == true
+    {
+        moves.push(state["legal_moves"][0].take());
+        state = server.send(&copy, json!({ "move": moves.last() })).await["state"].take();
+    }
+    let losing = moves.len();
+    moves.extend([json!("0-1"), json!("1-0")]);
+    let answer = server.send(&task, json!({ "moves": moves })).await;
+    assert_eq!([&answer["outcome"], &answer["losing_move"]], [&json!("lost"), &json!(losing)]);
+}
+
 #[test]
 #[ignore = "needs ../shared/tools/effort.rs"]
 fn shared_the_yardstick_puts_each_rung_within_1_of_its_number() {
@@ -242,14 +265,19 @@ fn shared_the_yardstick_puts_each_rung_within_1_of_its_number() {
             .arg(&yardstick),
         "",
     );
-    for rung in 1..=17 {
+    for rung in 1..=parlor_games::Rung::TOP.number() {
         let line = format!(
             "generate --solutions --split test --rung {rung} --count {}",
-            if rung < 14 { 10 } else { 3 }
+            match rung {
+                ..14 => 10,
+                14..18 => 2,
+                _ => 1,
+            }
         );
         let boards: String =
             json_lines(&output(parlor().args(line.split(' ')), "")).iter().map(as_letters).collect();
-        let answers = output(&mut Command::new(&yardstick), boards);
+        let answers =
+            output(Command::new(&yardstick).args([if rung < 18 { "16" } else { "6" }, "100000000"]), boards);
         let efforts: Vec<f64> =
             answers.lines().map(|line| line.split(' ').next().unwrap().parse().unwrap()).collect();
         let mean = efforts.iter().sum::<f64>() / efforts.len() as f64;

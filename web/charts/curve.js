@@ -3,7 +3,7 @@
 /** @import { Horizon } from "../lib/types.js" */
 
 import { h, svg } from "../lib/dom.js";
-import { horizonText, intervalText, RUNGS, TOP_RUNG } from "../lib/rungs.js";
+import { horizonText, intervalText, rungsUpTo, topOf } from "../lib/rungs.js";
 import { percent } from "../lib/words.js";
 import { axes, label, legend, tick } from "./axes.js";
 
@@ -18,7 +18,7 @@ export function curveChart(fit, baselines, width) {
   const frame = (top) =>
     axes(
       [width, top + PLOT_HEIGHT + 40],
-      { ticks: RUNGS.filter((rung) => width > 480 || rung % 2 === 0).map(tick), span: [1, TOP_RUNG] },
+      { ticks: rungsUpTo(topOf(fit)).filter((rung) => width > 480 || rung % 2 === 0).map(tick), span: [1, topOf(fit)] },
       { ticks: [0, 0.5, 1].map((at) => ({ at, text: percent(at) })), span: [0, 1] },
       { top, bottom: 40, right: 4 },
     );

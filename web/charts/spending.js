@@ -5,7 +5,7 @@
 /** @import { Horizon, Score } from "../lib/types.js" */
 
 import { svg } from "../lib/dom.js";
-import { hasHorizon, horizonText, RUNGS } from "../lib/rungs.js";
+import { hasHorizon, horizonText, rungsUpTo } from "../lib/rungs.js";
 import { percent } from "../lib/words.js";
 import { axes, label, levelRulers, tick } from "./axes.js";
 
@@ -91,7 +91,7 @@ function resultOf(point) {
 function rungAxis(points) {
   const ends = points.flatMap((point) => resultOf(point).interval);
   const [least, most] = [Math.floor(Math.min(...ends)), Math.ceil(Math.max(...ends))];
-  const ticks = RUNGS.filter((rung) => least <= rung && rung <= most).map(tick);
+  const ticks = rungsUpTo(most).filter((rung) => least <= rung).map(tick);
   return { ticks, span: /** @type {[number, number]} */ ([least - 0.4, most + 0.4]) };
 }
 

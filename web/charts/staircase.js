@@ -3,12 +3,11 @@
 /** @import { Horizon, Task } from "../lib/types.js" */
 
 import { h, svg } from "../lib/dom.js";
-import { intervalText, TASKS_PER_WAVE, TOP_RUNG } from "../lib/rungs.js";
+import { intervalText, namedRungs, TASKS_PER_WAVE, topOf } from "../lib/rungs.js";
 import { outcomeName } from "../lib/words.js";
 import { axes, label, legend, levelRulers, tick } from "./axes.js";
 
 const HEIGHT = 310;
-const RUNG_TICKS = [1, 5, 9, 13, 17].map(tick);
 /** A run too long for this scrolls sideways. */
 const LEAST_TASK_WIDTH = 6;
 
@@ -22,7 +21,7 @@ export function staircaseChart(run, baselines, room, linkTo) {
   const { x, y, plot, marks, viewBox } = axes(
     [width, HEIGHT],
     { ticks: waveEnds.map(tick), span: [0.5, tasks.length + 0.5] },
-    { ticks: RUNG_TICKS, span: [0.4, TOP_RUNG + 0.6] },
+    { ticks: namedRungs(run).map(tick), span: [0.4, topOf(run) + 0.6] },
     margin,
   );
   const pitch = x(2) - x(1);

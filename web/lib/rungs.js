@@ -2,9 +2,22 @@
 
 /** @import { Horizon } from "./types.js" */
 
-export const TOP_RUNG = 17;
-export const RUNGS = Array.from({ length: TOP_RUNG }, (_, index) => index + 1);
 export const TASKS_PER_WAVE = 4;
+
+/** @param {number} top */
+export function rungsUpTo(top) {
+  return Array.from({ length: top }, (_, index) => index + 1);
+}
+
+/** A retired suite has a lower one. @param {Horizon} fit */
+export function topOf(fit) {
+  return fit.curve.length;
+}
+
+/** The few rungs that an axis names. @param {Horizon} fit */
+export function namedRungs(fit) {
+  return rungsUpTo(topOf(fit)).filter((rung) => rung === 1 || rung % 5 === 0);
+}
 
 /** @template {Partial<Horizon>} T @param {T} entry @returns {entry is T & Horizon} */
 export function hasHorizon(entry) {

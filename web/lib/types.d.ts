@@ -119,6 +119,7 @@ export interface Game {
   summary: string;
   /** The fields that `new` takes. Only `GET /{game}` must give them. */
   options?: string[];
+  top_rung?: number;
 }
 
 export interface Suite {

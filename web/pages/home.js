@@ -5,7 +5,7 @@
 import { absolute, ask, listGames, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { RUNGS, TOP_RUNG } from "../lib/rungs.js";
+import { rungsUpTo } from "../lib/rungs.js";
 import { copyable, emptyState, messageOf } from "../lib/widgets.js";
 import { counted, levelName, statusName } from "../lib/words.js";
 import { viewOf } from "../views/index.js";
@@ -21,7 +21,7 @@ const TOP_ROWS = 5;
 const SUITE = "horizon";
 const RUNG_GAME = "fix-bolto";
 const PITCH = `Parlor gives it sorting puzzles that get harder while it wins and easier when it loses. \
-They stand on ${TOP_RUNG} rungs, and each rung takes a simple search twice the work of the one below. \
+They stand on rungs, and each rung takes a simple search twice the work of the one below. \
 The rung at which your agent wins half the time is its horizon: one number, on the same scale for every model.`;
 
 /** @returns {Promise<[string, Node[]]>} */
@@ -31,7 +31,7 @@ export async function homePage() {
   const content = [
     hero(games[0]),
     part("Horizons so far", topRows(), everyone),
-    part("Try a rung yourself", rungLinks()),
+    part("Try a rung yourself", rungLinks(games.find(({ id }) => id === RUNG_GAME)?.top_rung ?? 0)),
     part("Pick a game", h("div", { class: "games" }, games.map(gameCard))),
     part("Being played now", liveGames(games)),
   ];
@@ -71,10 +71,11 @@ function hero(first) {
   return h("div", { class: "hero" }, pitch, connect);
 }
 
-function rungLinks() {
-  const links = RUNGS.map((rung) => {
+/** @param {number} top */
+function rungLinks(top) {
+  const links = rungsUpTo(top).map((rung) => {
     const href = playLink({ game: RUNG_GAME, rung });
-    return h("a", { href, "aria-label": `Rung ${rung}`, style: { "--height": rung / TOP_RUNG } }, rung);
+    return h("a", { href, "aria-label": `Rung ${rung}`, style: { "--height": rung / top } }, rung);
   });
   return h("div", { class: "rung-links" }, links);
 }

@@ -44,8 +44,9 @@ function ranking(title, entries, suite) {
   const lines = entries
     .toSorted((a, b) => (b.horizon ?? b.score) - (a.horizon ?? a.score))
     .map((entry) => ("rank" in entry ? agentLine(entry, suite) : baselineLine(entry)));
-  const scores = entries.some(hasHorizon)
-    ? table(title, ["Rank", "Agent", ["Horizon, 95% interval", rungAxis()]], lines, "standings horizons")
+  const fit = entries.find(hasHorizon);
+  const scores = fit
+    ? table(title, ["Rank", "Agent", ["Horizon, 95% interval", rungAxis(fit)]], lines, "standings horizons")
     : table(title, ["Rank", "Agent", "Score, 95% interval"], lines, "standings");
   return h("div", { class: "card" }, h("p", { class: "eyebrow" }, title), scores);
 }

@@ -4,7 +4,7 @@
 /** @import { Best } from "../pages/progress.js" */
 
 import { fill, h } from "../lib/dom.js";
-import { RUNGS } from "../lib/rungs.js";
+import { rungsUpTo } from "../lib/rungs.js";
 import { iconButton } from "../lib/widgets.js";
 import { capitalized, counted } from "../lib/words.js";
 import { progressOf } from "../pages/progress.js";
@@ -29,7 +29,7 @@ export function openPicker(game, state, view, start) {
     iconButton("close", "Close", () => dialog.close()),
   );
   const choices = view.modes ? modeList(state, view.modes, choose) : levelList(state, choose);
-  fill(dialog, head, choices, game.options?.includes("rung") && rungList(state, choose));
+  fill(dialog, head, choices, game.top_rung ? rungList(state, game.top_rung, choose) : null);
   document.body.append(dialog);
   dialog.showModal();
   if (state.rung) dialog.querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
@@ -75,10 +75,10 @@ function levelList(state, choose) {
   ];
 }
 
-/** @param {State} state @param {(setup: Setup) => void} choose */
-function rungList(state, choose) {
+/** @param {State} state @param {number} top @param {(setup: Setup) => void} choose */
+function rungList(state, top, choose) {
   const { records } = progressOf(state.game, "rungs");
-  const buttons = RUNGS.map((rung) =>
+  const buttons = rungsUpTo(top).map((rung) =>
     numberButton("Rung", rung, records[rung], rung === state.rung, () => choose(anyBoardOf(rung))),
   );
   return [

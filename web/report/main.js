@@ -14,7 +14,10 @@ const entries = JSON.parse(document.getElementById("entries")?.textContent ?? "[
 for (const cell of document.querySelectorAll("[data-result]")) {
   fill(cell, resultBar(JSON.parse(cell.getAttribute("data-result") ?? "")));
 }
-for (const head of document.querySelectorAll("[data-kind=horizons] th:nth-child(2)")) head.append(rungAxis());
+for (const table of document.querySelectorAll("[data-kind=horizons]")) {
+  const first = table.querySelector("[data-result]")?.getAttribute("data-result");
+  if (first) table.querySelector("th:nth-child(2)")?.append(rungAxis(JSON.parse(first)));
+}
 
 document.querySelector(".title")?.after(...headlineCards(entries));
 document.querySelector("main")?.append(endingsCard(entries), ...entryCards(entries));

@@ -47,7 +47,8 @@ mod training;
 pub mod words;
 
 pub use about::About;
-pub use benchmark::horizon::{Bound, Fit, Horizon, RungCount};
+pub use benchmark::fit::{Fit, Scale};
+pub use benchmark::horizon::{Bound, Horizon, RungCount};
 pub use benchmark::staircase::{Place, Staircase, WAVE};
 pub use benchmark::suites::{Dealt, Suite, SuiteError, SuiteList};
 pub use boole::Mode as BooleMode;
@@ -57,6 +58,7 @@ pub use dealing::deal::{Deal, DealContext};
 use dealing::error::MAX_LEVEL;
 pub use dealing::error::{DealError, GameError};
 pub use dealing::levels::{Difficulty, LevelError, LevelFile, LevelFileError, Listed};
+pub use dealing::pace::{Pace, Unhindered, paced};
 pub use dealing::recipe::{Draw, Made, Recipe, RecipeError};
 pub use dealing::rung::{Rated, Rung, RungOutOfRange};
 pub use dealing::setup::{Setup, SetupBuilder};

@@ -13,7 +13,7 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use parlor_games::{Catalog, Horizon, Rung, Scenario, Staircase};
+use parlor_games::{Catalog, Rung, Scenario, Staircase, Suite};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -46,9 +46,10 @@ fn run_command(py: Python, args: Vec<OsString>) -> bool {
 #[pyfunction]
 fn next_wave(results: Vec<(u32, bool)>) -> PyResult<(Vec<u32>, f64)> {
     let results = results.into_iter().map(|(rung, is_won)| Rung::try_from(rung).map(|rung| (rung, is_won)));
-    let staircase = Staircase(results.collect::<Result<_, _>>().map_err(refused)?);
+    let scale = Suite::find("horizon").ok().and_then(Suite::scale).expect("the horizon is adaptive");
+    let staircase = Staircase { scale, results: results.collect::<Result<_, _>>().map_err(refused)? };
     let rungs = staircase.next_wave().map(|place| place.rung.number().into());
-    Ok((rungs.into(), Horizon::of(staircase.counts()).horizon))
+    Ok((rungs.into(), staircase.horizon().horizon))
 }
 
 #[pymodule]

@@ -14,7 +14,8 @@ use crate::runner::prompt;
 use crate::runner::wire::State;
 
 /// Of the answer to a move, all that the agent gets.
-const TOLD_OF_A_MOVE: [&str; 8] = ["ok", "event", "error", "code", "position", "state", "outcome", "score"];
+const TOLD_OF_A_MOVE: [&str; 9] =
+    ["ok", "event", "error", "code", "position", "losing_move", "state", "outcome", "score"];
 
 /// An MCP endpoint for one task.
 pub struct Port {

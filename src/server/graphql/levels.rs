@@ -88,9 +88,11 @@ impl Levels {
             let (services, setup) = (&self.services, self.setup_at(index));
             let verdict = match services.solver.solve(GAME, setup.clone()).await {
                 // A level's par is no secret: every state shows it.
-                Err(Error::SolverOff) => {
-                    services.dealer.deal(GAME, setup).await.map(|deal| pathless(deal.par, deal.par.is_none()))
-                }
+                Err(Error::SolverOff) => services
+                    .dealer
+                    .deal(GAME, setup, "")
+                    .await
+                    .map(|deal| pathless(deal.par, deal.par.is_none())),
                 verdict => verdict,
             };
             match verdict {

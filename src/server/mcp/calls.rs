@@ -84,8 +84,8 @@ async fn make_move(services: &Services, mut arguments: Arguments) -> Result<Repl
     let request = MoveRequest { is_brief_in_tasks: true, ..arguments.rest()? };
     let mut answer = services.sessions.make_move(session, &request).await?;
     answer.state.deny_solver();
-    let report = services.runs.follow_up(answer).await?.without_known_rules();
-    let next_task = report.ending.as_ref().and_then(|ending| ending.next_task.as_ref());
+    let report = services.runs.follow_up(answer).await.without_known_rules();
+    let next_task = report.ending.as_ref().and_then(|ending| ending.sequel.next_task.as_ref());
     let shown = next_task.map_or(&report.answer.state, |task| &task.state);
     Ok(Reply::of(&report)?
         .abridged(digest::of_move)

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 pub const LISTED_TASKS: usize = 40;
 
 const RESULT: [&str; 5] = ["horizon", "horizon_ci95", "horizon_bound", "score", "ci95"];
-const ABOUT: [&str; 20] = [
+const ABOUT: [&str; 21] = [
     "finished",
     "ranked",
     "id",
@@ -27,6 +27,7 @@ const ABOUT: [&str; 20] = [
     "won_at_least_once",
     "won_every_time",
     "next_task",
+    "next_step",
 ];
 const OF_A_TASK: [&str; 3] = ["outcome", "score", "actions"];
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use super::digest::LISTED_TASKS;
-use crate::bench::{MoveReport, NextTask, RunReport, RunStarted, RunTask, Scorecard, Summary};
+use crate::bench::{MoveReport, NextTask, RunReport, RunStarted, RunTask, Scorecard, Sequel, Summary};
 use crate::clock::date;
 use crate::replays::Replay;
 use crate::rules::{GameList, Rules};
@@ -90,9 +90,15 @@ impl Prose for MoveReport {
         let Some(ending) = &self.ending else { return self.answer.prose() };
         // The board of a task that has ended is of no more use.
         let (moved, outcome, score) = (happened(&self.answer), wire_name(ending.outcome), ending.score);
-        let sequel = ending.next_task.as_ref().map(Prose::prose);
+        let sequel = ending.sequel.prose();
         let sequel = sequel.or(ending.scorecard.as_ref().map(Prose::prose));
         format!("{moved}\nThe task is over: {outcome}, score {score:.2}.\n\n{}", sequel.unwrap_or_default())
+    }
+}
+
+impl Sequel {
+    fn prose(&self) -> Option<String> {
+        self.next_task.as_ref().map(Prose::prose).or(self.next_step.map(str::to_owned))
     }
 }
 
@@ -113,13 +119,13 @@ impl Prose for RunStarted {
         let deadline =
             deadline.map(|time| format!(" It is ranked, and whatever is unplayed at {time} counts as lost."));
         let (tasks, deadline) = (counted(length, "task"), deadline.unwrap_or_default());
-        format!("run: {}\n{} has {tasks}.{deadline}\n\n{first}", self.run, self.suite)
+        format!("run: {}\n{} has {tasks}. {}{deadline}\n\n{first}", self.run, self.suite, self.summary)
     }
 }
 
 impl Prose for RunReport {
     fn prose(&self) -> String {
-        let next = self.next_task.as_ref().map(|task| format!("\n\n{}", task.prose()));
+        let next = self.sequel.prose().map(|sequel| format!("\n\n{sequel}"));
         self.scorecard.prose() + &next.unwrap_or_default()
     }
 }
@@ -224,12 +230,13 @@ fn mistakes(review: &Review) -> impl Iterator<Item = String> {
 
 fn happened(answer: &MoveAnswer) -> String {
     match &answer.outcome {
-        MoveOutcome::Made { event, earlier_wins } => earlier_wins
-            .iter()
-            .chain([event])
-            .map(|event| event.detail.to_string())
-            .collect::<Vec<_>>()
-            .join(" "),
+        MoveOutcome::Made { event, earlier_wins, losing_move } => {
+            let events = earlier_wins.iter().chain([event]).map(|event| event.detail.to_string());
+            let loss = losing_move.map(|number| {
+                format!("That was move {number} of your list, and after it the board cannot be won.")
+            });
+            events.chain(loss).collect::<Vec<_>>().join(" ")
+        }
         MoveOutcome::Refused { refusal, .. } => format!("Refused: {refusal}."),
     }
 }

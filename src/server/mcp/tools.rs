@@ -136,7 +136,7 @@ fn definitions(catalog: &Catalog) -> Vec<Tool> {
         changing(tool(
             "start_benchmark",
             "Start a benchmark",
-            "Start a scored run; horizon is the main suite. Declare your tools. Returns the first task. Play it with make_move; the move that ends a task \
+            "Start a scored run; horizon is the main suite: 32 puzzles, up to 1,500 moves, often over an hour. Declare your tools. Returns the first task. Play it with make_move; the move that ends a task \
              returns next_task, and the last one the scorecard.",
             input(Some(&suite), run),
         )),

@@ -58,7 +58,7 @@ pub async fn make_move(
     JsonBody(request): JsonBody<MoveRequest>,
 ) -> Answer<MoveReport> {
     let answer = services.sessions.make_move(path.session_ref(), &request).await?;
-    Ok(Json(services.runs.follow_up(answer).await?))
+    Ok(Json(services.runs.follow_up(answer).await))
 }
 
 pub async fn fork(

@@ -71,10 +71,16 @@ impl RunTables {
         .await
     }
 
-    /// The tasks of each wave after the first, in order.
-    pub async fn waves(&self, run: RunKey) -> Result<Vec<String>> {
-        let query = sqlx::query_scalar("SELECT tasks FROM waves WHERE run = $1 ORDER BY wave").bind(run.0);
-        in_time(query.fetch_all(&self.reading)).await
+    /// The tasks of each wave from this one on, in order. The first is stored with its run.
+    pub async fn waves(&self, run: RunKey, from: usize) -> Result<Vec<String>> {
+        let query = sqlx::query_scalar("SELECT tasks FROM waves WHERE run = $1 AND wave >= $2 ORDER BY wave");
+        in_time(query.bind(run.0).bind(from as i64).fetch_all(&self.reading)).await
+    }
+
+    /// False if the run has ended.
+    pub async fn postpone_deadline(&self, run: RunKey, by: Millis) -> Result<bool> {
+        let query = sqlx::query("UPDATE runs SET deadline = deadline + $2 WHERE run = $1 AND card = ''");
+        Ok(in_time(query.bind(run.0).bind(by).execute(&self.writing)).await?.rows_affected() == 1)
     }
 
     pub async fn runs(&self, filter: RunFilter<'_>) -> Result<Vec<Run>> {

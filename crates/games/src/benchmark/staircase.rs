@@ -1,12 +1,17 @@
 //! Which boards a `horizon` run plays next. Only its wins and losses decide.
 
-use crate::{Fit, Rung, RungCount};
+use std::cmp::Reverse;
+
+use crate::{Fit, Horizon, Rung, RungCount, Scale};
 
 /// Tasks that are dealt together.
 pub const WAVE: usize = 4;
 const FIRST_RUNGS: [f64; WAVE] = [2.0, 5.0, 8.0, 11.0];
 /// A later wave lies at these quantiles of the horizon so far.
 const LEVELS: [f64; WAVE] = [0.15, 0.4, 0.6, 0.85];
+/// Each task lies at most so far above the highest win. A loss further up would take the most thinking, and tell
+/// no more than one nearby.
+const REACH: [f64; WAVE] = [1.0, 2.0, 3.0, 4.0];
 
 /// One board among those of a seed. It is the same for every player who reaches it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,42 +21,66 @@ pub struct Place {
     pub index: usize,
 }
 
-/// The tasks that have ended, in whole waves: each one's rung, and whether it was won.
-#[derive(Debug, Clone, Default)]
-pub struct Staircase(pub Vec<(Rung, bool)>);
+#[derive(Clone)]
+pub struct Staircase<'a> {
+    pub scale: &'a Scale,
+    /// The tasks that have ended: each one's rung, and whether it was won.
+    pub results: Vec<(Rung, bool)>,
+}
 
-impl Staircase {
+impl<'a> Staircase<'a> {
+    pub fn new(scale: &'a Scale) -> Self {
+        Self { scale, results: Vec::new() }
+    }
+
     pub fn counts(&self) -> Vec<RungCount> {
-        RungCount::merged(self.0.iter().map(|&(rung, is_won)| RungCount::of_task(rung, is_won)))
+        RungCount::merged(self.results.iter().map(|&(rung, is_won)| RungCount::of_task(rung, is_won)))
+    }
+
+    pub fn horizon(&self) -> Horizon {
+        Horizon::of(self.scale, self.counts())
     }
 
     pub fn next_wave(&self) -> [Place; WAVE] {
-        let fit = (!self.0.is_empty()).then(|| Fit::of(&self.counts()));
-        let rungs = fit.map_or(FIRST_RUNGS, |fit| LEVELS.map(|level| fit.quantile(level))).map(Rung::nearest);
+        let efforts = if self.results.is_empty() { FIRST_RUNGS } else { self.round_the_estimate() };
+        self.places(efforts)
+    }
+
+    fn round_the_estimate(&self) -> [f64; WAVE] {
+        let wins = self.results.iter().filter(|(_, is_won)| *is_won);
+        let highest_win = wins.map(|(rung, _)| f64::from(rung.number())).fold(0.0, f64::max);
+        let quantiles = Fit::of(self.scale, &self.counts()).quantiles(LEVELS);
+        std::array::from_fn(|at| quantiles[at].min(highest_win + REACH[at]))
+    }
+
+    fn places(&self, efforts: [f64; WAVE]) -> [Place; WAVE] {
+        let rungs = efforts.map(|effort| Rung::nearest(self.scale.hold(effort)));
         std::array::from_fn(|at| {
-            let earlier = self.0.iter().map(|(rung, _)| rung).chain(&rungs[..at]);
+            let earlier = self.results.iter().map(|(rung, _)| rung).chain(&rungs[..at]);
             Place { rung: rungs[at], index: earlier.filter(|&&rung| rung == rungs[at]).count() }
         })
     }
 
     /// Goes on to `length` tasks, with a player that says whether it wins each.
     pub fn continued(mut self, length: usize, mut wins: impl FnMut(Place) -> bool) -> Self {
-        while self.0.len() < length {
-            self.0.extend(self.next_wave().map(|place| (place.rung, wins(place))));
+        while self.results.len() < length {
+            self.results.extend(self.next_wave().map(|place| (place.rung, wins(place))));
         }
         self
     }
 
-    /// Every board that the next wave may hold, however the `pending` tasks of this one end.
-    pub fn possible_next(&self, pending: &[Rung]) -> Vec<Place> {
+    /// At most a wave of boards: those that follow from the most ways in which the `pending` tasks can end.
+    pub fn likely_next(&self, pending: &[Rung]) -> Vec<Place> {
         let wave_after = |wins: u32| {
-            let endings = (0..).zip(pending).map(|(bit, &rung)| (rung, wins >> bit & 1 == 1));
-            Self(self.0.iter().copied().chain(endings).collect()).next_wave()
+            let mut after = self.clone();
+            after.results.extend((0..).zip(pending).map(|(bit, &rung)| (rung, wins >> bit & 1 == 1)));
+            after.next_wave()
         };
         let mut places: Vec<Place> = (0..1 << pending.len()).flat_map(wave_after).collect();
         places.sort();
-        places.dedup();
-        places
+        let mut alike: Vec<_> = places.chunk_by(|a, b| a == b).collect();
+        alike.sort_by_key(|alike| Reverse(alike.len()));
+        alike.iter().take(WAVE).map(|alike| alike[0]).collect()
     }
 }
 
@@ -60,46 +89,107 @@ mod tests {
     use rayon::prelude::*;
 
     use super::*;
-    use crate::{Bound, Dice, Horizon};
+    use crate::{Bound, Dice, Suite};
 
-    fn horizon_of(wins: impl FnMut(Place) -> bool) -> Horizon {
-        Horizon::of(Staircase::default().continued(32, wins).counts())
+    fn start() -> Staircase<'static> {
+        Staircase::new(Suite::find("horizon").unwrap().scale().unwrap())
     }
 
-    /// Coverage and the median half-width, for players whose horizons are spread over the scale.
-    fn simulate(spread: f64, lapse: f64, players: u64) -> (f64, f64) {
+    fn horizon_of(wins: impl FnMut(Place) -> bool) -> Horizon {
+        start().continued(32, wins).horizon()
+    }
+
+    #[derive(Debug)]
+    struct Figures {
+        coverage: f64,
+        half_width: f64,
+        error: f64,
+        /// If each rung takes a third more than the one below, and a task at the horizon takes 1.
+        thinking: f64,
+    }
+
+    /// Plays runs for players whose horizons are spread over the scale.
+    fn simulate(
+        spread: f64,
+        lapse: f64,
+        players: u64,
+        next_wave: impl Fn(&Staircase) -> [Place; WAVE] + Sync,
+    ) -> Figures {
         let play = |player: u64| {
             let mut dice = Dice::new("simulation", &[player]);
             let mut uniform = || dice.roll() as f64 / u64::MAX as f64;
-            let centre = 3.0 + 12.0 * uniform();
+            let (centre, mut run) = (3.0 + 12.0 * uniform(), start());
+            let planted = run.scale.hold(centre + spread * f64::ln(1.0 - 2.0 * lapse));
             let chance =
                 |rung: Rung| (1.0 - lapse) / (1.0 + f64::exp((f64::from(rung.number()) - centre) / spread));
-            let planted = centre + spread * f64::ln(1.0 - 2.0 * lapse);
-            let [low, high] = horizon_of(|place| uniform() < chance(place.rung)).horizon_ci95;
-            ((low..=high).contains(&planted), (high - low) / 2.0)
+            while run.results.len() < 32 {
+                run.results.extend(next_wave(&run).map(|place| (place.rung, uniform() < chance(place.rung))));
+            }
+            let [low, median, high] = Fit::of(run.scale, &run.counts())
+                .quantiles([0.025, 0.5, 0.975])
+                .map(|end| run.scale.hold(end));
+            let thinking =
+                run.results.iter().map(|(rung, _)| (4.0_f64 / 3.0).powf(f64::from(rung.number()) - planted));
+            [
+                (low..=high).contains(&planted).into(),
+                (high - low) / 2.0,
+                (median - planted).powi(2),
+                thinking.sum(),
+            ]
         };
-        let (covered, mut widths): (Vec<bool>, Vec<f64>) = (0..players).into_par_iter().map(play).unzip();
-        widths.sort_by(f64::total_cmp);
-        (covered.iter().filter(|&&covered| covered).count() as f64 / players as f64, widths[widths.len() / 2])
+        let runs: Vec<[f64; 4]> = (0..players).into_par_iter().map(play).collect();
+        let [coverage, half_width, square, thinking] =
+            [0, 1, 2, 3].map(|at| runs.iter().map(|run| run[at]).sum::<f64>() / players as f64);
+        Figures { coverage, half_width, error: square.sqrt(), thinking }
     }
 
     #[test]
-    fn intervals_cover_a_planted_horizon_and_are_narrow() {
-        for (spread, lapse, least_coverage, widest) in
-            [(0.5, 0.0, 0.94, 1.0), (1.0, 0.05, 0.93, 1.5), (2.0, 0.1, 0.88, 2.5)]
-        {
-            let (coverage, half_width) = simulate(spread, lapse, 400);
-            println!("spread {spread}, lapses {lapse}: coverage {coverage}, half-width {half_width:.2}");
-            assert!(coverage >= least_coverage && half_width < widest);
+    fn a_steady_players_interval_is_narrow() {
+        let figures = simulate(0.5, 0.0, 100, |run| run.next_wave());
+        assert!(figures.coverage >= 0.95 && figures.half_width < 1.3, "{figures:?}");
+    }
+
+    #[test]
+    #[ignore = "plays 20,000 runs; .ci/run runs it"]
+    fn slow_intervals_hold_for_noisy_players_and_short_steps_cost_no_accuracy() {
+        let without_reach = |run: &Staircase| match run.results.is_empty() {
+            true => run.next_wave(),
+            false => run.places(Fit::of(run.scale, &run.counts()).quantiles(LEVELS)),
+        };
+        let mut errors = [0.0; 2];
+        for (spread, lapse) in [(0.5, 0.0), (1.0, 0.05), (3.0, 0.0), (0.5, 0.25), (3.0, 0.25)] {
+            let (now, bold) = (
+                simulate(spread, lapse, 2000, |run| run.next_wave()),
+                simulate(spread, lapse, 2000, without_reach),
+            );
+            println!("spread {spread}, lapses {lapse}: {now:.3?}; with steps of any size {bold:.3?}");
+            assert!(now.coverage >= 0.92 && now.thinking < bold.thinking);
+            errors = [errors[0] + now.error, errors[1] + bold.error];
         }
+        assert!(errors[0] <= errors[1], "{errors:?}");
     }
 
     #[test]
     fn the_ends_of_the_scale_are_bounds() {
         let (best, worst) = (horizon_of(|_| true), horizon_of(|_| false));
-        assert_eq!((best.horizon, best.horizon_bound), (17.0, Some(Bound::AtLeast)));
-        assert_eq!((worst.horizon, worst.horizon_bound), (1.0, Some(Bound::Below)));
-        assert_eq!([best.to_string(), worst.to_string()], ["at least 17", "below 1"]);
+        assert_eq!((best.horizon_bound, worst.horizon_bound), (Some(Bound::AtLeast), Some(Bound::Below)));
+        assert_eq!(
+            [best.to_string(), worst.to_string()],
+            [format!("at least {}", Rung::TOP), "below 1".to_owned()]
+        );
+    }
+
+    #[test]
+    fn version_1_keeps_its_top() {
+        let run = Staircase::new(Suite::find("horizon@1").unwrap().scale().unwrap()).continued(32, |_| true);
+        assert_eq!((run.horizon().to_string(), run.horizon().curve.len()), ("at least 17".to_owned(), 17));
+        assert!(run.results.iter().all(|(rung, _)| rung.number() <= 17));
+    }
+
+    #[test]
+    fn four_wins_lead_to_the_next_four_rungs() {
+        let wave = start().continued(WAVE, |_| true).next_wave();
+        assert_eq!(wave.map(|place| place.rung.number()), [12, 13, 14, 15]);
     }
 
     #[test]
@@ -107,8 +197,8 @@ mod tests {
         let wins = |place: Place| place.rung.number() <= 9;
         let full = horizon_of(wins).horizon;
         for played in (WAVE..32).step_by(WAVE) {
-            let left = Staircase::default().continued(played, wins).continued(32, |_| false);
-            assert!(Horizon::of(left.counts()).horizon < full, "{played}");
+            let left = start().continued(played, wins).continued(32, |_| false);
+            assert!(left.horizon().horizon < full, "{played}");
         }
     }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::words::{either, excerpt};
 use crate::{
     AnyGame, Baseline, Catalog, Deal, DealContext, Dice, Difficulty, Goal, Made, Outcome, Place, Play,
-    PlayOptions, Recipe, Setup, Split, Task, TaskDeal, Terms,
+    PlayOptions, Recipe, Scale, Setup, Split, Task, TaskDeal, Terms,
 };
 
 const SOUND: &str = "the suites are sound, as their test shows";
@@ -29,10 +29,10 @@ pub struct Suite {
     /// Its name and version, such as `core@2`.
     id: String,
     #[serde(default)]
-    summary: String,
+    pub summary: String,
     pub ranked: bool,
-    #[serde(default)]
-    adaptive: bool,
+    /// Set on an adaptive suite.
+    scale: Option<Scale>,
     /// Set on a retired version, whose runs are stored but cannot be started.
     successor: Option<String>,
     /// What seeds its boards, if that is not its id.
@@ -148,7 +148,11 @@ impl Suite {
 
     /// Whether a [`Staircase`] chooses its boards, which [`Self::deal_place`] deals.
     pub fn is_adaptive(&self) -> bool {
-        self.adaptive
+        self.scale.is_some()
+    }
+
+    pub fn scale(&self) -> Option<&Scale> {
+        self.scale.as_ref()
     }
 
     /// The version that says which boards this one has.
@@ -354,7 +358,7 @@ mod tests {
             let Dealt { task: TaskDeal { deal, goal, terms }, fingerprint, effort, .. } =
                 suite.deal_place(&catalog, 1, Place { rung, index: 0 });
             assert!((effort.unwrap() - f64::from(number)).abs() <= 0.5);
-            assert!(rung.has_few_boards() || Split::of(fingerprint) == Split::Test);
+            assert_eq!(Split::of(fingerprint), Split::Test);
             format!("{rung} {:.2} {goal:?} actions={} {}\n", effort.unwrap(), terms.max_actions, deal.board)
         };
         insta::assert_snapshot!(name, rungs.map(describe).collect::<String>());
@@ -362,13 +366,13 @@ mod tests {
 
     #[test]
     fn the_rungs_are_pinned() {
-        pin_rungs("horizon@1", 1..=14);
+        pin_rungs("horizon@2", 1..=14);
     }
 
     #[test]
     #[ignore = "the top rungs take seconds each; .ci/run runs it"]
     fn slow_the_top_rungs_are_pinned() {
-        pin_rungs("horizon@1-top", 15..=Rung::TOP.number().into());
+        pin_rungs("horizon@2-top", 15..=Rung::TOP.number().into());
     }
 
     #[test]

@@ -5,6 +5,7 @@ pub mod deal;
 pub mod document;
 pub mod error;
 pub mod levels;
+pub mod pace;
 pub mod recipe;
 pub mod rung;
 pub mod setup;

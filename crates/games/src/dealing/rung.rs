@@ -16,8 +16,8 @@ pub struct RungOutOfRange;
 pub struct Rung(u8);
 
 impl Rung {
-    /// A wave of the next rung would too often take longer to deal than an MCP client waits.
-    pub const TOP: Self = Self(17);
+    /// A wave of the next rung would take minutes to deal.
+    pub const TOP: Self = Self(20);
 
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         (1..=Self::TOP.0).map(Self)
@@ -31,14 +31,14 @@ impl Rung {
         self.0
     }
 
-    /// Such a rung ignores the split, may start part-played, and may repeat a board.
+    /// Such a rung may start part-played, and may repeat a board.
     pub fn has_few_boards(self) -> bool {
         self.0 <= 3
     }
 
     /// Whether a deal may take longer than a player would notice.
     pub fn is_slow_to_deal(self) -> bool {
-        self.0 > 10
+        self.0 > 12
     }
 }
 

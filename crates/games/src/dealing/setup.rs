@@ -99,7 +99,7 @@ impl SetupBuilder {
         self
     }
 
-    /// In place of a level, in Fix Bolto and Color Sort: a rung of the `horizon` suite's scale, from 1 to 17.
+    /// In place of a level, in Fix Bolto and Color Sort: a rung of the `horizon` suite's scale, from 1.
     pub fn rung(mut self, rung: impl Into<Option<u32>>) -> Self {
         self.0.rung = rung.into();
         self

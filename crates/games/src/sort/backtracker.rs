@@ -4,15 +4,19 @@
 //! chance, and never returns to a position. Rungs and stored horizons rest on its every choice, so nothing
 //! that it does may change. That is why it shares no code with the solver, which is free to improve.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::iter;
 
+use super::board::Board;
 use super::fingerprint::mix;
-use super::solver::{MAX_COLORS, MAX_TUBES, Rules, lower_bound};
+use super::key_set::KeySet;
+use super::solver::{MAX_COLORS, Rules, lower_bound};
+use crate::dealing::pace::Pace;
 
 /// A move as (from, to), counted from 0.
 pub type Pour = (u8, u8);
+
+/// A search asks whether it should go on after this many positions, which take about a millisecond.
+const POSITIONS_PER_CHECK: u64 = 1 << 13;
 
 /// One search that found a win.
 pub struct Win {
@@ -21,212 +25,257 @@ pub struct Win {
     pub line: Vec<Pour>,
 }
 
+/// An index into [`Backtracker::stacks`]. The same stack with one more item has the next one.
+type StackId = u16;
+const EMPTY: StackId = 0;
+
 /// A top run, and what it rests on. Nothing lands on another colour, so that has been there from the start.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy)]
 struct Stack {
-    /// An index into [`Backtracker::covered`].
-    beneath: u16,
+    key: u64,
+    beneath: StackId,
     color: u8,
     run: u8,
-    height: u8,
+    room: u8,
 }
 
-impl Stack {
-    fn is_pure(self) -> bool {
-        self.run == self.height
-    }
+/// A bit for each place on the board.
+type Places = u32;
+/// Arrays of this length need no check of a masked index.
+const SLOTS: usize = Places::BITS as usize;
 
-    fn key(self) -> u64 {
-        mix(0, u64::from(self.beneath) << 16 | u64::from(self.color) << 8 | u64::from(self.run))
-    }
+fn slot(index: u8) -> usize {
+    usize::from(index) % SLOTS
 }
 
-/// A bit for each stack.
-type Stacks = u32;
-
-fn members(mut stacks: Stacks) -> impl Iterator<Item = u8> {
+fn members(mut places: Places) -> impl Iterator<Item = u8> {
     iter::from_fn(move || {
-        let next = (stacks != 0).then(|| stacks.trailing_zeros() as u8);
-        stacks &= stacks.wrapping_sub(1);
+        let next = (places != 0).then(|| places.trailing_zeros() as u8);
+        places &= places.wrapping_sub(1);
         next
     })
 }
 
 /// The stacks, and what follows from them, kept up to date pour by pour.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Position {
-    capacity: u8,
-    stacks: [Stack; MAX_TUBES],
-    showing: [Stacks; MAX_COLORS],
-    empty: Stacks,
-    mixed: Stacks,
-    /// Neither empty nor full.
-    open: Stacks,
+    stacks: [StackId; SLOTS],
+    /// For each colour, where it is on top. Empty stacks show [`NO_COLOR`].
+    showing: [Places; SLOTS],
     /// For each colour, the stacks that it is at the bottom of, less those that it must fill.
-    spare_bottoms: [i8; MAX_COLORS],
+    spare_bottoms: [i8; SLOTS],
+    mixed: Places,
+    with_room: Places,
+    /// Their colour shows elsewhere too.
+    paired: Places,
+    bound: u32,
+    /// The sum of the stacks' keys, which ignores their order.
+    key: u64,
 }
+
+const NO_COLOR: u8 = MAX_COLORS as u8;
 
 impl Position {
-    /// Enters a stack in the sets that it belongs to, or takes it out of them.
     #[inline(always)]
-    fn toggle(&mut self, index: u8) {
-        let stack = self.stacks[usize::from(index)];
-        let bit = |is_member: bool| Stacks::from(is_member) << index;
-        self.showing[usize::from(stack.color)] ^= bit(stack.height > 0);
-        self.empty ^= bit(stack.height == 0);
-        self.mixed ^= bit(!stack.is_pure());
-        self.open ^= bit(stack.height > 0 && stack.height < self.capacity);
-    }
-
-    #[inline(always)]
-    fn put(&mut self, index: u8, stack: Stack) {
-        self.toggle(index);
-        let old = std::mem::replace(&mut self.stacks[usize::from(index)], stack);
-        self.toggle(index);
-        self.spare_bottoms[usize::from(stack.color)] += i8::from(old.height == 0);
-        self.spare_bottoms[usize::from(old.color)] -= i8::from(stack.height == 0);
-    }
-
-    /// Lists the pours that lead to another position, and whether each lowers the bound. None raises it.
-    #[inline(always)]
-    fn list_pours(&self, pours: &mut Vec<(Pour, bool)>) {
-        let at = |index: u8| self.stacks[usize::from(index)];
-        let spare_bottoms = |stack: Stack| self.spare_bottoms[usize::from(stack.color)];
-        for to in members(self.open) {
-            for from in members(self.showing[usize::from(at(to).color)] & !(1 << to)) {
-                let clears_run = at(from).run <= self.capacity - at(to).height;
-                pours.push(((from, to), clears_run && (!at(from).is_pure() || spare_bottoms(at(from)) > 0)));
-            }
+    fn put(&mut self, place: u8, id: StackId, old: Stack, new: Stack) {
+        let bit: Places = 1 << slot(place);
+        let set = |places: &mut Places, is_member: bool| {
+            *places = *places & !bit | Places::from(is_member) << slot(place)
+        };
+        self.stacks[slot(place)] = id;
+        set(&mut self.mixed, new.beneath != EMPTY);
+        set(&mut self.with_room, new.room > 0);
+        for color in [old.color, new.color] {
+            let showing = &mut self.showing[slot(color)];
+            *showing ^= bit;
+            let is_paired = *showing & showing.wrapping_sub(1) != 0;
+            self.paired = self.paired & !*showing | if is_paired { *showing } else { 0 };
         }
-        if let Some(to) = members(self.empty).next() {
-            pours.extend(members(self.mixed).map(|from| ((from, to), spare_bottoms(at(from)) < 0)));
-        }
+        self.spare_bottoms[slot(new.color)] += i8::from(old.run == 0);
+        self.spare_bottoms[slot(old.color)] -= i8::from(new.run == 0);
     }
 }
 
-/// A pour on the line that is being tried, with what is needed to take it back.
-struct Step {
-    pour: Pour,
-    before: [Stack; 2],
+/// A pour that has yet to be tried.
+#[derive(Clone, Copy)]
+struct Choice {
     key: u64,
-    bound: u32,
-    /// How many pours were waiting before those of the position that it leads to.
-    waiting: usize,
+    after: [StackId; 2],
+    pour: Pour,
+    /// It lowers the bound. None raises it.
+    gains: bool,
+    /// It is known to lead to a position that has been visited.
+    is_stale: bool,
+}
+
+/// A position on the line that is being tried.
+#[derive(Clone, Copy, Default)]
+struct Step {
+    position: Position,
+    /// What led here.
+    pour: Pour,
+    /// Its choices are those from this one on.
+    first_choice: usize,
+    gaining: usize,
+    fresh: usize,
 }
 
 pub struct Backtracker {
     start: Position,
-    bound: u32,
-    /// What a stack can be once its top run is gone. The first is the empty stack.
-    covered: Vec<Stack>,
-    /// The keys of the positions visited. Two of a million share one with a chance of 1 in 30 million.
-    seen: HashSet<u64, BuildHasherDefault<AlreadyHashed>>,
+    /// All that a stack of this board can become.
+    stacks: Vec<Stack>,
+    /// For each colour, the stack that holds only one item of it.
+    singles: [StackId; SLOTS],
 }
 
 impl Backtracker {
-    /// Stacks are listed bottom first, and each colour's count is a multiple of the capacity.
-    pub fn new(capacity: usize, stacks: &[&[u8]]) -> Self {
-        let mut start = Position { capacity: capacity as u8, ..Position::default() };
-        let (mut covered, mut counts) = (vec![Stack::default()], [0; MAX_COLORS]);
-        for (index, items) in (0..).zip(stacks) {
-            let mut top = Stack::default();
+    /// Each colour's count must be a multiple of the capacity.
+    pub fn on(board: &Board) -> Self {
+        let (capacity, stacks) = (board.capacity(), &board.stacks().collect::<Vec<_>>());
+        let empty = Stack { key: 0, beneath: EMPTY, color: NO_COLOR, run: 0, room: capacity as u8 };
+        let start = Position { bound: lower_bound(Rules::Pour, capacity, stacks), ..Position::default() };
+        let (mut player, mut counts) =
+            (Self { start, stacks: vec![empty], singles: [EMPTY; SLOTS] }, [0; SLOTS]);
+        player.start.showing[slot(NO_COLOR)] = (1 << stacks.len()) - 1;
+        for (place, items) in (0..).zip(stacks) {
+            let mut top = EMPTY;
             for run in items.chunk_by(|a, b| a == b) {
-                // Equal stacks must have equal keys, since the order of stacks is ignored.
-                let beneath = covered.iter().position(|&known| known == top).unwrap_or_else(|| {
-                    covered.push(top);
-                    covered.len() - 1
-                });
-                let (color, run) = (run[0], run.len() as u8);
-                top = Stack { beneath: beneath as u16, color, run, height: top.height + run };
-                counts[usize::from(color)] += usize::from(run);
+                player.singles[slot(run[0])] = player.one_on(EMPTY, run[0]);
+                top = player.one_on(top, run[0]) + run.len() as StackId - 1;
+                counts[slot(run[0])] += run.len();
             }
-            start.stacks[usize::from(index)] = top;
-            start.toggle(index);
-            items.first().into_iter().for_each(|&color| start.spare_bottoms[usize::from(color)] += 1);
+            let stack = player.stack(top);
+            player.start.put(place, top, empty, stack);
+            player.start.key = player.start.key.wrapping_add(stack.key);
         }
-        for (spare, count) in start.spare_bottoms.iter_mut().zip(counts) {
-            *spare -= (count / capacity) as i8;
-        }
-        Self { start, bound: lower_bound(Rules::Pour, capacity, stacks), covered, seen: HashSet::default() }
+        player.start.spare_bottoms = counts.map(|count| -((count / capacity) as i8));
+        stacks
+            .iter()
+            .filter_map(|items| items.first())
+            .for_each(|&color| player.start.spare_bottoms[slot(color)] += 1);
+        player
     }
 
-    /// One try, whose ties `luck` breaks. It gives up rather than visit more than `budget` positions.
-    pub fn search(&mut self, mut luck: u64, budget: u64) -> Option<Win> {
-        let (mut position, mut line, mut pours) = (self.start.clone(), Vec::<Step>::new(), Vec::new());
-        // A sum ignores the order of the stacks.
-        let (mut key, mut bound) =
-            (position.stacks.map(Stack::key).into_iter().fold(0, u64::wrapping_add), self.bound);
-        self.seen.clear();
-        self.seen.insert(key);
-        position.list_pours(&mut pours);
-        while bound > 0 {
-            let waiting = line.last().map_or(0, |step| step.waiting);
-            let Some((pour @ (from, to), gains)) = take_best(&mut pours, waiting, &mut luck) else {
-                let step = line.pop()?;
-                position.put(step.pour.0, step.before[0]);
-                position.put(step.pour.1, step.before[1]);
-                (key, bound) = (step.key, step.bound);
-                continue;
-            };
-            let before = [from, to].map(|index| position.stacks[usize::from(index)]);
-            let after = self.pour(before);
-            let sum = |[source, target]: [Stack; 2]| source.key().wrapping_add(target.key());
-            let next_key = key.wrapping_sub(sum(before)).wrapping_add(sum(after));
-            if !self.seen.insert(next_key) {
-                continue;
-            }
-            if self.seen.len() as u64 > budget {
-                return None;
-            }
-            line.push(Step { pour, before, key, bound, waiting: pours.len() });
-            position.put(from, after[0]);
-            position.put(to, after[1]);
-            (key, bound) = (next_key, bound - u32::from(gains));
-            position.list_pours(&mut pours);
-        }
-        Some(Win { visited: self.seen.len() as u64, line: line.iter().map(|step| step.pour).collect() })
+    /// The stack that has one item on another. Equal stacks have one id, since the order of stacks is ignored.
+    fn one_on(&mut self, beneath: StackId, color: u8) -> StackId {
+        let is_it = |stack: &Stack| (stack.beneath, stack.color) == (beneath, color);
+        let id = self.stacks.iter().position(is_it).unwrap_or_else(|| {
+            let (first, room) = (self.stacks.len(), self.stack(beneath).room);
+            let stack =
+                |run: u8| Stack { key: mix(first as u64, run.into()), beneath, color, run, room: room - run };
+            self.stacks.extend((1..=room).map(stack));
+            first
+        });
+        id as StackId
     }
 
     #[inline(always)]
-    fn pour(&self, [source, target]: [Stack; 2]) -> [Stack; 2] {
-        let count = source.run.min(self.start.capacity - target.height);
-        let left = match source.run - count {
-            0 => self.covered[usize::from(source.beneath)],
-            run => Stack { run, height: source.height - count, ..source },
+    fn stack(&self, id: StackId) -> Stack {
+        self.stacks[usize::from(id)]
+    }
+
+    /// One try, whose ties `luck` breaks. It gives up rather than visit more than `budget` positions, or when
+    /// `pace` stops it.
+    pub fn search(&self, mut luck: u64, budget: u64, pace: &dyn Pace) -> Option<Win> {
+        let (mut seen, mut choices, mut visited) = (KeySet::new(), Vec::new(), 1);
+        let (mut line, mut depth) = (vec![Step { position: self.start, ..Step::default() }], 0);
+        seen.insert(self.start.key);
+        self.list_choices(&mut line[0], &seen, &mut choices);
+        while line[depth].position.bound > 0 {
+            let choice = loop {
+                let step = &mut line[depth];
+                if step.fresh == 0 {
+                    // Taking each of the rest, and then finding none, would only have used up luck.
+                    luck = luck.wrapping_add((choices.len() - step.first_choice) as u64 + 1);
+                    choices.truncate(step.first_choice);
+                    depth = depth.checked_sub(1)?;
+                    continue;
+                }
+                luck = luck.wrapping_add(1);
+                let choice = step.take_best(&mut choices, luck);
+                if seen.insert(choice.key) {
+                    break choice;
+                }
+            };
+            visited += 1;
+            if visited > budget || visited % POSITIONS_PER_CHECK == 0 && !pace.goes_on() {
+                return None;
+            }
+            depth += 1;
+            if depth == line.len() {
+                line.push(Step::default());
+            }
+            let [.., parent, step] = &mut line[..=depth] else { unreachable!("a step has a parent") };
+            (step.position, step.pour) = (parent.position, choice.pour);
+            for (place, id) in [choice.pour.0, choice.pour.1].into_iter().zip(choice.after) {
+                step.position.put(place, id, self.stack(parent.position.stacks[slot(place)]), self.stack(id));
+            }
+            (step.position.key, step.position.bound) =
+                (choice.key, parent.position.bound - u32::from(choice.gains));
+            self.list_choices(step, &seen, &mut choices);
+        }
+        Some(Win { visited, line: line[1..=depth].iter().map(|step| step.pour).collect() })
+    }
+
+    /// Lists the pours that lead to another position.
+    #[inline(always)]
+    fn list_choices(&self, step: &mut Step, seen: &KeySet, choices: &mut Vec<Choice>) {
+        let (position, first_choice) = (&step.position, choices.len());
+        let (mut gaining, mut fresh) = (0, 0);
+        let mut offer = |pour: Pour, before: [Stack; 2], after: [StackId; 2], gains: bool| {
+            let sum = |[source, target]: [Stack; 2]| source.key.wrapping_add(target.key);
+            let key =
+                position.key.wrapping_sub(sum(before)).wrapping_add(sum(after.map(|id| self.stack(id))));
+            let is_stale = seen.surely_has(key);
+            (gaining, fresh) = (gaining + usize::from(gains), fresh + usize::from(!is_stale));
+            choices.push(Choice { key, after, pour, gains, is_stale });
         };
-        [
-            left,
-            Stack { color: source.color, run: target.run + count, height: target.height + count, ..target },
-        ]
+        let (at, empty) = (|place: u8| position.stacks[slot(place)], position.showing[slot(NO_COLOR)]);
+        for to in members(position.with_room & position.paired & !empty) {
+            let target = self.stack(at(to));
+            let has_spare_bottom = position.spare_bottoms[slot(target.color)] > 0;
+            for from in members(position.showing[slot(target.color)] & !(1 << to)) {
+                let source = self.stack(at(from));
+                let (clears_run, count) =
+                    (source.run <= target.room, StackId::from(source.run.min(target.room)));
+                let left = std::hint::select_unpredictable(clears_run, source.beneath, at(from) - count);
+                let gains = clears_run & ((source.beneath != EMPTY) | has_spare_bottom);
+                offer((from, to), [source, target], [left, at(to) + count], gains);
+            }
+        }
+        if let Some(to) = members(empty).next() {
+            for from in members(position.mixed) {
+                let source = self.stack(at(from));
+                let poured = self.singles[slot(source.color)] + StackId::from(source.run) - 1;
+                let gains = position.spare_bottoms[slot(source.color)] < 0;
+                offer((from, to), [source, self.stack(EMPTY)], [source.beneath, poured], gains);
+            }
+        }
+        (step.first_choice, step.gaining, step.fresh) = (first_choice, gaining, fresh);
     }
 }
 
-/// Removes one of the pours from `first` on: any that lowers the bound, or failing that any other.
-#[inline(always)]
-fn take_best(pours: &mut Vec<(Pour, bool)>, first: usize, luck: &mut u64) -> Option<(Pour, bool)> {
-    let options = &pours[first..];
-    let gaining = options.iter().filter(|(_, gains)| *gains).count();
-    let tied = if gaining > 0 { gaining } else { options.len() };
-    *luck = luck.wrapping_add(1);
-    let choice = ((mix(0, *luck) >> 32) * tied as u64) >> 32;
-    let mut places = (first..).zip(options).filter(|(_, (_, gains))| *gains || gaining == 0);
-    let (place, _) = places.nth(choice as usize)?;
-    Some(pours.swap_remove(place))
-}
-
-#[derive(Default)]
-struct AlreadyHashed(u64);
-
-impl Hasher for AlreadyHashed {
-    fn write(&mut self, _: &[u8]) {
-        unreachable!("only keys are hashed")
-    }
-
-    fn write_u64(&mut self, key: u64) {
-        self.0 = key;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
+impl Step {
+    /// Removes one of its choices: any that lowers the bound, or failing that any other.
+    #[inline(always)]
+    fn take_best(&mut self, choices: &mut Vec<Choice>, luck: u64) -> Choice {
+        let own = &choices[self.first_choice..];
+        let pick = |tied: usize| (((mix(0, luck) >> 32) * tied as u64) >> 32) as usize;
+        let place = match self.gaining {
+            0 => pick(own.len()),
+            gaining => {
+                let (wanted, mut passed) = (pick(gaining), 0);
+                own.iter()
+                    .take_while(|choice| {
+                        passed += usize::from(choice.gains);
+                        passed <= wanted
+                    })
+                    .count()
+            }
+        };
+        let choice = choices.swap_remove(self.first_choice + place);
+        self.gaining -= usize::from(choice.gains);
+        self.fresh -= usize::from(!choice.is_stale);
+        choice
     }
 }

@@ -2,9 +2,12 @@
 
 mod backtracker;
 mod board;
+mod climb;
+mod effort;
 mod fingerprint;
 mod fix_bolto;
 mod generator;
+mod key_set;
 mod palette;
 mod picture;
 mod reader;

@@ -1,22 +1,26 @@
 //! Which boards each rung holds. Changing anything here changes boards that stored horizons rest on.
-//!
-//! Hard boards are rare among shuffles, and large. So a deal climbs: it swaps two items, keeps the result if it
-//! is harder, and stops on reaching the rung. That finds hard boards that are still short to read.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::backtracker::{Backtracker, Win};
-use super::board::{Board, top_run};
+use super::board::Board;
+use super::climb::Climb;
+use super::effort::{TRIES, Tries};
 use super::fingerprint::fingerprint;
 use super::generator::Shape;
-use super::palette::Palette;
 use super::transfer::Transfer;
 use super::variant::Variant;
+use crate::dealing::pace::{self, Unhindered};
 use crate::{Dice, Outlook, Rated, Rung, Split};
 
-/// For each rung: the colours and the capacity of its shapes. Each has two empty stacks.
-const SHAPES: [[(usize, usize); 2]; Rung::TOP.number() as usize] = [
-    [(2, 4), (3, 4)],
-    [(2, 4), (3, 4)],
-    [(3, 4), (4, 4)],
+/// For the lowest rungs: the colours, capacity and empty stacks that a board may have. A shape has only a few
+/// boards that are one move from a win, so rung 1 needs many shapes.
+const LOW_SHAPES: [[RangeInclusive<usize>; 3]; 3] =
+    [[2..=6, 3..=8, 1..=3], [2..=4, 4..=5, 2..=2], [3..=4, 4..=4, 2..=2]];
+
+/// For each further rung: the colours and the capacity of its shapes. Each has two empty stacks.
+const SHAPES: [[(usize, usize); 2]; Rung::TOP.number() as usize - LOW_SHAPES.len()] = [
     [(4, 5), (5, 4)],
     [(5, 6), (6, 5)],
     [(6, 6), (7, 5)],
@@ -31,30 +35,31 @@ const SHAPES: [[(usize, usize); 2]; Rung::TOP.number() as usize] = [
     [(13, 6), (15, 5)],
     [(12, 8), (14, 6)],
     [(14, 8), (16, 6)],
+    // Tall stacks reach these efforts in half the time that more colours do.
+    [(13, 10), (15, 8)],
+    [(13, 12), (14, 10)],
+    [(14, 12), (15, 10)],
 ];
 
-/// An effort is the mean of this many tries.
-const TRIES: u32 = 16;
-/// Enough to tell whether a swap made a board harder.
-const TRIES_ON_THE_WAY: u32 = 3;
 /// A board is taken between these distances from its rung. A climb arrives from below, and is helped by
 /// lucky tries, so a lower limit of a half would leave each rung easier than its number.
 const BELOW: f64 = 0.3;
 const ABOVE: f64 = 0.5;
-/// A swap is kept if it adds this much effort.
-const LEAST_GAIN: f64 = 0.5;
-/// Each swap that fails lowers the bar by this much, or a climb would stall on a board with a lucky estimate.
-const EASING: f64 = 0.05;
 
 impl Variant {
     /// Only the backtracker and the fingerprint decide which board is taken, so the solver is free to change.
     pub fn deal_rung(&self, rung: Rung, split: Split, dice: &mut Dice) -> Rated<Board, Transfer> {
-        let shapes = SHAPES[usize::from(rung.number() - 1)];
-        let (colors, capacity) = shapes[dice.below(shapes.len())];
-        let shape = Shape { capacity, ..Shape::classic(colors) };
-        let (board, effort) = match rung.has_few_boards() {
-            true => self.part_played(shape, rung.number().into(), dice),
-            false => climb(shape, rung.number().into(), split, dice),
+        let index = usize::from(rung.number() - 1);
+        let effort = f64::from(rung.number()) - BELOW..=f64::from(rung.number()) + ABOVE;
+        let (board, effort) = match LOW_SHAPES.get(index) {
+            Some(shapes) => self.part_played(shapes, effort, split, dice),
+            None => {
+                let (colors, capacity) = SHAPES[index - LOW_SHAPES.len()][dice.below(2)];
+                let shape = Shape { capacity, ..Shape::classic(colors) };
+                // Starting threads would cost more than a quick deal does.
+                let pace = if rung.is_slow_to_deal() { pace::current() } else { Arc::new(Unhindered(1)) };
+                Climb { shape, effort, split }.run(dice, &*pace).unwrap_or_else(|| pace::stop())
+            }
         };
         let Outlook::Win(path) = self.search(&board, u64::MAX).outlook else {
             unreachable!("the backtracker has won this board")
@@ -63,11 +68,24 @@ impl Variant {
     }
 
     /// The first position on the backtracker's way through a shuffle that is easy enough.
-    fn part_played(&self, shape: Shape, rung: f64, dice: &mut Dice) -> (Board, f64) {
+    fn part_played(
+        &self,
+        shapes: &[RangeInclusive<usize>; 3],
+        effort: RangeInclusive<f64>,
+        split: Split,
+        dice: &mut Dice,
+    ) -> (Board, f64) {
         loop {
-            let mut board = shape.draw(dice);
+            let [colors, capacity, empty] =
+                shapes.clone().map(|range| *range.start() + dice.below(range.count()));
+            let mut board = Shape { colors, capacity, empty, is_uneven: false }.draw(dice);
             for transfer in self.backtrack(&board, dice.roll(), u64::MAX).unwrap_or_default() {
-                if let Some(effort) = effort_within(&board, TRIES, rung - BELOW, rung + ABOVE) {
+                // A try visits at least a position for each move that the board needs.
+                let may_fit = -self.heuristic(&board) as f64 <= effort.end().exp2();
+                if may_fit
+                    && Split::of(fingerprint(&board)) == split
+                    && let Some(effort) = Tries::on(&board).mean_within(TRIES, effort.clone(), &Unhindered(1))
+                {
                     return (board, effort);
                 }
                 self.play(&mut board, transfer).expect("the backtracker's moves are legal");
@@ -77,64 +95,57 @@ impl Variant {
 
     /// The backtracker's win, if it finds one within `budget` positions.
     pub fn backtrack(&self, board: &Board, luck: u64, budget: u64) -> Option<Vec<Transfer>> {
-        let Win { line, .. } = backtracker(board).search(luck, budget)?;
+        let Win { line, .. } = Backtracker::on(board).search(luck, budget, &Unhindered(1))?;
         Some(line.into_iter().map(|(from, to)| self.transfer(from.into(), to.into())).collect())
     }
 }
 
-fn climb(shape: Shape, rung: f64, split: Split, dice: &mut Dice) -> (Board, f64) {
-    let (least, most) = (rung - BELOW, rung + ABOVE);
-    let (mut kept, mut bar) = (None, 0.0);
-    loop {
-        let board = match &kept {
-            Some(board) => swapped(board, dice),
-            None => shape.draw(dice),
-        };
-        if Split::of(fingerprint(&board)) != split || board.stacks().any(|s| top_run(s) == shape.capacity) {
-            continue;
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+    use crate::sort::solver::Rules;
+    use crate::{Pace, paced};
+
+    fn deal(rung: u32, split: Split, seed: u64) -> Board {
+        let pours = Variant { rules: Rules::Pour, stack: "tube", item: "layer", first: 0 };
+        pours.deal_rung(rung.try_into().unwrap(), split, &mut Dice::new("rungs", &[seed])).board
+    }
+
+    #[test]
+    fn the_lowest_rungs_keep_to_their_split_and_have_30_boards_in_each() {
+        for (rung, split) in (1..=3).flat_map(|rung| [(rung, Split::Test), (rung, Split::Train)]) {
+            let boards: HashSet<_> = (0..200).map(|seed| fingerprint(&deal(rung, split, seed))).collect();
+            assert!(boards.iter().all(|&board| Split::of(board) == split));
+            assert!(boards.len() >= 30, "rung {rung} has {}", boards.len());
         }
-        bar -= EASING;
-        match effort_within(&board, TRIES_ON_THE_WAY, least.min(bar), most + 1.0) {
-            Some(estimate) if estimate < least => (kept, bar) = (Some(board), estimate + LEAST_GAIN),
-            Some(_) if let Some(effort) = effort_within(&board, TRIES, least, most) => {
-                return (board, effort);
+    }
+
+    #[test]
+    fn a_deal_is_the_same_on_any_number_of_cores() {
+        for seed in 0..3 {
+            let on = |cores| paced(Arc::new(Unhindered(cores)), || deal(13, Split::Test, seed)).unwrap();
+            assert_eq!([on(2), on(5)], [on(1), on(1)]);
+        }
+    }
+
+    #[test]
+    fn a_deal_of_the_top_rung_stops_when_it_is_told_to() {
+        struct Impatient(AtomicUsize);
+        impl Pace for Impatient {
+            fn goes_on(&self) -> bool {
+                self.0.fetch_add(1, Ordering::Relaxed) < 20
             }
-            _ => {}
+
+            fn cores(&self) -> usize {
+                2
+            }
         }
+        assert_eq!(
+            paced(Arc::new(Impatient(0.into())), || deal(Rung::TOP.number().into(), Split::Test, 1)),
+            None
+        );
     }
-}
-
-/// `board` with two items of different colours exchanged.
-fn swapped(board: &Board, dice: &mut Dice) -> Board {
-    let mut items: Vec<u8> = board.stacks().flatten().copied().collect();
-    let first = dice.below(items.len());
-    let second = std::iter::repeat_with(|| dice.below(items.len())).find(|&at| items[at] != items[first]);
-    items.swap(first, second.expect("a board has two colours"));
-    let mut stacks: Vec<&[u8]> = items.chunks(board.capacity()).collect();
-    stacks.resize(board.stack_count(), &[]);
-    Board::new(board.capacity(), &stacks, Palette::default())
-}
-
-fn backtracker(board: &Board) -> Backtracker {
-    Backtracker::new(board.capacity(), &board.stacks().collect::<Vec<_>>())
-}
-
-/// The mean over `tries`, if it lies from `least` to `most`. It stops early once that looks unlikely, and on a
-/// board that has no win.
-fn effort_within(board: &Board, tries: u32, least: f64, most: f64) -> Option<f64> {
-    let (mut player, mut dice) = (backtracker(board), Dice::new("effort", &[fingerprint(board)]));
-    let (budget, mut sum) = (4 << most.floor() as u32, 0.0);
-    for done in 1..=tries {
-        sum += log2(player.search(dice.roll(), budget)?.visited);
-        let (mean, doubt) = (sum / f64::from(done), if done < tries { 1.0 / f64::from(done) } else { 0.0 });
-        if mean < least - doubt || mean > most + 3.0 * doubt {
-            return None;
-        }
-    }
-    Some(sum / f64::from(tries))
-}
-
-/// Rounded to 1/256, which hides the last digit, in which the logarithms of different systems may differ.
-fn log2(count: u64) -> f64 {
-    ((count as f64).log2() * 256.0).round() / 256.0
 }

@@ -179,7 +179,7 @@ fn options_that_cannot_be_honoured_are_refused() {
         ("color-sort", json!({ "length": 5 }), "takes no `length`"),
         ("sp80", json!({ "colors": 5 }), "it takes level, difficulty, min_moves, max_moves or split"),
         ("color-sort", json!({ "min_moves": 9, "max_moves": 5 }), "swap them"),
-        ("color-sort", json!({ "rung": 18 }), "from 1 to 17"),
+        ("color-sort", json!({ "rung": 99 }), "`rung` must be from 1 to"),
         ("ball-sort", json!({ "rung": 5 }), "takes no `rung`"),
         ("boole", json!({ "colors": 5 }), "it takes mode, length or split"),
     ] {

@@ -1,0 +1,156 @@
+//! Dealing the next wave of an adaptive run. That can take minutes, so no request waits for all of it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use dashmap::DashMap;
+use parlor_games::{Outcome, Place, Rung, WAVE};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::plan::{PlannedRun, write};
+use super::run_task::staircase;
+use super::runs::Runs;
+use crate::error::{Error, Result};
+use crate::sessions::SessionRef;
+use crate::store::{RunFilter, RunKey};
+
+/// With the searches that a long list of moves needs, it stays well below the 60 s after which MCP clients give up.
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
+/// How often a run that waits is kept from expiring.
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+
+/// By run and number. A token is cancelled once its wave is stored, or has failed.
+pub type WavesUnderWay = DashMap<(RunKey, usize), CancellationToken>;
+
+impl Runs {
+    /// Joins the deal of the run's next wave, or begins it. False if it is still under way.
+    pub(super) async fn wait_for_wave(self: &Arc<Self>, run: &mut PlannedRun) -> Result<bool> {
+        let key @ (_, wave) = (run.run.key, run.next_wave());
+        let begin = || {
+            let (runs, run, ended) = (self.clone(), run.clone(), CancellationToken::new());
+            let guard = ended.clone().drop_guard();
+            tokio::spawn(async move {
+                // A failure has been logged, and whoever waits finds no wave.
+                let _ = runs.deal_wave(run).await;
+                runs.waves.remove(&key);
+                drop(guard);
+            });
+            ended
+        };
+        let ended = self.waves.entry(key).or_insert_with(begin).clone();
+        let has_ended = timeout(LONGEST_WAIT, ended.cancelled()).await.is_ok();
+        *run = self.find_run(RunFilter::Key(run.run.key)).await?;
+        if has_ended && run.lacks_waves() && run.next_wave() == wave {
+            return Err(Error::Busy("high rungs to deal"));
+        }
+        Ok(has_ended)
+    }
+
+    /// If another process stores the wave first, the run goes on with that one's sessions.
+    async fn deal_wave(&self, mut run: PlannedRun) -> Result<()> {
+        let (source, places) = (run.source()?, self.likely_next(&run).await?);
+        let boards = tokio::select! {
+            biased;
+            boards = self.boards.of_wave(&source, &places, run.run.ranked) => boards?,
+            failure = self.keep_open(&run) => return failure,
+        };
+        run.run = self.store.runs.runs(RunFilter::Key(run.run.key)).await?.pop().ok_or(Error::UnknownRun)?;
+        let (tasks, sessions) = self.new_tasks(&run.run, run.plan.tasks.len()..run.length(), boards)?;
+        Ok(self.store.runs.insert_wave(run.run.key, run.next_wave(), &write(&tasks)?, &sessions).await?)
+    }
+
+    /// Keeps the wait off the run's clocks. It ends only if the run does.
+    async fn keep_open(&self, run: &PlannedRun) -> Result<()> {
+        let (clock, pause) = (&self.config.clock, self.config.tick().min(LONGEST_PAUSE));
+        let mut since = clock.now();
+        loop {
+            sleep(pause).await;
+            // Tasks end in any order, and only the last to end is surely alive.
+            for task in run.plan.tasks.iter().rev().take(WAVE) {
+                let _ =
+                    self.sessions.state(SessionRef { session: &task.session.to_string(), game: None }).await;
+            }
+            let now = clock.now();
+            if !self
+                .store
+                .runs
+                .postpone_deadline(run.run.key, now - std::mem::replace(&mut since, now))
+                .await?
+            {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Waits for one task of a wave to end, so that a run which nobody plays costs nothing more.
+    pub(super) async fn deal_ahead(&self, run: &PlannedRun) -> Result<()> {
+        if run.suite.is_adaptive() {
+            let places = if run.lacks_waves() { self.likely_next(run).await? } else { Vec::new() };
+            self.boards.deal_ahead(run.run.key, &run.source()?, &places);
+        }
+        Ok(())
+    }
+
+    /// The next wave once this one has ended, and none before any of its tasks has.
+    async fn likely_next(&self, run: &PlannedRun) -> Result<Vec<Place>> {
+        let later = self.later_results(run).await?;
+        let pending = later.iter().filter(|result| result.outcome == Outcome::Pending);
+        let pending: Vec<Rung> = pending.filter_map(|result| result.rung).collect();
+        let scale = run.suite.scale().filter(|_| pending.len() < WAVE);
+        let results = || run.ended.iter().map(AsRef::as_ref).chain(&later);
+        Ok(scale.map_or_else(Vec::new, |scale| staircase(scale, results()).likely_next(&pending)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use parlor_games::Catalog;
+    use serde_json::{from_value, json};
+
+    use super::*;
+    use crate::config::Config;
+    use crate::players::Caller;
+    use crate::search::{Need, Order};
+    use crate::services::Services;
+    use crate::store::Location;
+
+    #[tokio::test]
+    async fn a_move_is_answered_while_its_wave_waits_and_the_wait_expires_nothing() {
+        let limit = LONGEST_WAIT / 2;
+        let config =
+            Config { idle_timeout: limit, run_deadline: limit, search_threads: 1, ..Config::default() };
+        let services = Services::new(Catalog::default(), Location::Memory.open().await.unwrap(), config);
+        tokio::spawn(crate::bench::Upkeep(services.runs.clone()).sweep());
+        let request = from_value(json!({ "suite": "horizon" })).unwrap();
+        let run = services.runs.start(request, &Caller::default()).await.unwrap();
+        let order = || Order {
+            need: Need::RankedRun,
+            rung: Rung::nearest(1.0),
+            client: rand::random::<u64>().to_string(),
+        };
+        let blockers = [order(), order()].map(|order| services.pools.rungs.join(order).unwrap());
+
+        let (give_up, mut last) = (from_value(json!({ "move": "give_up" })).unwrap(), json!(null));
+        for task in &run.tasks {
+            let answer = services
+                .sessions
+                .make_move(SessionRef { session: &task.session, game: None }, &give_up)
+                .await;
+            last = json!(services.runs.follow_up(answer.unwrap()).await);
+        }
+        assert_eq!(
+            json!([last["ok"], last["outcome"], last["next_task"], last["scorecard"]]),
+            json!([true, "gave_up", null, null])
+        );
+        assert!(last["next_step"].as_str().unwrap().contains("get_scorecard"));
+
+        drop(blockers);
+        let report = json!(services.runs.report(&run.run).await.unwrap());
+        assert_eq!(
+            json!([report["next_task"]["state"]["task"]["number"], report["ranked"]]),
+            json!([5, true])
+        );
+        assert!(report["deadline"].as_i64() > run.deadline);
+    }
+}
