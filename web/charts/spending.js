@@ -72,8 +72,8 @@ export function spendingChart(lines, baselines, unit, width) {
     marks,
     levelRulers(rulers, y, plot),
     svg("g", { fill: "none" }, intervals, joins),
-    dots.map(({ number, cx, cy, words }) => mark(number, cx, cy, words)),
     svg("g", { class: "tally" }, variantLabels(dots, plot)),
+    dots.map(({ number, cx, cy, words }) => mark(number, cx, cy, words)),
     label(isOnRungs ? "Horizon, in rungs" : "Score", 0, 11, "start"),
     label(`${unit} (log scale)`, (plot.left + plot.right) / 2, plot.bottom + 38),
     names.entries,
@@ -151,7 +151,7 @@ function variantLabels(dots, plot) {
     right <= plot.right &&
     taken.every((box) => right <= box.left || box.right <= left || bottom <= box.top || box.bottom <= top);
   return dots.map(({ cx, cy, variant }) => {
-    const half = (variant.length * LETTER_WIDTH) / 2;
+    const half = (variant.length * LETTER_WIDTH) / 2 + 4;
     const [aside, above] = [RADIUS + 2 + half, RADIUS + 8];
     const spots = [
       [aside, 4],

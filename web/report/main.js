@@ -10,6 +10,8 @@ import { endingsCard } from "./overview.js";
 
 /** @type {Entry[]} */
 const entries = JSON.parse(document.getElementById("entries")?.textContent ?? "[]");
+// The best first, as in the tables.
+entries.sort((a, b) => a.suite.localeCompare(b.suite) || (b.horizon ?? b.score) - (a.horizon ?? a.score));
 
 for (const cell of document.querySelectorAll("[data-result]")) {
   fill(cell, resultBar(JSON.parse(cell.getAttribute("data-result") ?? "")));
