@@ -83,8 +83,7 @@ function modelRun(agent: string, effort: string, tokens: number) {
     cost: (tasks * tokens) / 4000,
   });
   const tasks = climber.tasks.map((task: object) => ({ ...task, ...usage(1) }));
-  const settings = { ...climber.settings, extra_body: { effort } };
-  const card = { ...climber, ...usage(8), failed_calls: 0, agent, settings, tasks };
+  const card = { ...climber, ...usage(8), failed_calls: 0, agent, extra_body: { effort }, tasks };
   return save(`model-${tokens}.json`, card);
 }
 
