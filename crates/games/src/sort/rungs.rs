@@ -37,8 +37,8 @@ const SHAPES: [[(usize, usize); 2]; Rung::TOP.number() as usize - LOW_SHAPES.len
     [(14, 8), (16, 6)],
     // Tall stacks reach these efforts in half the time that more colours do.
     [(13, 10), (15, 8)],
-    [(13, 12), (14, 10)],
-    [(14, 12), (15, 10)],
+    [(14, 10), (15, 10)],
+    [(16, 10), (17, 10)],
 ];
 
 /// A board is taken between these distances from its rung. A climb arrives from below, and is helped by
