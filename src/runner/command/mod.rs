@@ -153,7 +153,7 @@ impl Processes {
             Launch::new(desk.prompt()?, port.url.clone()).context("cannot make a folder for the task")?;
         let (mut command, harness, words) = match &self.command.program {
             Program::Words(words) => (words::command(words, &launch)?, None, &words[..]),
-            Program::Harness(choice) => (choice.command(&launch)?, Some(choice), &[][..]),
+            Program::Harness(choice) => (choice.command(&launch).await?, Some(choice), &[][..]),
         };
         launch.confine(&mut command);
         let (mut stdout, mut stderr, mut report) = (Output::default(), Output::default(), Report::default());

@@ -1,14 +1,26 @@
 //! Presets of a command, for the agents that most people have.
 
 mod claude;
+mod codex;
+mod gemini;
+mod home;
 
-use anyhow::{Context, Result};
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use parlor_games::words::{clipped, excerpt, wire_name};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::process::Command;
 
 use super::launch::{Launch, Spent};
 use crate::bench::Harness;
+
+/// So long that only the task's own timeout ends a call.
+const CALL_TIMEOUT: Duration = Duration::from_hours(24);
+/// For a question that needs no model, such as its version.
+const ANSWER_TIMEOUT: Duration = Duration::from_mins(2);
 
 /// What the user chose. A run keeps it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -32,34 +44,109 @@ pub struct Report {
     pub other_tool: Option<String>,
 }
 
-trait Preset {
-    /// It may write files under the launch's root.
-    fn command(&self, choice: &HarnessChoice, launch: &Launch) -> Result<Command>;
-    /// Takes in one line of its output.
-    fn read(&self, event: &Value, report: &mut Report);
-}
-
 impl HarnessChoice {
-    fn preset(&self) -> &'static dyn Preset {
-        &claude::Claude
-    }
-
     /// Fails if this harness cannot be run as chosen, and otherwise returns its version.
     pub async fn check(&self) -> Result<String> {
-        let program = parlor_games::words::wire_name(self.name);
-        let output = Command::new(&program).arg("--version").output().await;
-        let output =
-            output.with_context(|| format!("cannot run {program}; install it, or put it on PATH"))?;
-        Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+        let program = wire_name(self.name);
+        let printed = answer(Command::new(&program).arg("--version")).await?;
+        let version = version(&printed).with_context(|| format!("{program} --version gave no version"))?;
+        match self.name {
+            Harness::Claude => claude::check(self).await?,
+            Harness::Codex => codex::check(self).await?,
+            Harness::Gemini => gemini::check(self).await?,
+        }
+        Ok(version.to_owned())
     }
 
-    pub fn command(&self, launch: &Launch) -> Result<Command> {
-        self.preset().command(self, launch)
+    /// It may write files under the launch's root.
+    pub async fn command(&self, launch: &Launch) -> Result<Command> {
+        match self.name {
+            Harness::Claude => claude::command(self, launch),
+            Harness::Codex => codex::command(self, launch).await,
+            Harness::Gemini => gemini::command(self, launch),
+        }
     }
 
+    /// Takes in one line of its output.
     pub fn read(&self, line: &[u8], report: &mut Report) {
-        if let Ok(event) = serde_json::from_slice(line) {
-            self.preset().read(&event, report);
+        let Ok(event) = serde_json::from_slice(line) else { return };
+        match self.name {
+            Harness::Claude => claude::read(&event, report),
+            Harness::Codex => codex::read(&event, report),
+            Harness::Gemini => gemini::read(&event, report),
+        }
+    }
+
+    /// A harness may ignore a level that it does not know, and the run would then record a false one.
+    fn check_effort(&self, levels: &[&str]) -> Result<()> {
+        match self.effort.as_deref() {
+            Some(effort) if !levels.contains(&effort) => bail!(
+                "{} has no effort \"{}\" for this model; leave out --effort{}",
+                wire_name(self.name),
+                excerpt(effort),
+                if levels.is_empty() {
+                    String::new()
+                } else {
+                    format!(", or choose from {}", levels.join(", "))
+                },
+            ),
+            _ => Ok(()),
         }
     }
 }
+
+impl Report {
+    /// The names of the task's tools begin with `prefix`.
+    fn note_tool(&mut self, name: &Value, prefix: &str) {
+        let name = name.as_str().unwrap_or("unnamed");
+        if !name.starts_with(prefix) {
+            self.other_tool.get_or_insert_with(|| name.to_owned());
+        }
+    }
+}
+
+/// What a short command prints.
+async fn answer(command: &mut Command) -> Result<String> {
+    let program = command.as_std().get_program().display().to_string();
+    let output =
+        tokio::time::timeout(ANSWER_TIMEOUT, command.stdin(Stdio::null()).kill_on_drop(true).output());
+    let output = output.await.with_context(|| format!("{program} does not answer"))?;
+    let output = output.with_context(|| format!("cannot run {program}; install it, or put it on PATH"))?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        output.status.success(),
+        "{program} failed ({}): {}",
+        output.status,
+        clipped(complaint.trim(), 500)
+    );
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+fn version(printed: &str) -> Option<&str> {
+    printed
+        .split_whitespace()
+        .find(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.'))
+}
+
+const NO_SANDBOX: &str = "--tools code needs a sandbox, and none works on this machine";
+
+/// Claude Code and Gemini CLI confine code with bubblewrap on Linux, and with Seatbelt on macOS.
+async fn check_system_sandbox() -> Result<()> {
+    let (program, arguments): (_, &[_]) = match std::env::consts::OS {
+        "linux" => ("bwrap", &["--unshare-all", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]),
+        "macos" => ("sandbox-exec", &["-p", "(version 1) (allow default)"]),
+        _ => bail!("{NO_SANDBOX}; use Linux or macOS"),
+    };
+    answer(Command::new(program).args(arguments).arg("true")).await.map(drop).context(NO_SANDBOX)
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+fn text(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned)
+}
+
+#[cfg(test)]
+mod tests;
