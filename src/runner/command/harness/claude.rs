@@ -1,15 +1,13 @@
 //! Claude Code. It keeps its own home, and so its login, but loads none of the settings there.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use tokio::process::Command;
 
-use super::{
-    CALL_TIMEOUT, HarnessChoice, Launch, NO_SANDBOX, Report, Spent, answer, check_system_sandbox, home,
-    items, text,
-};
+use super::{CALL_TIMEOUT, HarnessChoice, Launch, NO_SANDBOX, Report, Spent, answer, home, items, text};
 
 const TASK_TOOLS: &str = "mcp__parlor__";
+const NO_SUCH_TOOL: &str = "<tool_use_error>Error: No such tool available";
 /// Of the user's settings, those that say how to reach the model.
 const LOGIN_SETTINGS: [&str; 4] = ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh"];
 /// The same, for the beginnings of the variables that those settings set.
@@ -31,12 +29,23 @@ const LOGIN_VARIABLES: [&str; 13] = [
 
 pub async fn check(choice: &HarnessChoice) -> Result<()> {
     choice.check_effort(&["low", "medium", "high", "xhigh", "max"])?;
-    if choice.may_run_code {
-        check_system_sandbox().await?;
-        if cfg!(target_os = "linux") {
-            answer(Command::new("socat").arg("-V")).await.context(NO_SANDBOX)?;
+    if choice.may_run_code { check_sandbox().await.context(NO_SANDBOX) } else { Ok(()) }
+}
+
+/// Tries the programs that its sandbox is made of.
+async fn check_sandbox() -> Result<()> {
+    match std::env::consts::OS {
+        "linux" => {
+            let walls = ["--unshare-all", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"];
+            answer(Command::new("bwrap").args(walls).args(["socat", "-V"]))
+                .await
+                .context("it needs bubblewrap and socat")?
         }
-    }
+        "macos" => {
+            answer(Command::new("sandbox-exec").args(["-p", "(version 1) (allow default)", "true"])).await?
+        }
+        _ => bail!("it needs Linux or macOS"),
+    };
     Ok(())
 }
 
@@ -82,15 +91,27 @@ pub fn command(choice: &HarnessChoice, launch: &Launch) -> Result<Command> {
     Ok(command)
 }
 
+fn read_part(part: &Value, report: &mut Report) {
+    match part["type"].as_str() {
+        Some("tool_use") => report.open_call(&part["id"], &part["name"]),
+        Some("server_tool_use" | "mcp_tool_use") => report.note_tool(&part["name"], TASK_TOOLS),
+        Some("tool_result") => {
+            let is_missing = part["content"].as_str().is_some_and(|text| text.starts_with(NO_SUCH_TOOL));
+            report.close_call(&part["tool_use_id"], !is_missing, TASK_TOOLS);
+        }
+        _ => {}
+    }
+}
+
 pub fn read(event: &Value, report: &mut Report) {
     match event["type"].as_str() {
         Some("system") if event["subtype"] == "init" => {
             report.model = text(&event["model"]);
             items(&event["tools"]).for_each(|tool| report.note_tool(tool, TASK_TOOLS));
         }
-        Some("assistant") => items(&event["message"]["content"])
-            .filter(|part| part["type"].as_str().is_some_and(|kind| kind.ends_with("tool_use")))
-            .for_each(|call| report.note_tool(&call["name"], TASK_TOOLS)),
+        Some("assistant" | "user") => {
+            items(&event["message"]["content"]).for_each(|part| read_part(part, report))
+        }
         Some("result") => {
             // Unlike `usage`, this also counts subagents and the calls that shorten a conversation.
             let sum = |fields: &[&str]| {

@@ -1,8 +1,8 @@
 //! Codex. It always reads the instructions in its home, so each task gets a new home with the user's login.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
 use tokio::process::Command;
 
@@ -74,7 +74,11 @@ pub async fn command(choice: &HarnessChoice, launch: &Launch) -> Result<Command>
     if let Some(effort) = &choice.effort {
         settings["model_reasoning_effort"] = json!(effort);
     }
-    if !choice.may_run_code {
+    if choice.may_run_code {
+        // Its own home is there, and so are the folders of other tasks.
+        settings["sandbox_workspace_write"] =
+            json!({ "exclude_slash_tmp": true, "exclude_tmpdir_env_var": true });
+    } else {
         let path = home.join("models.json");
         std::fs::write(&path, without_tools(catalog(&home, launch).await?).to_string())?;
         settings["model_catalog_json"] = serde_json::to_value(path)?;
@@ -99,7 +103,7 @@ fn codex(home: &Path, launch: &Launch) -> Command {
 
 fn users_settings(users: &Path) -> Result<Value> {
     // The whole error would quote a line, which may hold a key.
-    let parse = |text: &str| toml::from_str(text).map_err(|cause| anyhow::anyhow!("{}", cause.message()));
+    let parse = |text: &str| toml::from_str(text).map_err(|cause| anyhow!("{}", cause.message()));
     home::settings(&users.join("config.toml"), parse)
 }
 
@@ -108,7 +112,7 @@ fn write_settings(home: &Path, settings: &Value) -> Result<()> {
 }
 
 /// Also returns the settings that it holds.
-fn new_home(launch: &Launch) -> Result<(std::path::PathBuf, Value)> {
+fn new_home(launch: &Launch) -> Result<(PathBuf, Value)> {
     let (users, home) = (home::of_user("CODEX_HOME", ".codex")?, home::of_task(launch)?);
     ["auth.json", ".env"].into_iter().try_for_each(|file| home::lend(file, &users, &home))?;
     let mut settings = json!({ "project_doc_max_bytes": 0, "skills": { "include_instructions": false } });

@@ -1,11 +1,11 @@
 //! Gemini CLI. It cannot skip the settings in its home, so each task gets a new home with the user's login.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use regex::Regex;
 use serde_json::{Value, json};
 use tokio::process::Command;
 
-use super::{CALL_TIMEOUT, HarnessChoice, Launch, Report, check_system_sandbox, home, text};
+use super::{CALL_TIMEOUT, HarnessChoice, Launch, Report, home, text};
 
 const TASK_TOOLS: &str = "mcp_parlor_";
 const LOGIN_FILES: [&str; 5] = [
@@ -16,11 +16,15 @@ const LOGIN_FILES: [&str; 5] = [
     ".gemini/oauth_creds.json",
 ];
 
-pub async fn check(choice: &HarnessChoice) -> Result<()> {
+pub fn check(choice: &HarnessChoice) -> Result<()> {
+    ensure!(
+        !choice.may_run_code,
+        "Gemini CLI cannot run code both confined and unattended, since its sandbox waits for a person when it \
+         stops a command; leave out --tools code, or run it in a container of your own with --command"
+    );
     // Older models take a number of tokens, not a level.
     let has_levels = !choice.model.starts_with("gemini-2");
-    choice.check_effort(if has_levels { &["minimal", "low", "medium", "high"] } else { &[] })?;
-    if choice.may_run_code { check_system_sandbox().await } else { Ok(()) }
+    choice.check_effort(if has_levels { &["minimal", "low", "medium", "high"] } else { &[] })
 }
 
 pub fn command(choice: &HarnessChoice, launch: &Launch) -> Result<Command> {
@@ -33,6 +37,9 @@ pub fn command(choice: &HarnessChoice, launch: &Launch) -> Result<Command> {
         "mcpServers": { "parlor": { "type": "http", "url": launch.mcp_url, "trust": true, "timeout": timeout } },
         "advanced": { "ignoreLocalEnv": true },
         "context": { "memoryBoundaryMarkers": [] },
+        // An empty list would take the task's tools too.
+        "tools": { "core": [format!("{TASK_TOOLS}*")] },
+        "experimental": { "enableAgents": false },
         "hooksConfig": { "enabled": false },
         "skills": { "enabled": false },
         // By default it gives up on a model that thinks for a minute.
@@ -45,17 +52,8 @@ pub fn command(choice: &HarnessChoice, launch: &Launch) -> Result<Command> {
         let config = json!({ "thinkingConfig": { "thinkingLevel": effort.to_uppercase() } });
         settings["modelConfigs"]["customOverrides"] = json!([{ "match": { "overrideScope": "core" }, "modelConfig": { "generateContentConfig": config } }]);
     }
-    let mut command = Command::new("gemini");
-    if choice.may_run_code {
-        settings["security"]["toolSandboxing"] = json!(true);
-        settings["tools"]["allowed"] = json!(["run_shell_command"]);
-        command.args(["--approval-mode", "auto_edit"]);
-    } else {
-        // An empty list would take the task's tools too.
-        settings["tools"]["core"] = json!([format!("{TASK_TOOLS}*")]);
-        settings["experimental"]["enableAgents"] = json!(false);
-    }
     std::fs::write(home.join(".gemini/settings.json"), settings.to_string())?;
+    let mut command = Command::new("gemini");
     // It would put a file in the place of `@path`.
     command.args(["-p", &launch.prompt.replace('@', r"\@"), "--output-format", "stream-json"]);
     command.args(["--extensions", "none", "--allowed-mcp-server-names", "parlor"]);
@@ -76,7 +74,10 @@ pub(super) fn parse_with_comments(text: &str) -> Result<Value> {
 pub fn read(event: &Value, report: &mut Report) {
     match event["type"].as_str() {
         Some("init") => report.model = text(&event["model"]),
-        Some("tool_use") => report.note_tool(&event["tool_name"], TASK_TOOLS),
+        Some("tool_use") => report.open_call(&event["tool_id"], &event["tool_name"]),
+        Some("tool_result") => {
+            report.close_call(&event["tool_id"], event["error"]["type"] != "tool_not_registered", TASK_TOOLS)
+        }
         Some("error") if event["severity"] == "error" => report.failure = text(&event["message"]),
         Some("result") => {
             let stats = &event["stats"];

@@ -5,6 +5,7 @@ mod codex;
 mod gemini;
 mod home;
 
+use std::collections::HashMap;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -21,6 +22,7 @@ use crate::bench::Harness;
 const CALL_TIMEOUT: Duration = Duration::from_hours(24);
 /// For a question that needs no model, such as its version.
 const ANSWER_TIMEOUT: Duration = Duration::from_mins(2);
+const NO_SANDBOX: &str = "--tools code needs a sandbox, and none works on this machine";
 
 /// What the user chose. A run keeps it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -42,6 +44,8 @@ pub struct Report {
     pub failure: Option<String>,
     /// A tool that it has or has called, and that is not the task's.
     pub other_tool: Option<String>,
+    /// The names of the tools in calls that have no result yet, by the id of the call.
+    open_calls: HashMap<String, Value>,
 }
 
 impl HarnessChoice {
@@ -53,7 +57,7 @@ impl HarnessChoice {
         match self.name {
             Harness::Claude => claude::check(self).await?,
             Harness::Codex => codex::check(self).await?,
-            Harness::Gemini => gemini::check(self).await?,
+            Harness::Gemini => gemini::check(self)?,
         }
         Ok(version.to_owned())
     }
@@ -103,6 +107,17 @@ impl Report {
             self.other_tool.get_or_insert_with(|| name.to_owned());
         }
     }
+
+    fn open_call(&mut self, id: &Value, name: &Value) {
+        self.open_calls.insert(id.to_string(), name.clone());
+    }
+
+    /// A model may call a tool that it does not have, which gains it nothing and must not spoil the run.
+    fn close_call(&mut self, id: &Value, tool_exists: bool, prefix: &str) {
+        if let Some(name) = self.open_calls.remove(&id.to_string()).filter(|_| tool_exists) {
+            self.note_tool(&name, prefix);
+        }
+    }
 }
 
 /// What a short command prints.
@@ -126,18 +141,6 @@ fn version(printed: &str) -> Option<&str> {
     printed
         .split_whitespace()
         .find(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.'))
-}
-
-const NO_SANDBOX: &str = "--tools code needs a sandbox, and none works on this machine";
-
-/// Claude Code and Gemini CLI confine code with bubblewrap on Linux, and with Seatbelt on macOS.
-async fn check_system_sandbox() -> Result<()> {
-    let (program, arguments): (_, &[_]) = match std::env::consts::OS {
-        "linux" => ("bwrap", &["--unshare-all", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]),
-        "macos" => ("sandbox-exec", &["-p", "(version 1) (allow default)"]),
-        _ => bail!("{NO_SANDBOX}; use Linux or macOS"),
-    };
-    answer(Command::new(program).args(arguments).arg("true")).await.map(drop).context(NO_SANDBOX)
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {

@@ -98,10 +98,30 @@ fn a_tool_that_is_not_the_tasks_is_noticed() {
             codex(json!({ "type": "mcp_tool_call", "server": "other", "tool": "solve" })),
             "solve",
         ),
-        (Harness::Gemini, json!({ "type": "tool_use", "tool_name": "read_file" }), "read_file"),
     ] {
         assert_eq!(report(name, &[event, json!({ "type": "result" })]).other_tool.as_deref(), Some(tool));
     }
+}
+
+#[test]
+fn a_call_counts_only_if_the_tool_exists() {
+    let claude = |result: &str| {
+        let call = json!({ "type": "tool_use", "id": "1", "name": "Bash" });
+        let result = json!({ "type": "tool_result", "tool_use_id": "1", "content": result });
+        let events = [("assistant", call), ("user", result)]
+            .map(|(kind, part)| json!({ "type": kind, "message": { "content": [part] } }));
+        report(Harness::Claude, &events).other_tool
+    };
+    assert_eq!(claude("42").as_deref(), Some("Bash"));
+    assert_eq!(claude("<tool_use_error>Error: No such tool available: Bash</tool_use_error>"), None);
+
+    let gemini = |error: Value| {
+        let call = json!({ "type": "tool_use", "tool_id": "1", "tool_name": "read_file" });
+        report(Harness::Gemini, &[call, json!({ "type": "tool_result", "tool_id": "1", "error": error })])
+            .other_tool
+    };
+    assert_eq!(gemini(Value::Null).as_deref(), Some("read_file"));
+    assert_eq!(gemini(json!({ "type": "tool_not_registered" })), None);
 }
 
 #[test]
