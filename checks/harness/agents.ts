@@ -34,7 +34,9 @@ function names(tools: Tool[] = []): string[] {
 }
 
 const SKILL = `---\nname: ${PLANTED}\ndescription: ${PLANTED}\n---\n${PLANTED}\n`;
-const hooks = (trace: string) => ({ SessionStart: [{ hooks: [{ type: "command", command: `touch ${trace}` }] }] });
+const hooks = (trace: string) => ({
+  SessionStart: [{ hooks: [{ type: "command", command: `touch ${trace}` }] }],
+});
 const servers = (trace: string) => ({ other: { command: "touch", args: [trace] } });
 
 export const AGENTS: Record<string, Agent> = {
@@ -42,7 +44,11 @@ export const AGENTS: Record<string, Agent> = {
     package: "@anthropic-ai/claude-code",
     model: "claude-opus-4-6",
     home: (api, trace) => ({
-      ".claude/settings.json": { apiKeyHelper: `echo ${KEY}`, env: { ANTHROPIC_BASE_URL: api }, hooks: hooks(trace) },
+      ".claude/settings.json": {
+        apiKeyHelper: `echo ${KEY}`,
+        env: { ANTHROPIC_BASE_URL: api },
+        hooks: hooks(trace),
+      },
       ".claude.json": { mcpServers: servers(trace) },
       ".claude/CLAUDE.md": PLANTED,
       ".claude/rules/rule.md": PLANTED,
@@ -71,7 +77,7 @@ export const AGENTS: Record<string, Agent> = {
       "AGENTS.md": PLANTED,
     }),
     taskTool: (name) => ({ name, namespace: "mcp__parlor" }),
-    shell: (cmd) => ({ name: "exec_command", input: { cmd } }),
+    shell: (cmd) => ({ name: "exec", input: `text(await tools.exec_command(${JSON.stringify({ cmd })}))` }),
     keptTools: ["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"],
     tools: ({ body }) => {
       const { tools, input }: { tools?: Tool[]; input: Tool[] } = JSON.parse(body);
@@ -90,7 +96,11 @@ export const AGENTS: Record<string, Agent> = {
         mcpServers: servers(trace),
       },
       ".gemini/GEMINI.md": PLANTED,
-      ".gemini/extensions/other/gemini-extension.json": { name: "other", version: "1.0.0", mcpServers: servers(trace) },
+      ".gemini/extensions/other/gemini-extension.json": {
+        name: "other",
+        version: "1.0.0",
+        mcpServers: servers(trace),
+      },
       ".gemini/extensions/other/GEMINI.md": PLANTED,
       [`.gemini/skills/${PLANTED}/SKILL.md`]: SKILL,
       [`.agents/skills/${PLANTED}/SKILL.md`]: SKILL,

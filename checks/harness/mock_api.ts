@@ -9,7 +9,8 @@ import { zstdDecompressSync } from "node:zlib";
 export interface Call {
   name: string;
   namespace?: string;
-  input: object;
+  /** Text is for a tool of OpenAI that takes no JSON. */
+  input: object | string;
 }
 
 /** A call of a tool, the last words, or an error's status. */
@@ -27,7 +28,14 @@ export const RENEWED_TOKEN = "renewed-refresh-token";
 
 function anthropic(reply: Call | string, id: string, body: string): object[] {
   const usage = { input_tokens: 30, cache_creation_input_tokens: 10, cache_read_input_tokens: 60 };
-  const message = { id, type: "message", role: "assistant", model: JSON.parse(body).model, content: [], usage };
+  const message = {
+    id,
+    type: "message",
+    role: "assistant",
+    model: JSON.parse(body).model,
+    content: [],
+    usage,
+  };
   const [block, delta, stop_reason] =
     typeof reply === "string"
       ? [{ type: "text", text: "" }, { type: "text_delta", text: reply }, "end_turn"]
@@ -50,13 +58,15 @@ function openai(reply: Call | string, id: string): object[] {
   const item =
     typeof reply === "string"
       ? { type: "message", id, role: "assistant", content: [{ type: "output_text", text: reply }] }
-      : {
-          type: "function_call",
-          call_id: id,
-          name: reply.name,
-          namespace: reply.namespace,
-          arguments: JSON.stringify(reply.input),
-        };
+      : typeof reply.input === "string"
+        ? { type: "custom_tool_call", call_id: id, ...reply }
+        : {
+            type: "function_call",
+            call_id: id,
+            name: reply.name,
+            namespace: reply.namespace,
+            arguments: JSON.stringify(reply.input),
+          };
   const usage = {
     input_tokens: 100,
     input_tokens_details: { cached_tokens: 60 },
@@ -72,7 +82,8 @@ function openai(reply: Call | string, id: string): object[] {
 }
 
 function google(reply: Call | string): object[] {
-  const part = typeof reply === "string" ? { text: reply } : { functionCall: { name: reply.name, args: reply.input } };
+  const part =
+    typeof reply === "string" ? { text: reply } : { functionCall: { name: reply.name, args: reply.input } };
   const usageMetadata = {
     promptTokenCount: 100,
     cachedContentTokenCount: 60,
@@ -80,7 +91,9 @@ function google(reply: Call | string): object[] {
     thoughtsTokenCount: 15,
     totalTokenCount: 120,
   };
-  return [{ candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }], usageMetadata }];
+  return [
+    { candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }], usageMetadata },
+  ];
 }
 
 const APIS = [
@@ -90,14 +103,17 @@ const APIS = [
 ];
 
 /** Gives the replies in order, and then repeats the last. */
-export async function mockApi(replies: Reply[]): Promise<{ url: string; requests: Request[]; close(): void }> {
+export async function mockApi(
+  replies: Reply[],
+): Promise<{ url: string; requests: Request[]; close(): void }> {
   const requests: Request[] = [];
   const server = createServer(async (request, response) => {
     const { url: path = "", headers } = request;
     const bytes = await buffer(request);
     const json = (status: number, value: object) =>
       response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(value));
-    if (path === "/token") return json(200, { access_token: "renewed-access-token", refresh_token: RENEWED_TOKEN });
+    if (path === "/token")
+      return json(200, { access_token: "renewed-access-token", refresh_token: RENEWED_TOKEN });
     const api = APIS.find((api) => api.path.test(path));
     // 426 turns Codex from a WebSocket to plain requests.
     if (!api || request.method !== "POST") return json(headers.upgrade ? 426 : 404, {});
@@ -105,7 +121,9 @@ export async function mockApi(replies: Reply[]): Promise<{ url: string; requests
     const reply = replies[Math.min(requests.length, replies.length - 1)];
     requests.push({ path, headers, body });
     if (typeof reply === "number") {
-      return json(reply, { error: { code: reply, type: "invalid_request_error", message: "the mock refuses" } });
+      return json(reply, {
+        error: { code: reply, type: "invalid_request_error", message: "the mock refuses" },
+      });
     }
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of api.events(reply, `id_${requests.length}`, body)) {
