@@ -101,11 +101,13 @@ describe("the presets", { concurrency: 2 }, () => {
     if (name === "gemini") continue;
 
     test(`${name} runs code only in its sandbox`, async (t) => {
-      const code = agent.shell(`touch ../../../${PLANTED}; echo sum=$((6 * 7)) >sum && cat sum`);
+      const code = agent.shell(
+        `touch ../../../${PLANTED}; awk "BEGIN { print 1234 * 4321 }" >product; cat product`,
+      );
       const { home, requests, scorecard } = await user(t, name, [code, "Done."]);
       const card = await scorecard("--tools", "code");
       assert.deepEqual([card.tools, card.tools_enforced], ["code", false]);
-      assert.ok(requests[1].body.includes("sum=42"), "the code did not run");
+      assert.ok(requests[1].body.includes(`${1234 * 4321}`), "the code did not run");
       assert.ok(!existsSync(join(home, PLANTED)), "the code wrote outside its folder");
     });
   }
