@@ -19,7 +19,9 @@ export async function arcCardPage(id) {
   const { agent, closed, score, environments } = answer;
   const about = `ARC-AGI-3 scorecard · ${closed ? "closed" : "still open"} · score ${score.toFixed(1)} of 100`;
   const title = h("header", { class: "title" }, h("h1", {}, agent), h("p", {}, about));
-  const games = environments.length ? environments.map(gameCard) : emptyState("No plays", "No game was started on this card.");
+  const games = environments.length
+    ? environments.map(gameCard)
+    : emptyState("No plays", "No game was started on this card.");
   return [`Scorecard of ${agent}`, [h("div", { class: "column" }, title, games)]];
 }
 
@@ -33,5 +35,8 @@ function gameCard({ id, score, level_count, runs }) {
       run.score.toFixed(1) + (run.counts ? "" : " (levels seen before, not counted)"),
     ),
   );
-  return card(`${id}: ${score.toFixed(1)}`, table(`Runs of ${id}`, ["Run", "Levels won", "Actions", "Score"], lines));
+  return card(
+    `${id}: ${score.toFixed(1)}`,
+    table(`Runs of ${id}`, ["Run", "Levels won", "Actions", "Score"], lines),
+  );
 }

@@ -33,7 +33,11 @@ export async function suiteTabs(current, linkTo) {
     "div",
     { class: "suites" },
     h("nav", { class: "tabs", "aria-label": "Suites" }, tabs),
-    h("p", {}, shown?.summary ?? `${current} is retired. Its results stay here, and no new run can join them.`),
+    h(
+      "p",
+      {},
+      shown?.summary ?? `${current} is retired. Its results stay here, and no new run can join them.`,
+    ),
   );
 }
 

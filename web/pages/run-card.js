@@ -22,7 +22,9 @@ export function runCard(viewer, id, isFollowing) {
   /** @param {PublicRun} run */
   const show = (run) => {
     const own = run.tasks.findIndex(({ replay }) => replay === viewer.replay.replay);
-    const pending = [...run.tasks.slice(own), ...run.tasks].find(({ outcome, started }) => started && outcome === "pending");
+    const pending = [...run.tasks.slice(own), ...run.tasks].find(
+      ({ outcome, started }) => started && outcome === "pending",
+    );
     const hasEndedOnScreen = viewer.replay.state.status !== "playing" && viewer.step === viewer.length;
     if (follows.checked && pending && pending !== run.tasks[own] && hasEndedOnScreen)
       location.replace(new URL(url`watch/${pending.replay}?follow`, document.baseURI));
@@ -56,7 +58,11 @@ function ways({ id, agent, suite, finished, tasks }, own) {
       "aria-label": name,
       "aria-current": index === own && "page",
     };
-    return h("a", { href: started && url`watch/${replay}`, role: "link", "aria-disabled": !started && "true", ...marks }, index + 1);
+    return h(
+      "a",
+      { href: started && url`watch/${replay}`, role: "link", "aria-disabled": !started && "true", ...marks },
+      index + 1,
+    );
   });
   const next = tasks[own + 1];
   const record = url`compare?agent=${agent}&suite=${suite}`;

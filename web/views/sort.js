@@ -303,7 +303,8 @@ const bolts = sortView(NUTS, "Sort the nuts until each bolt is empty or full of 
 /** @type {View<SortState>} */
 export const fixBolto = {
   ...bolts,
-  facts: (state) => (state.coins === undefined ? bolts.facts(state) : [...bolts.facts(state), ["Coins", state.coins]]),
+  facts: (state) =>
+    state.coins === undefined ? bolts.facts(state) : [...bolts.facts(state), ["Coins", state.coins]],
   tools: [...bolts.tools, "extra_bolt"],
   aside: bolto,
 };
