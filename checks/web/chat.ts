@@ -43,6 +43,6 @@ test("get_state's board is refreshed through the host, and an error is shown", a
   await api(`/fix-bolto/s/${session}/move`, { move: "give_up" });
   await app.getByRole("button", { name: "Refresh" }).click();
   await sees(app, "Level 1 · lost");
-  await page.evaluate(() => host.showTool("get_state", { session: "none" }));
+  await page.evaluate(() => host.showTool("get_state", { session: "no-such-game" }));
   await sees(app, "with new_game");
 });
