@@ -77,14 +77,45 @@ pub struct Row {
 pub struct AgentRecord {
     agent: String,
     suite: String,
-    /// Its wins against par, in those of `runs` that have the settings of the latest
-    by_par: Vec<ParBand>,
-    /// In an adaptive suite: one fit to those same runs
-    #[serde(flatten)]
-    horizon: Option<Horizon>,
+    /// Each of `runs` is in one. The ranked groups come first, and then those with the latest run
+    groups: Vec<RunGroup>,
     baselines: Vec<BaselineScore>,
     /// Its latest 50 finished runs, the latest first
     runs: Vec<Scorecard>,
+}
+
+/// Runs that may be pooled: they have the same settings, and are all ranked or all unranked.
+#[derive(Serialize, JsonSchema)]
+pub struct RunGroup {
+    settings: Settings,
+    ranked: bool,
+    /// Their public ids
+    runs: Vec<String>,
+    /// Their wins against par
+    by_par: Vec<ParBand>,
+    /// In an adaptive suite: one fit to them all
+    #[serde(flatten)]
+    horizon: Option<Horizon>,
+}
+
+impl RunGroup {
+    fn all_of(mut runs: Vec<&Scorecard>, suite: &Suite) -> Vec<Self> {
+        runs.sort_by_key(|run| !run.ranked);
+        let mut groups = Vec::new();
+        while let Some(&Scorecard { ref settings, ranked, .. }) = runs.first().copied() {
+            let alike: Vec<_> =
+                runs.extract_if(.., |run| run.settings == *settings && run.ranked == ranked).collect();
+            let tasks: Vec<_> = alike.iter().flat_map(|run| run.tasks.clone()).collect();
+            groups.push(Self {
+                settings: settings.clone(),
+                ranked,
+                runs: alike.iter().map(|run| run.id.clone()).collect(),
+                by_par: ParBand::of(&tasks),
+                horizon: suite.is_adaptive().then(|| Horizon::of(staircase(&tasks).counts())),
+            });
+        }
+        groups
+    }
 }
 
 pub struct Rankings {
@@ -152,14 +183,10 @@ impl Rankings {
         let (suite, agent) = (Suite::find(&query.suite)?, tidy_name(&query.name)?);
         let runs = self.store.runs.runs(RunFilter::OfAgent { agent: &agent, suite: suite.id() }).await?;
         let runs: Vec<Scorecard> = runs.into_iter().map(stored_scorecard).collect::<Result<_>>()?;
-        let alike = runs.iter().filter(|run| run.settings == runs[0].settings);
-        let tasks: Vec<_> = alike.flat_map(|run| run.tasks.clone()).collect();
         Ok(AgentRecord {
             agent,
             suite: suite.id().to_owned(),
-            by_par: ParBand::of(&tasks),
-            horizon: (suite.is_adaptive() && !runs.is_empty())
-                .then(|| Horizon::of(staircase(&tasks).counts())),
+            groups: RunGroup::all_of(runs.iter().collect(), suite),
             baselines: BaselineScore::with_par_bands(suite),
             runs,
         })

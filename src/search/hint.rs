@@ -1,7 +1,7 @@
 //! A best move, or the way back to a position that has one.
 
 use parlor_games::words::plural;
-use parlor_games::{MoveInput, Outlook, Play, Status};
+use parlor_games::{MoveInput, Outlook, Play, Status, Step};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -13,6 +13,9 @@ pub struct Hint {
     pub moves_to_win: Option<u32>,
     /// Where no win is left: how many moves to take back to have one again
     go_back: Option<usize>,
+    /// Where no win is left: a legal move that counts as none and brings one back, such as `extra_bolt`
+    #[serde(skip_serializing_if = "Option::is_none")]
+    aid: Option<String>,
     /// The search gave up, which proves nothing
     unknown: bool,
     /// The move comes from a strong player, not from a proof
@@ -25,7 +28,7 @@ pub struct Hint {
 
 impl Hint {
     pub fn gives_help(&self) -> bool {
-        self.r#move.is_some() || self.go_back.is_some()
+        self.r#move.is_some() || self.go_back.is_some() || self.aid.is_some()
     }
 }
 
@@ -56,18 +59,37 @@ pub(super) fn hint_for(play: &dyn Play, budget: u64) -> Hint {
                 play.legal_move_texts().iter().any(|mv| mv == "undo")
                     && play.undos_left().is_none_or(|left| left as usize >= steps)
             };
-            let way_on = match go_back {
-                Some(steps) if can_undo(steps) => {
+            let (aid, aid_ran_out) = aid_to_a_win(play, budget);
+            let way_on = match (go_back, &aid) {
+                (Some(steps), _) if can_undo(steps) => {
                     format!("undo {steps} move{} to have one again", plural(steps))
                 }
-                Some(steps) => {
+                (_, Some(aid)) => format!("play {aid} to have one"),
+                (Some(steps), None) => {
                     format!("the last was {steps} move{} ago, too far to undo, so retry", plural(steps))
                 }
-                None => "going back finds none either".to_owned(),
+                (None, None) => "going back finds none either".to_owned(),
             };
-            Hint { go_back, ran_out, ..say(&format!("This board, as it is, has no win left; {way_on}.")) }
+            let verdict = say(&format!("This board, as it is, has no win left; {way_on}."));
+            Hint { go_back, aid, ran_out: ran_out || aid_ran_out, ..verdict }
         }
     }
+}
+
+/// A search leaves out the moves that count as none. This tries them, and also tells whether a search gave up.
+fn aid_to_a_win(play: &dyn Play, budget: u64) -> (Option<String>, bool) {
+    let mut ran_out = false;
+    let aid = play.legal_move_texts().into_iter().find(|text| {
+        let mut aided = play.boxed_clone();
+        let step = aided.apply(&text.as_str().into());
+        let is_on_board = matches!(step, Ok(Step::Done(applied)) if applied.control.is_none());
+        is_on_board && aided.moves() == play.moves() && {
+            let outlook = aided.search(budget).outlook;
+            ran_out |= outlook == Outlook::Unknown;
+            outlook.distance().is_some()
+        }
+    });
+    (aid, ran_out)
 }
 
 /// Whatever led to a winnable position was winnable too, so the boundary can be found by halving. It also

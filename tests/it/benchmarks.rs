@@ -186,6 +186,10 @@ async fn the_leaderboard_is_the_mean_of_a_names_ranked_runs(database: Database) 
     assert_eq!(rows().await[0], json!([1, "free", 1, 0.25, false]));
     let record = server.get("/agents?name=free&suite=ladder").await;
     assert_eq!(record["runs"].as_array().unwrap().len(), 3);
+    let groups = record["groups"].as_array().unwrap();
+    let ranked: Vec<_> = groups.iter().map(|group| &group["ranked"]).collect();
+    assert_eq!(ranked, [true, true, false], "a withdrawn run is pooled with no row");
+    assert_eq!(groups[2]["runs"], json!([cards[1]["id"]]));
     assert!(!record.to_string().contains("session"), "an agent's page is public");
 }
 

@@ -139,6 +139,9 @@ async fn hints_win_in_par_and_say_how_far_to_go_back() {
         (&hint["move"], &hint["moves_to_win"], &hint["go_back"]),
         (&Value::Null, &Value::Null, &json!(1))
     );
+    assert_eq!(hint["aid"], "extra_bolt");
+    server.send(&session, json!({ "move": hint["aid"] })).await;
+    assert!(server.post(&format!("{session}/hint"), json!({})).await["moves_to_win"].is_u64());
 }
 
 #[tokio::test]
