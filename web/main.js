@@ -1,6 +1,6 @@
 /** Every page has the same shell. This picks the module that fills it. */
 
-import { Failure, isFailure } from "./lib/api.js";
+import { Failure } from "./lib/api.js";
 import { fill, h } from "./lib/dom.js";
 import { button, messageOf } from "./lib/widgets.js";
 
@@ -32,7 +32,7 @@ async function page() {
       return (await import("./pages/solver.js")).solverPage(query);
     case "compare": {
       const [suite, agent] = [query.get("suite") ?? "horizon", query.get("agent")];
-      if (agent) return (await import("./pages/agent.js")).agentPage(agent, suite);
+      if (agent) return (await import("./pages/agent.js")).agentPage(agent, suite, query);
       return (await import("./pages/leaderboard.js")).leaderboardPage(suite);
     }
     case "":
@@ -42,14 +42,27 @@ async function page() {
   }
 }
 
+/** The failures that a reload would only repeat, with their titles. @type {Record<string, string | undefined>} */
+const LASTING = {
+  unknown_route: "Nothing here",
+  unknown_replay: "Nothing here",
+  unknown_game: "Nothing here",
+  unknown_suite: "Nothing here",
+  bad_link: "That link does not work",
+  bad_request: "That link does not work",
+};
+
 /** @param {unknown} error @returns {[string, Node[]]} */
 function failurePage(error) {
-  const isGone = ["unknown_route", "unknown_replay", "unknown_game", "unknown_suite"].some((code) =>
-    isFailure(error, code),
+  const { code = "", wayOn } = error instanceof Failure ? error : {};
+  const title = LASTING[code] ?? "That did not work";
+  const ways = h(
+    "div",
+    { class: "tools" },
+    !LASTING[code] && button("Try again", () => location.reload(), { kind: "primary" }),
+    wayOn && h("a", { class: "button primary", href: wayOn.href }, wayOn.label),
+    h("a", { class: "button", href: "./" }, "All games"),
   );
-  const title = isGone ? "Nothing here" : "That did not work";
-  const retry = !isGone && button("Try again", () => location.reload(), { kind: "primary" });
-  const ways = h("div", { class: "tools" }, retry, h("a", { class: "button", href: "./" }, "All games"));
   return [title, [h("div", { class: "dead-end" }, h("h1", {}, title), h("p", {}, messageOf(error)), ways)]];
 }
 

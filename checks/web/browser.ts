@@ -155,6 +155,25 @@ export async function transfer(page: Page, move: string) {
   for (const stack of move.split("-")) await press(page, new RegExp(`^(Bolt|Tube) ${stack},`));
 }
 
+/** Plays moves of a sort game by their digits. */
+export async function play(page: Page, moves: string[]) {
+  await page.locator(".board").waitFor();
+  const isFromZero = (await page.locator("[data-game=fix-bolto]").count()) > 0;
+  const keyOf = (stack: string) => (isFromZero ? "0123456789ab" : " 1234567890")[Number(stack)] ?? stack;
+  await pressKeys(page, ...moves.flatMap((move) => move.split("-").map(keyOf)));
+}
+
+export async function winLevel(page: Page, level: number) {
+  await play(page, await solution("fix-bolto", { level }));
+  await sees(page, "Perfect!");
+}
+
+export async function pick(page: Page, choice: string | RegExp) {
+  await settled(page);
+  await page.locator(".picker").click();
+  await page.getByRole("dialog").getByRole("button", { name: choice, exact: true }).click();
+}
+
 export async function shows(page: Page, fact: string, value: string) {
   await page.locator(`.facts dt:text-is("${fact}") + dd:text-is("${value}")`).waitFor();
 }
@@ -168,6 +187,19 @@ export async function api(path: string, body?: object, agent = "check") {
 
 export async function solution(game: string, setup: object): Promise<string[]> {
   return (await api(`/${game}/solve`, setup)).path;
+}
+
+/** Plays a run of `horizon` that wins every task up to a rung, and gives up the others. */
+export async function climb(agent: string, request: object, highest: number) {
+  let { run, next_task } = await api("/runs", { suite: "horizon", ...request }, agent);
+  for (let index = 0; next_task; index++) {
+    const { game, session, state } = next_task;
+    const { rung } = (await api(`/runs/${run}`)).tasks[index];
+    const board = { board: state.bolts, capacity: state.capacity };
+    const moves = rung <= highest ? await solution(game, board) : ["give_up"];
+    ({ next_task } = await api(`/${game}/s/${session}/move`, { moves }));
+  }
+  return api(`/runs/${run}`);
 }
 
 export async function mcpClient(t: TestContext) {

@@ -6,6 +6,7 @@ import type { Page } from "playwright-core";
 import {
   api,
   assertAccessible,
+  climb,
   holdBack,
   open,
   PHONE,
@@ -17,19 +18,6 @@ import {
 } from "./browser.ts";
 
 const TASKS = 32;
-
-/** Plays a ranked run that wins every task up to a rung, and gives up the others. */
-async function climb(agent: string, tools: string, highest: number) {
-  let { run, next_task } = await api("/runs", { suite: "horizon", tools }, agent);
-  for (let index = 0; next_task; index++) {
-    const { game, session, state } = next_task;
-    const { rung } = (await api(`/runs/${run}`)).tasks[index];
-    const board = { board: state.bolts, capacity: state.capacity };
-    const moves = rung <= highest ? await solution(game, board) : ["give_up"];
-    ({ next_task } = await api(`/${game}/s/${session}/move`, { moves }));
-  }
-  return api(`/runs/${run}`);
-}
 
 async function stacksOf(page: Page) {
   await page.locator(".stack").first().waitFor();
@@ -47,8 +35,8 @@ test("the home page gives the prompt, and the baselines on the scale", async (t)
 });
 
 test("horizons are ranked apart by tools, and lead to a run's staircase and replays", async (t) => {
-  const { horizon, tasks, by_rung } = await climb("climber", "none", 5);
-  await climb("quitter", "code", 0);
+  const { horizon, tasks, by_rung } = await climb("climber", { tools: "none" }, 5);
+  await climb("quitter", { tools: "code" }, 0);
   const page = await open(t, "/compare");
   const first = page.getByRole("navigation", { name: "Suites" }).getByRole("link").first();
   assert.deepEqual([await first.innerText(), await first.getAttribute("aria-current")], ["Horizon", "page"]);
@@ -77,7 +65,7 @@ test("horizons are ranked apart by tools, and lead to a run's staircase and repl
 });
 
 test("a task that was never dealt is drawn, and links to nothing", async (t) => {
-  await climb("leaver", "undeclared", 0);
+  await climb("leaver", {}, 0);
   const page = await open(t, "/");
   // A real run would take hours to expire.
   await page.route(/\/agents\?/, async (route) => {
@@ -142,7 +130,7 @@ test("a slow deal says so, and takes no moves meanwhile", async (t) => {
 
 test("a rung that does not exist is refused in words", async (t) => {
   const page = await open(t, "/play/fix-bolto?rung=19", { expected: /status of 400/ });
-  await sees(page, "That did not work");
+  await sees(page, "That link does not work");
   await sees(page, /17/);
 });
 

@@ -10,6 +10,8 @@ import {
   doubleTap,
   holdBack,
   open,
+  pick,
+  play,
   press,
   pressKeys,
   SIZES,
@@ -17,25 +19,10 @@ import {
   settled,
   shows,
   solution,
+  winLevel,
 } from "./browser.ts";
 
 const GONE = { expected: /status of 404/ };
-
-/** Plays moves of a sort game by their digits. */
-async function play(page: Page, moves: string[]) {
-  await pressKeys(page, ...moves.flatMap((move) => move.split("-").map((stack) => stack.slice(-1))));
-}
-
-async function winLevel(page: Page, level: number) {
-  await play(page, await solution("fix-bolto", { level }));
-  await sees(page, "Perfect!");
-}
-
-async function pick(page: Page, choice: string | RegExp) {
-  await settled(page);
-  await page.locator(".picker").click();
-  await page.getByRole("dialog").getByRole("button", { name: choice, exact: true }).click();
-}
 
 async function hold(page: Page, key: string) {
   for (let repeat = 0; repeat < 5; repeat++) {
@@ -138,11 +125,11 @@ for (const [size, screen] of Object.entries(SIZES)) {
 
       await pick(page, "Level 2");
       await pick(page, "Level 5");
-      await sees(page, "your 20 coins, 300 points and 1 part of Bolto");
+      await sees(page, "You would lose your 1 move and the extra bolt on level 2.");
       await assertAccessible(page);
       await press(page, "Keep playing");
       await pick(page, "Rung 1");
-      await sees(page, "0 of 10 parts");
+      await sees(page, "Continue at level 2");
       await pick(page, /^Level 1,/);
       await press(page, "Keep playing");
       await pick(page, "Level 2");

@@ -53,7 +53,8 @@ function present({ structuredContent: current, content }) {
   const refresh = () =>
     request("tools/call", { name: "get_state", arguments: { session } }).then(present, denied);
   const watch = () => request("ui/open-link", { url: watchLink }).catch(denied);
-  const title = h("h1", {}, levelName(state), state.status !== "playing" && ` · ${statusName(state)}`);
+  const standing = statusName(state);
+  const title = h("h1", {}, levelName(state), standing !== "playing" && ` · ${standing}`);
   const tools = [
     abilities.serverTools && button("Refresh", refresh, { icon: "retry" }),
     abilities.openLinks && watchLink && button("Watch live", watch, { icon: "play" }),

@@ -5,15 +5,23 @@
 import { moveWords, stackName } from "./move-words.js";
 import { capitalized, counted, moveText, sentence } from "./words.js";
 
-/** What a move did. @param {string} game @param {MoveEvent} event */
-export function eventWords(game, { message, fed, dry = [], spills = [] }) {
+/** A runner ends a task at a limit by giving up for its model. @type {Record<string, string | undefined>} */
+const LIMITS = {
+  token_limit: "The model’s reply was cut off at its token limit.",
+  time_limit: "The task’s time ran out.",
+};
+
+/** What a move did, for its player and for a watcher alike. @param {State} state After it. @param {MoveEvent} event */
+export function eventWords({ game, task }, { move, message, fed, dry = [], spills = [] }) {
+  if (move === "give_up") return LIMITS[task?.outcome ?? ""] ?? "The player gave up.";
   if (fed) {
     const cups = counted(fed.length + dry.length, "cup");
     return `The water fed ${fed.length} of ${cups} and struck ${spills.length ? "a" : "no"} wall.`;
   }
-  // The board shows where Boole's new tile is.
+  // The board shows where Boole's new tile is, and a card what a win pays.
   return message
     .replace(/ New \w+ at [^.]*\./, "")
+    .replace(/ You win [^.]*\./, "")
     .replace(/\d+-\d+(x\d+)?/, (move) => moveWords(game, move));
 }
 
@@ -38,8 +46,9 @@ export function taskRefusalWords(move, reason) {
 }
 
 /** @param {Hint & {moves_to_win?: number | null, unknown?: boolean}} hint @param {State} state */
-export function hintWords({ move, moves_to_win, unknown }, state) {
+export function hintWords({ move, moves_to_win, unknown, aid }, state) {
   if (unknown) return "The solver gave up before it found a best move.";
+  if (aid) return "From here a win needs the extra bolt.";
   if (!move) return "No win is left from here.";
   const outlook = moves_to_win
     ? `The win is ${counted(moves_to_win, "move")} away.`

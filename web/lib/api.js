@@ -13,14 +13,18 @@ const PLAIN_ERRORS = {
   solver_off: "This server gives no hints or solutions.",
   in_task: "A benchmark task allows no hints.",
   session_full: "This game has taken as many moves as the server allows.",
+  in_arc_play: "This game is played only over ARC’s protocol.",
   unknown_game: "There is no such game.",
+  unknown_suite: "There is no such suite.",
+  not_started: "This task has not begun, and its board is hidden until it does.",
 };
 
 export class Failure extends Error {
-  /** @param {string} message @param {string} code */
-  constructor(message, code) {
+  /** @param {string} message @param {string} code @param {{label: string, href: string}} [wayOn] */
+  constructor(message, code, wayOn) {
     super(message);
     this.code = code;
+    this.wayOn = wayOn;
   }
 }
 

@@ -21,5 +21,5 @@ export function horizonText({ horizon, horizon_bound }) {
 export function intervalText(fit) {
   const [low, high] = fit.horizon_ci95;
   // An interval that lies wholly off the scale arrives clamped to one point.
-  return fit.horizon_bound && low === high ? horizonText(fit) : `${low.toFixed(1)}–${high.toFixed(1)}`;
+  return fit.horizon_bound && low === high ? "off the scale" : `${low.toFixed(1)}–${high.toFixed(1)}`;
 }

@@ -32,6 +32,7 @@ export interface SortState extends State {
   /** A task has neither. */
   coins?: number;
   robot_parts?: number;
+  extra_bolt_used?: boolean;
 }
 
 export interface BooleState extends State {
@@ -146,6 +147,7 @@ export interface MoveAnswer {
 export interface Hint {
   move: Move | null;
   go_back: number | null;
+  aid?: string;
   message: string;
 }
 
@@ -284,9 +286,16 @@ export interface Run extends Score {
   tasks: Task[];
 }
 
-export interface AgentRecord extends Partial<Horizon> {
-  agent: string;
+export interface RunGroup extends Partial<Horizon> {
+  settings: Settings;
+  ranked: boolean;
+  runs: string[];
   by_par: ParBand[];
+}
+
+export interface AgentRecord {
+  agent: string;
+  groups: RunGroup[];
   baselines: Score[];
   runs: Run[];
 }

@@ -1,5 +1,7 @@
 /** @import { Move, State } from "./types.js" */
 
+import { endingOf } from "./endings.js";
+
 /** The short text of a move that the server listed. @param {Move} move */
 export function moveText(move) {
   if (typeof move === "string") return move;
@@ -47,12 +49,19 @@ export function duration(seconds) {
 
 /** @param {string} outcome */
 export function outcomeName(outcome) {
-  return outcome.replaceAll("_", " ");
+  return outcome === "out_of_moves" ? "out of actions" : outcome.replaceAll("_", " ");
 }
 
-/** A game with modes is played for points, so it is neither won nor lost. @param {Pick<State, "status" | "mode">} state */
-export function statusName({ status, mode }) {
+/** A game with modes is played for points, so it is neither won nor lost. @param {string} status @param {string} [mode] */
+export function statusWord(status, mode) {
   return mode && status !== "playing" ? "over" : status;
+}
+
+/** How a game stands. A task that has ended is `lost` to the rules, whatever ended it. @param {State} state */
+export function statusName(state) {
+  const { task, mode } = state;
+  if (task && task.outcome !== "pending") return outcomeName(task.outcome);
+  return statusWord(endingOf(state) ?? "playing", mode);
 }
 
 /** @param {Pick<State, "level" | "rung" | "mode" | "task">} state */

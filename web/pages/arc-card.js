@@ -7,16 +7,23 @@ import { card, emptyState, row, table } from "../lib/widgets.js";
 /** @typedef {{score: number, counts: boolean, levels_completed: number, actions: number, message?: string}} ArcRun */
 /** @typedef {{id: string, score: number, level_count: number, runs: ArcRun[]}} ArcGame */
 
+/** ARC's routes word their failures in their own way. @param {string} id
+ * @returns {Promise<{agent: string, closed: boolean, score: number, environments: ArcGame[]}>} */
+async function loadCard(id) {
+  const response = await fetch(url`api/public/scorecard/${id}`).catch(() => undefined);
+  if (response?.ok) return response.json();
+  if (response?.status === 404)
+    throw new Failure("There is no such scorecard. Check the link.", "unknown_route");
+  const isHidden = response?.status === 403;
+  throw new Failure(
+    isHidden ? "A competition’s scorecard is hidden until it closes." : "The server did not answer.",
+    "offline",
+  );
+}
+
 /** @param {string} id @returns {Promise<[string, Node[]]>} */
 export async function arcCardPage(id) {
-  // ARC's routes word their failures in their own way.
-  const response = await fetch(new URL(url`api/public/scorecard/${id}`, document.baseURI));
-  if (response.status === 404)
-    throw new Failure("There is no such scorecard. Check the link.", "unknown_route");
-  const answer = await response.json();
-  if (!response.ok) throw new Failure(answer.message, answer.error);
-  /** @type {{agent: string, closed: boolean, score: number, environments: ArcGame[]}} */
-  const { agent, closed, score, environments } = answer;
+  const { agent, closed, score, environments } = await loadCard(id);
   const about = `ARC-AGI-3 scorecard · ${closed ? "closed" : "still open"} · score ${score.toFixed(1)} of 100`;
   const title = h("header", { class: "title" }, h("h1", {}, agent), h("p", {}, about));
   const games = environments.length

@@ -1,6 +1,6 @@
 /** The front door. */
 
-/** @import { Game, Overview, Leaderboard, MoveEvent, State } from "../lib/types.js" */
+/** @import { Game, Overview, Leaderboard, MoveEvent, PublicRun, State } from "../lib/types.js" */
 
 import { absolute, ask, listGames, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
@@ -9,7 +9,7 @@ import { RUNGS, TOP_RUNG } from "../lib/rungs.js";
 import { copyable, emptyState, messageOf } from "../lib/widgets.js";
 import { counted, levelName, statusName } from "../lib/words.js";
 import { viewOf } from "../views/index.js";
-import { progressOf } from "./progress.js";
+import { levelToContinue } from "./progress.js";
 import { playLink } from "./rung-links.js";
 import { sampleOf } from "./samples.js";
 import { promptFor, standings } from "./standings.js";
@@ -88,25 +88,33 @@ function picture(game, position) {
 
 /** @param {Game} game */
 function gameCard({ id, name, summary }) {
-  const { setup } = progressOf(id);
-  const invitation = Number(setup.level) > 1 ? `Continue at level ${setup.level}` : "Play";
+  const level = levelToContinue(id) ?? 1;
+  const invitation = level > 1 ? `Continue at level ${level}` : "Play";
+  const href = level > 1 ? url`play/${id}?level=${level}` : url`play/${id}`;
   const words = h("div", {}, h("h3", {}, name), h("p", {}, summary), h("span", {}, invitation, icon("next")));
-  return h("a", { class: "tile-link", href: url`play/${id}` }, picture(id, sampleOf(id)), words);
+  return h("a", { class: "tile-link", href }, picture(id, sampleOf(id)), words);
+}
+
+/** A task's number does not say how far its run came, since tasks are played, and expire, in any order.
+ * @param {string} id */
+async function runProgress(id) {
+  /** @type {PublicRun} */
+  const { tasks } = await ask(url`runs/public/${id}`);
+  return tasks.filter(({ outcome }) => outcome !== "pending" && outcome !== "expired").length;
 }
 
 /** @param {Game[]} games */
 function liveGames(games) {
   const list = h("div", { class: "live-games" });
   /** @param {Overview} overview */
-  const liveCard = ({ replay, game, agent, state }) => {
+  const liveCard = async ({ replay, game, agent, run, state }) => {
     const name = games.find(({ id }) => id === game)?.name;
-    const progress = state.status === "playing" ? counted(state.moves, "move") : statusName(state);
-    const words = h(
-      "div",
-      {},
-      h("h3", {}, agent),
-      h("p", {}, name, h("br"), `${levelName(state)} · ${progress}`),
-    );
+    const standing = statusName(state);
+    const progress =
+      run && state.task
+        ? `${await runProgress(run)} of ${counted(state.task.of, "task")} played`
+        : `${levelName(state)} · ${standing === "playing" ? counted(state.moves, "move") : standing}`;
+    const words = h("div", {}, h("h3", {}, agent), h("p", {}, name, h("br"), progress));
     return h("a", { class: "tile-link", href: url`watch/${replay}` }, picture(game, { state }), words);
   };
   let shown = "";
@@ -118,13 +126,16 @@ function liveGames(games) {
       .filter((overview) => !overview.run || overview === recent.find(({ run }) => run === overview.run))
       .filter(({ state }, index) => state.status === "playing" || index < LIVE_GAMES);
     const latest = JSON.stringify(overviews);
-    if (latest === shown || list.contains(document.activeElement)) return;
+    if (latest === shown) return;
+    const cards = await Promise.all(overviews.map(liveCard));
     shown = latest;
     const quiet = emptyState(
       "The tables are quiet",
       "Start a game or connect an agent, and it shows up here.",
     );
-    fill(list, overviews.length ? overviews.map(liveCard) : quiet);
+    const focused = list.querySelector(":focus")?.getAttribute("href");
+    fill(list, cards.length ? cards : quiet);
+    cards.find((card) => card.getAttribute("href") === focused)?.focus({ preventScroll: true });
   };
   /** @param {unknown} error */
   const complain = (error) => {

@@ -2,19 +2,21 @@
 
 /** @import { Game, Setup, View } from "../lib/types.js" */
 
-import { ask, url } from "../lib/api.js";
+import { ask, isFailure, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { inline, prose } from "../lib/prose.js";
-import { card, notify, onKeys } from "../lib/widgets.js";
+import { card, messageOf, notify, onKeys } from "../lib/widgets.js";
+import { askedBoard, badLink } from "../play/asked-board.js";
 import { ignoreDoubleTaps } from "../play/double-taps.js";
 import { deal, isExpiry, load, resume } from "../play/sittings.js";
 import { agreesToLose } from "../play/stakes.js";
 import { Table } from "../play/table.js";
 import { dealingSign, waitingSign } from "../play/waiting-signs.js";
-import { isSavedBoard, progressOf } from "./progress.js";
-import { boardIn } from "./rung-links.js";
+import { isSavedBoard, progressOf, trackOf } from "./progress.js";
 
-const QUICK_CONTROLS = ".board svg, svg.board, .pad :not(.primary, .primary *), [data-tool=undo], .side";
+/** An undo with a count is rationed, so it is none of them. */
+const QUICK_CONTROLS =
+  ".board svg, svg.board, .pad :not(.primary, .primary *), [data-tool=undo]:not([data-count]), .side";
 
 /** @param {string} id @param {URLSearchParams} query @param {(sign: Node) => void} showMeanwhile
  * @returns {Promise<[string, Node[]]>} */
@@ -22,14 +24,15 @@ export async function playPage(id, query, showMeanwhile) {
   ignoreDoubleTaps(QUICK_CONTROLS);
   /** The id of a game that someone else plays too. @type {string | undefined} */
   const shared = history.state?.session;
-  const board = shared ? undefined : boardIn(query);
-  showMeanwhile(board ? dealingSign(board) : waitingSign("Setting up…"));
+  showMeanwhile(waitingSign("Setting up…"));
   /** @type {Game & {rules: string}} */
   const game = await ask(url`${id}`);
+  const board = shared ? undefined : askedBoard(game, query);
+  if (board) showMeanwhile(dealingSign(board));
   const sitting = await (shared
     ? openShared(id, shared)
     : board
-      ? openRung(id, board)
+      ? openBoard(game, board)
       : resume(id, "levels"));
   const table = new Table(game, sitting, sitting.session === shared);
   onKeys((key) => table.press(key.length === 1 ? key.toLowerCase() : key), { repeating: [] });
@@ -53,11 +56,16 @@ function openShared(game, session) {
   });
 }
 
-/** @param {string} game @param {Setup} board */
-async function openRung(game, board) {
-  const { stakes } = progressOf(game, "rungs");
-  const isNew = !isSavedBoard(game, board) && (await agreesToLose(stakes, "Open another board"));
-  return isNew ? deal(game, board) : resume(game, "rungs");
+/** @param {Game} game @param {Setup} board */
+async function openBoard(game, board) {
+  const track = trackOf(board);
+  const { stake } = progressOf(game.id, track);
+  if (isSavedBoard(game.id, board) || !(await agreesToLose(stake, "Open another board"))) {
+    return resume(game.id, track);
+  }
+  return deal(game.id, board).catch((error) => {
+    throw isFailure(error, "bad_request") ? badLink(game, messageOf(error)) : error;
+  });
 }
 
 /** @param {View} view @param {string} rules */

@@ -5,6 +5,7 @@
 
 import { taskRefusalWords } from "../lib/answer-words.js";
 import { h } from "../lib/dom.js";
+import { endingOf, stuckWords } from "../lib/endings.js";
 import { moveWords } from "../lib/move-words.js";
 import { card } from "../lib/widgets.js";
 import { capitalized, counted, outcomeName } from "../lib/words.js";
@@ -13,26 +14,22 @@ import { losingStep } from "./review.js";
 /** @typedef {{kind: string, title: string, reason: string}} Ending */
 
 /** Nothing, while the attempt goes on. @param {Replay} replay @returns {Ending | undefined} */
-export function endingOf(replay) {
+export function endingOfReplay(replay) {
   const kind = kindOf(replay);
   if (!kind) return undefined;
   const losing = losingStep(replay);
   const move = losing > 0 && moveWords(replay.game, replay.moves[losing - 1], replay.steps[losing - 1].state);
   const cause = move ? ` Move ${losing}, ${move}, left no way to win.` : "";
-  const own =
-    kind === "out_of_moves" ? "Out of actions" : kind === "expired" && replay.arc_game && "Card closed";
-  const title = own || capitalized(outcomeName(kind));
+  const title = kind === "expired" && replay.arc_game ? "Card closed" : capitalized(outcomeName(kind));
   return { kind, title, reason: reasonFor(kind, replay) + cause };
 }
 
 /** A task's outcome, or the like for any other attempt. @param {Replay} replay */
-function kindOf({ state, attempts, attempt, moves, steps, live }) {
+function kindOf({ state, attempts, attempt, start, moves, steps, live }) {
   if (state.task) return state.task.outcome !== "pending" ? state.task.outcome : live ? undefined : "expired";
-  const { status } = attempts[attempt - 1];
   if (moves.at(-1) === "give_up") return "gave_up";
-  if (status !== "playing") return state.mode ? "finished" : status;
-  // The rules wait for one more launch to call it a loss.
-  if (/** @type {Partial<Sp80State> | undefined} */ (steps.at(-1)?.state)?.launches_left === 0) return "lost";
+  const ending = endingOf(steps.at(-1)?.state ?? start);
+  if (ending) return state.mode ? "finished" : ending;
   return attempt < attempts.length ? "restarted" : live ? undefined : "expired";
 }
 
@@ -44,9 +41,10 @@ function reasonFor(kind, { state, start, steps, moves }) {
   const refused = end.task ? end.task.actions - end.moves : 0;
   const undone = moves.filter((move) => move === "undo").length;
   const played = `${made}${refused ? ` and ${refused} refused` : ""}${undone ? `, besides ${undone} taken back` : ""}`;
+  const fewest = `The fewest possible${moves.includes("extra_bolt") ? " without the extra bolt" : ""}`;
   switch (kind) {
     case "won":
-      return `It took ${played}.${end.solver_moves ? ` The fewest possible is ${end.solver_moves}.` : ""}`;
+      return `It took ${played}.${end.solver_moves ? ` ${fewest} is ${end.solver_moves}.` : ""}`;
     case "finished":
       return `The game ended after ${played}, with ${counted(end.score ?? 0, "point")}.`;
     case "out_of_moves":
@@ -64,7 +62,7 @@ function reasonFor(kind, { state, start, steps, moves }) {
     case "restarted":
       return `The player started again after ${played}.`;
     case "stuck":
-      return `No move was left after ${played}.`;
+      return `It was stuck after ${played}. ${stuckWords(end)}`;
     default: {
       const { actions_left, launches_left } = /** @type {Sp80State} */ (end);
       const spent = actions_left === 0 ? "action" : launches_left === 0 && "launch";

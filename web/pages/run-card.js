@@ -11,13 +11,21 @@ import { outcomeName } from "../lib/words.js";
 
 /** While a run is unfinished, its tasks end and new ones are dealt. */
 const REFRESH_MS = 2000;
+/** How long the last move and the verdict stay on show before a follower is taken on. */
+const LINGER_MS = 2000;
 
 /** @param {Viewer} viewer @param {string} id @param {boolean} isFollowing */
 export function runCard(viewer, id, isFollowing) {
   const body = h("div", { class: "column" });
   const follows = h("input", { type: "checkbox", checked: isFollowing });
+  follows.onchange = () => {
+    history.replaceState(null, "", location.pathname + (follows.checked ? "?follow" : ""));
+    update();
+  };
   const choice = h("label", { class: "check", hidden: true }, follows, "Follow the run from task to task");
   let [shown, timer] = ["", 0];
+  /** When a follower may leave, by `performance.now()`. */
+  let leaveAt = Infinity;
 
   /** @param {PublicRun} run */
   const show = (run) => {
@@ -26,7 +34,8 @@ export function runCard(viewer, id, isFollowing) {
       ({ outcome, started }) => started && outcome === "pending",
     );
     const hasEndedOnScreen = viewer.replay.state.status !== "playing" && viewer.step === viewer.length;
-    if (follows.checked && pending && pending !== run.tasks[own] && hasEndedOnScreen)
+    leaveAt = hasEndedOnScreen ? Math.min(leaveAt, performance.now() + LINGER_MS) : Infinity;
+    if (follows.checked && pending && pending !== run.tasks[own] && performance.now() >= leaveAt)
       location.replace(new URL(url`watch/${pending.replay}?follow`, document.baseURI));
     choice.hidden = run.finished;
     if (shown !== JSON.stringify(run)) fill(body, ways(run, own));
@@ -70,6 +79,6 @@ function ways({ id, agent, suite, finished, tasks }, own) {
     next?.started && h("a", { class: "button", href: url`watch/${next.replay}` }, "Next task", icon("next")),
     h("nav", { class: "tasks", "aria-label": "Tasks" }, links),
     finished && h("a", { href: record + url`&run=${id}` }, "This run’s results"),
-    h("a", { href: record }, `All runs of ${agent}`),
+    h("a", { href: record }, `The record of ${agent}`),
   ];
 }

@@ -2,6 +2,7 @@
 
 /** @import { Settings } from "../lib/types.js" */
 
+import { url } from "../lib/api.js";
 import { capitalized } from "../lib/words.js";
 
 /** In the order of the leaderboard's tables. */
@@ -18,6 +19,11 @@ export function settingsName({ tools, tools_enforced, protocol, legal_moves, sol
   const shown = (/** @type {boolean} */ isShown) => (isShown ? "shown" : "hidden");
   const how = `${toolsName({ tools, tools_enforced })} · ${PROTOCOLS[protocol]}${prompt_version ? ` · prompt ${prompt_version}` : ""}`;
   return `${capitalized(how)} · legal moves ${shown(legal_moves)} · par ${shown(solver_moves)}`;
+}
+
+/** A leaderboard's row is a name with its settings. @param {string} agent @param {string} suite @param {Settings} settings */
+export function rowLink(agent, suite, settings) {
+  return url`compare?agent=${agent}&suite=${suite}&settings=${JSON.stringify(settings)}`;
 }
 
 /** How much a model was allowed to think. @param {Settings} settings */

@@ -16,13 +16,6 @@ export function anyBoardOf(rung) {
   return { rung, seed: anySeed() };
 }
 
-/** The board that an address asks for, if it names a rung. @param {URLSearchParams} query @returns {Setup | undefined} */
-export function boardIn(query) {
-  const [rung, seed] = [query.get("rung"), query.get("seed")];
-  if (!rung) return undefined;
-  return seed ? { rung, seed } : anyBoardOf(rung);
-}
-
 /** @param {Pick<State, "game" | "rung" | "seed">} state */
 export function playLink({ game, rung, seed }) {
   if (!rung) return url`play/${game}`;

@@ -3,12 +3,11 @@
 /** @import { Leaderboard, Row, Score } from "../lib/types.js" */
 
 import { resultBar, rungAxis } from "../charts/bars.js";
-import { url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { hasHorizon } from "../lib/rungs.js";
 import { emptyState, row, table } from "../lib/widgets.js";
 import { counted } from "../lib/words.js";
-import { limitNotes, settingsName, TOOLS, toolsName } from "./run-words.js";
+import { limitNotes, rowLink, settingsName, TOOLS, toolsName } from "./run-words.js";
 
 /** One table for each group of settings, since runs are never ranked across them.
  * @param {Leaderboard} leaderboard @param {string} suite
@@ -53,7 +52,7 @@ function ranking(title, entries, suite) {
 /** @param {Row} entry @param {string} suite */
 function agentLine(entry, suite) {
   const { rank, agent, runs, verified, solver_on, open_runs, lapsed_runs } = entry;
-  const link = h("a", { href: url`compare?agent=${agent}&suite=${suite}` }, agent);
+  const link = h("a", { href: rowLink(agent, suite, entry.settings) }, agent);
   const facts = [
     counted(runs, "run"),
     open_runs > 0 && `${open_runs} more unfinished`,

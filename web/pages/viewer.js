@@ -122,12 +122,13 @@ export class Viewer {
     const [graded, next] = [this.grades[step - 1], this.grades[step]];
     const { review, game, steps } = this.replay;
     const grade = gradeName(graded, review);
-    const verdict = state.status === "playing" || grade === "fatal" ? grade : statusName(state);
+    const standing = statusName(state);
+    const verdict = standing === "playing" || grade === "fatal" ? grade : standing;
     const [best, better] = review?.estimate
       ? ["The reference player’s move", "The reference player chose"]
       : ["Best here", "Better was"];
     const badge = verdict && h("span", { class: `badge ${verdict}` }, capitalized(verdict));
-    const told = step ? eventWords(game, steps[step - 1].event) : "The starting position.";
+    const told = step ? eventWords(state, steps[step - 1].event) : "The starting position.";
     /** @param {string} move @param {number} at */
     const words = (move, at) => moveWords(game, move, this.stateAt(at));
     const advice =

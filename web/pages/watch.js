@@ -1,18 +1,19 @@
 /** The page behind a share link: follows a game while it lasts, and replays it afterwards. */
 
-import { listGames, loadReplay } from "../lib/api.js";
+import { Failure, isFailure, listGames, loadReplay, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { endingOf } from "../lib/endings.js";
 import { button, onKeys } from "../lib/widgets.js";
-import { counted, dateOf, levelName, statusName } from "../lib/words.js";
+import { counted, dateOf, levelName, statusWord } from "../lib/words.js";
 import { Broadcast } from "./broadcast.js";
-import { endingCard, endingOf } from "./replay-ending.js";
+import { endingCard, endingOfReplay } from "./replay-ending.js";
 import { attemptLink, shareCard } from "./replay-share.js";
 import { runCard } from "./run-card.js";
 
 /** @param {string} id @param {string | null} attempt @returns {Promise<[string, Node[]]>} */
 export async function watchPage(id, attempt) {
   const query = new URLSearchParams(location.search);
-  const [games, replay] = await Promise.all([listGames(), loadReplay(id, Number(attempt) || undefined)]);
+  const [games, replay] = await Promise.all([listGames(), loadAttempt(id, attempt)]);
   const name = games.find((game) => game.id === replay.game)?.name ?? replay.game;
   const broadcast = new Broadcast(replay, Boolean(Number(attempt)));
   const { viewer } = broadcast;
@@ -23,7 +24,7 @@ export async function watchPage(id, attempt) {
   const [attempts, share] = [attemptsCard(broadcast), shareCard(viewer, name)];
   const run = replay.run ? runCard(viewer, replay.run, query.has("follow")) : undefined;
   broadcast.onLoad = () => {
-    const ended = endingOf(viewer.replay);
+    const ended = endingOfReplay(viewer.replay);
     fill(badge, ended?.title ?? "Live").className = `badge ${ended?.kind ?? "live"}`;
     fill(ending, ended && endingCard(ended, viewer));
     // Whoever copies the address of a loss means that loss, and not the next attempt.
@@ -43,6 +44,15 @@ export async function watchPage(id, attempt) {
   return [`${replay.agent} plays ${name}`, [page]];
 }
 
+/** @param {string} id @param {string | null} attempt */
+function loadAttempt(id, attempt) {
+  return loadReplay(id, Number(attempt) || undefined).catch((error) => {
+    if (!isFailure(error, "bad_request")) throw error;
+    const wayOn = { label: "Watch the latest attempt", href: url`watch/${id}` };
+    throw new Failure(`This game has no attempt ${attempt}.`, "bad_link", wayOn);
+  });
+}
+
 /** It stays as it is while the attempt does, with the move that it may name. @param {string} link */
 function setAddress(link) {
   /** @param {string} address */
@@ -59,8 +69,8 @@ function attemptsCard(broadcast) {
     const { attempts, attempt, state, live } = broadcast.viewer.replay;
     const options = attempts.map(({ level, rung, status, moves }, index) => {
       const board = level || rung ? `${levelName({ level, rung })}: ` : "";
-      const left = index + 1 < attempts.length ? "restarted" : !live && "unfinished";
-      const outcome = (status === "playing" && left) || statusName({ status, mode: state.mode });
+      const left = index + 1 < attempts.length ? "restarted" : (endingOf(state) ?? (!live && "unfinished"));
+      const outcome = (status === "playing" && left) || statusWord(status, state.mode);
       const label = `${index + 1}. ${board}${outcome}, ${counted(moves, "move")}`;
       return h("option", { selected: index + 1 === attempt }, label);
     });

@@ -3,21 +3,13 @@
 /** @import { MoveEvent, Sp80State, State } from "../lib/types.js" */
 
 import { h } from "../lib/dom.js";
+import { endingOf, stuckWords } from "../lib/endings.js";
 import { button } from "../lib/widgets.js";
 import { counted, moveText } from "../lib/words.js";
 
 /** A benchmark task may hide its legal moves, and then any is worth a try. @param {State} state @param {string} move */
 export function allows({ legal_moves }, move) {
   return legal_moves?.map(moveText).includes(move) ?? true;
-}
-
-/** To the server a game is `playing` while it has an undo or an action left, however useless.
- * @param {State & Partial<Sp80State>} state */
-export function endingOf(state) {
-  if (state.status !== "playing") return state.status;
-  if (state.launches_left === 0) return "lost";
-  const aids = ["undo", "retry", "extra_bolt"];
-  return state.legal_moves?.every((move) => aids.includes(moveText(move))) ? "stuck" : undefined;
 }
 
 /** @param {State & Partial<Sp80State>} state @param {MoveEvent} [event] @returns {[title: string, detail?: string]} */
@@ -30,11 +22,23 @@ function verdictOn(state, event) {
     return [moves === par ? "Perfect!" : "Solved!", tally + reward];
   }
   if (ending === "stuck") {
-    return ["Stuck", `Nothing can move.${allows(state, "extra_bolt") ? " An extra bolt could help." : ""}`];
+    return [
+      "Stuck",
+      `${stuckWords(state)}${allows(state, "extra_bolt") ? " An extra bolt could help." : ""}`,
+    ];
   }
   if (state.mode) return ["Game over", `You scored ${state.score}.`];
   if (state.launches_left === 0) return ["Game over", "No launches are left."];
   return ["Game over", state.actions_left === 0 ? "No actions are left." : undefined];
+}
+
+/** @param {State} state @returns {[move: string, label: string]} */
+function wayOn(state) {
+  const ending = endingOf(state);
+  if (ending === "won" && allows(state, "next")) return ["next", state.rung ? "Next rung" : "Next level"];
+  if (ending === "stuck" && allows(state, "undo")) return ["undo", "Take it back"];
+  if (ending === "stuck" && allows(state, "extra_bolt")) return ["extra_bolt", "Buy the bolt"];
+  return ["retry", "Play again"];
 }
 
 /** @param {State} state @param {MoveEvent | undefined} event @param {string} replayLink
@@ -42,12 +46,7 @@ function verdictOn(state, event) {
 export function endingCard(state, event, replayLink, send) {
   const ending = endingOf(state);
   const [title, detail] = verdictOn(state, event);
-  const [move, label] =
-    ending === "won" && allows(state, "next")
-      ? ["next", state.rung ? "Next rung" : "Next level"]
-      : ending === "stuck" && allows(state, "undo")
-        ? ["undo", "Take it back"]
-        : ["retry", "Play again"];
+  const [move, label] = wayOn(state);
   const onward = button(label, () => send(move), { icon: move, kind: "primary" });
   const element = h(
     "div",

@@ -1,5 +1,5 @@
 /** A session's setup and all its moves. Play is deterministic, so they make the same game again after the
- * server has forgotten it, coins and robot included. */
+ * server has forgotten it. */
 
 /** @import { MoveAnswer, Replay, SessionAnswer, Setup, State } from "../lib/types.js" */
 

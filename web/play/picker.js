@@ -5,9 +5,9 @@
 
 import { fill, h } from "../lib/dom.js";
 import { RUNGS } from "../lib/rungs.js";
-import { iconButton } from "../lib/widgets.js";
+import { button, iconButton } from "../lib/widgets.js";
 import { capitalized, counted } from "../lib/words.js";
-import { progressOf } from "../pages/progress.js";
+import { levelToContinue, progressOf } from "../pages/progress.js";
 import { anyBoardOf } from "../pages/rung-links.js";
 
 const LEVELS_PER_PAGE = 30;
@@ -55,7 +55,8 @@ function modeList(state, modes, choose) {
 /** @param {State} state @param {(setup: Setup) => void} choose */
 function levelList(state, choose) {
   const { records } = progressOf(state.game);
-  const first = Math.floor(((state.level ?? 1) - 1) / LEVELS_PER_PAGE) * LEVELS_PER_PAGE + 1;
+  const onward = levelToContinue(state.game);
+  const first = Math.floor(((state.level ?? onward ?? 1) - 1) / LEVELS_PER_PAGE) * LEVELS_PER_PAGE + 1;
   const buttons = Array.from({ length: Math.min(LEVELS_PER_PAGE, LAST_LEVEL - first + 1) }, (_, index) => {
     const level = first + index;
     return numberButton("Level", level, records[level], level === state.level, () => choose({ level }));
@@ -67,11 +68,13 @@ function levelList(state, choose) {
     choose({ level: number.valueAsNumber });
   };
   const go = h("button", { class: "button" }, "Go");
-  const note = `✓ won, ★ won at par.${"coins" in state ? " A jump starts afresh with coins and parts." : ""}`;
   return [
+    onward &&
+      onward !== state.level &&
+      button(`Continue at level ${onward}`, () => choose({ level: onward }), { kind: "primary" }),
     h("div", { class: "choices" }, buttons),
     h("form", { onsubmit }, h("label", {}, "Any other level", number), go),
-    h("p", { class: "muted" }, note),
+    h("p", { class: "muted" }, "✓ won, ★ won at par."),
   ];
 }
 

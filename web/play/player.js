@@ -7,8 +7,9 @@
 import { ask, follow, isFailure, url } from "../lib/api.js";
 import { button, messageOf, notify } from "../lib/widgets.js";
 import { moveText } from "../lib/words.js";
-import { isOvertaken, progressOf, saveProgress, setupOf, trackOf } from "../pages/progress.js";
+import { isOvertaken, progressOf, saveProgress, setupOf, trackOf, winPays } from "../pages/progress.js";
 import { Lane } from "./lane.js";
+import { withPlayersPurse } from "./purse.js";
 import { deal, isExpiry, load, resume } from "./sittings.js";
 import { agreesToLose } from "./stakes.js";
 import { dealingSign } from "./waiting-signs.js";
@@ -24,15 +25,13 @@ export class Player {
   /** @param {Sitting} current @param {Omit<LaneListener, "failure"> & {news: (news: News) => void}} on */
   constructor(current, on) {
     this.current = current;
+    /** The position as its player sees it. */
+    this.state = current.state;
     this.tell = on.news;
     this.lane = new Lane({ ...on, failure: (error, task) => this.complain(error, task) });
     const check = () => document.hidden || this.lane.add(() => this.catchUp());
     document.addEventListener("visibilitychange", check);
     addEventListener("storage", () => this.isBehind && check());
-  }
-
-  get state() {
-    return this.current.state;
   }
 
   get path() {
@@ -86,6 +85,7 @@ export class Player {
     }
     this.current = sitting;
     if (!this.isShared) saveProgress(sitting);
+    this.state = withPlayersPurse(sitting.state);
     this.tell({ before, ...news });
   }
 
@@ -125,12 +125,13 @@ export class Player {
     if (code === "stale_turn" || turn !== this.state.turn) return this.catchUp();
     const { setup, moves: made } = this.current.journal;
     const journal = { setup, moves: ok && made.length === turn ? [...made, ...moves] : made };
+    if (event && !winPays(state)) event.reward = undefined;
     this.adopt({ ...this.current, state, journal }, ok ? { event } : { refused: moves[0] });
   }
 
   /** Deals a board in place of the saved game, if the player agrees. @param {Setup} setup @param {string} deed */
   async start(setup, deed) {
-    if (await agreesToLose(progressOf(this.state.game, trackOf(setup)).stakes, deed)) this.deal(setup);
+    if (await agreesToLose(progressOf(this.state.game, trackOf(setup)).stake, deed)) this.deal(setup);
   }
 
   /** @param {Setup} setup */

@@ -18,11 +18,12 @@ export function replayLink({ replay, journal }) {
 
 /** @param {Sitting} sitting */
 export function shareLinks(sitting) {
-  const { game, level, rung, task } = sitting.state;
+  const { game, level, rung, seed, task } = sitting.state;
   const watch = [h("p", {}, WATCHING), copyable(absolute(replayLink(sitting)), "the link")];
   if (level) {
     const solution = url`solver?game=${game}&level=${level}`;
-    return [...watch, h("a", { href: solution }, "Watch this level’s shortest win")];
+    // A seed deals another board than the one that the link solves.
+    return seed == null ? [...watch, h("a", { href: solution }, "Watch this level’s shortest win")] : watch;
   }
   if (!rung || task) return watch;
   const sameBoard = copyable(absolute(playLink(sitting.state)), "the link to this board");

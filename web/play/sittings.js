@@ -19,7 +19,7 @@ export function isExpiry(error) {
 /** Starts a game in place of the saved one. @param {string} game @param {Setup} setup */
 export async function deal(game, setup) {
   // A seed that the server draws stays secret, and the journal needs it.
-  const seeded = viewOf(game).modes ? { ...setup, seed: anySeed() } : setup;
+  const seeded = viewOf(game).modes ? { ...setup, seed: setup.seed ?? anySeed() } : setup;
   /** @type {SessionAnswer} */
   const { session, replay, state } = await ask(url`${game}/new`, seeded);
   return saveNewGame({ session, replay, state, journal: { setup: exactSetupOf(state), moves: [] } });
@@ -52,9 +52,7 @@ export async function resume(game, track) {
 }
 
 /** @param {Progress} saved @returns {Journal | undefined} */
-function journalToPlay({ journal, setup, stakes }) {
+function journalToPlay({ journal, setup }) {
   if (!journal || (setup.mode && journal.setup.seed === undefined)) return undefined;
-  // Only winnings carry over from earlier attempts.
-  if (stakes?.winnings) return journal;
   return { setup: { seed: journal.setup.seed, ...setup }, moves: movesOfLastAttempt(journal) };
 }

@@ -3,34 +3,28 @@
 /** @import { SortState, State } from "../lib/types.js" */
 
 import { fill, h } from "../lib/dom.js";
+import { endingOf } from "../lib/endings.js";
 import { button } from "../lib/widgets.js";
 import { counted, levelName } from "../lib/words.js";
-import { allows, endingOf } from "./ending.js";
+import { allows } from "./ending.js";
 
-/** In words. A restart loses the `attempt`, and a new session the `winnings` too.
- * @typedef {{attempt?: string, winnings?: string}} Stakes */
-
-/** @param {State & Partial<SortState> & {extra_bolt_used?: boolean}} state @returns {Stakes} */
-export function stakesOf(state) {
-  const { moves, mode, score = 0, coins = 0, robot_parts, extra_bolt_used } = state;
+/** What leaving the attempt would lose, in words. @param {State & Partial<SortState>} state */
+export function stakeOf(state) {
+  const { moves, mode, score, extra_bolt_used } = state;
   const ending = endingOf(state);
   const canGoOn = !ending || (ending === "stuck" && (allows(state, "undo") || allows(state, "extra_bolt")));
-  const made = mode
-    ? `your game of ${levelName(state)}, with its ${counted(score, "point")}`
-    : `your ${counted(moves, "move")}${extra_bolt_used ? " and the extra bolt" : ""} on ${levelName(state).toLowerCase()}`;
-  return {
-    attempt: canGoOn && (moves || extra_bolt_used) ? made : undefined,
-    winnings: robot_parts
-      ? `your ${counted(coins, "coin")}, ${counted(score, "point")} and ${counted(robot_parts, "part")} of Bolto`
-      : undefined,
-  };
+  const made = [moves && `your ${counted(moves, "move")}`, extra_bolt_used && "the extra bolt"].filter(
+    Boolean,
+  );
+  if (!canGoOn || !made.length) return undefined;
+  if (mode) return `your game of ${levelName(state)}${score ? `, with its ${counted(score, "point")}` : ""}`;
+  return `${made.join(" and ")} on ${levelName(state).toLowerCase()}`;
 }
 
-/** Asks only if something is at stake. @param {Stakes | undefined} stakes @param {string} deed What the button says.
+/** Asks only if something is at stake. @param {string | undefined} stake @param {string} deed What the button says.
  * @returns {Promise<boolean>} */
-export async function agreesToLose(stakes, deed) {
-  const losses = [stakes?.attempt, stakes?.winnings].filter(Boolean);
-  if (!losses.length) return true;
+export async function agreesToLose(stake, deed) {
+  if (!stake) return true;
   const dialog = h("dialog", { role: "alertdialog", "aria-labelledby": "deed", "aria-describedby": "loss" });
   // The first button gets the focus, so a stray Enter or Space keeps the game.
   const keep = button("Keep playing", () => dialog.close(), { kind: "primary" });
@@ -38,7 +32,7 @@ export async function agreesToLose(stakes, deed) {
   fill(
     dialog,
     h("h2", { id: "deed" }, `${deed}?`),
-    h("p", { id: "loss" }, `You would lose ${losses.join(", and ")}.`),
+    h("p", { id: "loss" }, `You would lose ${stake}.`),
     h("div", { class: "tools" }, keep, lose),
   );
   document.body.append(dialog);

@@ -1,6 +1,6 @@
 /** A game's board with its controls. */
 
-/** @import { Game, Setup } from "../lib/types.js" */
+/** @import { Game, Hint, Setup } from "../lib/types.js" */
 /** @import { Sitting } from "./journal.js" */
 /** @import { News } from "./player.js" */
 
@@ -8,20 +8,23 @@ import { eventWords, hintWords, refusalWords } from "../lib/answer-words.js";
 import { absolute } from "../lib/api.js";
 import { fill, h, tween } from "../lib/dom.js";
 import { chime, confetti, soundToggle } from "../lib/effects.js";
+import { endingOf } from "../lib/endings.js";
 import { icon } from "../lib/icons.js";
+import { RUNGS } from "../lib/rungs.js";
 import { button, factList } from "../lib/widgets.js";
 import { counted, levelName, moveText } from "../lib/words.js";
-import { isSavedBoard, progressOf, trackOf } from "../pages/progress.js";
+import { isSavedBoard, levelToContinue, progressOf, setupOf, trackOf } from "../pages/progress.js";
 import { anyBoardOf, playLink } from "../pages/rung-links.js";
 import { viewOf } from "../views/index.js";
-import { allows, endingCard, endingOf } from "./ending.js";
+import { allows, endingCard } from "./ending.js";
 import { openPicker } from "./picker.js";
 import { Player } from "./player.js";
+import { BOLT_PRICE, isShortOfCoins } from "./purse.js";
 import { replayLink, shareLinks } from "./share.js";
-import { agreesToLose, stakesOf } from "./stakes.js";
+import { agreesToLose, stakeOf } from "./stakes.js";
 
 /** @type {Record<string, [name: string, price?: string]>} */
-const TOOLS = { undo: ["Undo"], retry: ["Restart"], extra_bolt: ["Extra bolt", "20 coins"] };
+const TOOLS = { undo: ["Undo"], retry: ["Restart"], extra_bolt: ["Extra bolt", `${BOLT_PRICE} coins`] };
 
 export class Table {
   picker = h("button", { type: "button", class: "picker", "aria-haspopup": "dialog" });
@@ -79,20 +82,42 @@ export class Table {
 
   /** Like `send`, but asks before a restart loses anything. @param {string} move */
   async use(move) {
-    if (move !== "retry" || (await agreesToLose({ attempt: stakesOf(this.state).attempt }, "Start again"))) {
+    if (move !== "retry" || (await agreesToLose(stakeOf(this.state), "Start again"))) {
       this.send(move);
     }
   }
 
   /** @param {string | string[]} move */
   send(move) {
-    const { mode } = this.state;
+    const { state, player, nextBoard } = this;
+    const isShort = isShortOfCoins(player.current.state);
     // In the same session, a game for points would begin with the same tiles.
-    if (mode && move === "retry") this.player.deal({ mode });
-    else this.player.act(() => move);
+    if (move === "retry" && (state.mode || isShort)) player.deal(setupOf(state));
+    else if (move === "next" && nextBoard && (isShort || state.status !== "won")) {
+      player.start(nextBoard, "Change the board");
+    } else player.act(() => move);
   }
 
-  /** Stays in the saved session wherever it can, since that holds the winnings. @param {Setup} setup */
+  /** The board after this one, which is open once this one has ever been won. @returns {Setup | undefined} */
+  get nextBoard() {
+    const { game, level, rung, seed } = this.state;
+    const number = rung ?? level;
+    if (!number || this.player.isShared || !progressOf(game, trackOf(this.state)).records[number])
+      return undefined;
+    if (rung) return RUNGS.includes(rung + 1) ? { rung: rung + 1, seed } : undefined;
+    return { level: number + 1, seed };
+  }
+
+  /** Before the first move: the way past a board that is won already, or from a rung back to the levels. */
+  wayOnward() {
+    const { game, rung, moves } = this.state;
+    if (moves) return false;
+    const level = rung && levelToContinue(game);
+    if (level) return button(`Continue at level ${level}`, () => this.choose({ level }));
+    return !!this.nextBoard && button(rung ? "Next rung" : "Next level", () => this.send("next"));
+  }
+
+  /** Stays in the saved session wherever it can, so that its watchers can follow. @param {Setup} setup */
   choose(setup) {
     const { state, player } = this;
     const isOwn = !player.isShared && trackOf(state) === trackOf(setup);
@@ -137,7 +162,8 @@ export class Table {
     if (refused) {
       this.say(h("p", { class: "refusal" }, refusalWords(refused, state)));
       tween(this.board.element, { translate: ["0", "-6px", "6px", "-3px", "0"] }, 240);
-    } else this.say(h("p", {}, event ? eventWords(state.game, event) : (remark ?? view.help[0])));
+    } else
+      this.say(h("p", {}, event ? eventWords(state, event) : (remark ?? view.help[0])), this.wayOnward());
     if (refused || isNews) chime(refused ? "refusal" : "move");
     if (endingOf(state)) this.ending = window.setTimeout(() => this.showEnding(event, isNews), duration);
   }
@@ -182,16 +208,23 @@ export class Table {
       if (this.isOver) return;
       this.board.show(state);
       if (hint.move) this.board.suggest?.(moveText(hint.move));
-      this.say(h("p", {}, hintWords(hint, state)), !!hint.go_back && this.wayBack(hint.go_back));
+      const open = { ...hint, aid: hint.aid && allows(state, hint.aid) ? hint.aid : undefined };
+      this.say(h("p", {}, hintWords(open, state)), this.wayOut(open));
     });
   }
 
-  /** @param {number} moves */
-  wayBack(moves) {
-    const canUndo = this.view.tools.includes("undo") && moves <= (this.state.undos_left ?? moves);
-    if (!canUndo) return button("Play again", () => this.send("retry"), { icon: "retry", kind: "primary" });
-    const goBack = () => this.send(Array(moves).fill("undo"));
-    return button(`Go back ${counted(moves, "move")}`, goBack, { icon: "undo", kind: "primary" });
+  /** The cheapest way out of a position that cannot be won. @param {Hint} hint */
+  wayOut({ go_back, aid }) {
+    /** @param {string} label @param {string} move */
+    const offer = (label, move, times = 1) =>
+      button(label, () => this.send(times > 1 ? Array(times).fill(move) : move), {
+        icon: move,
+        kind: "primary",
+      });
+    if (go_back && this.view.tools.includes("undo") && go_back <= (this.state.undos_left ?? go_back)) {
+      return offer(`Go back ${counted(go_back, "move")}`, "undo", go_back);
+    }
+    return aid ? offer("Buy the bolt", aid) : !!go_back && offer("Play again", "retry");
   }
 
   /** @param {string} key */

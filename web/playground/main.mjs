@@ -9,8 +9,37 @@ const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.
 const query = /** @type {HTMLTextAreaElement} */ (part("query"));
 const variables = /** @type {HTMLTextAreaElement} */ (part("variables"));
 
+/** In the tab's own storage, so that another window can send other queries. */
+const DRAFT_KEY = "parlor.playground";
+
 let lastGameId = "";
 let running = new AbortController();
+
+function saveDraft() {
+  const draft = { query: query.value, variables: variables.value, gameId: lastGameId };
+  try {
+    sessionStorage.setItem(DRAFT_KEY, JSON.stringify(draft));
+  } catch {
+    // Without storage, the draft lasts until a reload.
+  }
+}
+
+/** @returns {{query: string, variables: string, gameId: string} | undefined} */
+function savedDraft() {
+  try {
+    return JSON.parse(sessionStorage[DRAFT_KEY]);
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string} id */
+function noteGame(id) {
+  lastGameId = id;
+  part("play").setAttribute("href", `./?game=${encodeURIComponent(id)}`);
+  part("play").textContent = "Open this game";
+  saveDraft();
+}
 
 /** @param {string} text */
 function say(text, isBad = false) {
@@ -26,7 +55,7 @@ function show(answer, status) {
   const results = /** @type {(Shown | null)[]} */ (Object.values(answer.data ?? {}));
   const { id, tubes, capacity, tubeCapacity } = results.at(-1) ?? {};
   // A level's id is a number.
-  if (typeof id === "string") lastGameId = id;
+  if (typeof id === "string") noteGame(id);
   part("board").hidden = !Array.isArray(tubes);
   if (Array.isArray(tubes)) {
     const height = capacity ?? tubeCapacity ?? Math.max(...tubes.map((tube) => tube.length));
@@ -87,9 +116,22 @@ function choose(chosen) {
     2,
   );
   if (needsGame && !lastGameId) say("Run New game first, or paste a gameId");
+  markExample();
+  saveDraft();
+}
+
+function markExample() {
   for (const [index, button] of [...part("examples").children].entries()) {
-    button.ariaCurrent = String(index === chosen);
+    button.ariaCurrent = String(EXAMPLES[index].query === query.value);
   }
+}
+
+function restoreDraft() {
+  const draft = savedDraft();
+  if (!draft) return choose(0);
+  [query.value, variables.value] = [draft.query, draft.variables];
+  if (draft.gameId) noteGame(draft.gameId);
+  markExample();
 }
 
 function switchTheme() {
@@ -119,5 +161,6 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   run();
 });
-choose(0);
+addEventListener("input", saveDraft);
+restoreDraft();
 showSchema();

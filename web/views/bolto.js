@@ -39,8 +39,8 @@ const PARTS = [
 ];
 
 /** @param {SortState} state @param {SortState} [before] */
-export function bolto({ robot_parts: won, score = 0 }, before) {
-  if (won === undefined) return undefined;
+export function bolto({ robot_parts: won, score = 0, rung }, before) {
+  if (won === undefined || rung) return undefined;
   // A finished robot stays on show until the next part begins another.
   const finished = Math.max(0, Math.ceil(won / PARTS.length) - 1);
   const fitted = won - finished * PARTS.length;

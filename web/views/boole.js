@@ -135,8 +135,10 @@ export const boole = {
     "Swipe, or press the arrow keys, to slide every tile.",
     "A gate between two numbers combines them, and NOT flips its neighbour. Equal numbers join, and stay the same number.",
     "Each result scores its value. Play until the grid jams.",
+    "Record shows the largest number that you have made in this game, and the largest that its bits can hold.",
     "A result that beats your record scores three times its value, unless it is small or the game has only 2 bits.",
     "NOT on the largest number, all ones, is an overflow: both vanish, and you score three times that number.",
+    "Gauntlet starts with 2 bits. Making the largest number as a new record, or an overflow, adds a bit, up to 8.",
   ],
   modes: [
     ...["crumb", "trit", "nibble", "pentad", "hexad", "ascii", "byte"].map(

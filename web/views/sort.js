@@ -17,8 +17,8 @@ const HEADROOM = 72;
 const FOOTROOM = 42;
 /** The most stacks that stand in a single row. Where there are more rows anyway, each takes two more. */
 const SINGLE_ROW = { narrow: 6, wide: 10 };
-/** The keys of the stacks that the digits do not reach. H and N are commands. */
-const LETTER_KEYS = [..."abcdefgijklmop"];
+/** The keys of the stacks that the digits do not reach. H, N, R, U and Z are commands. */
+const LETTER_KEYS = [..."abcdefgijklmopqstvwxy"];
 const FLIGHT_MS = 380;
 const POUR_MS = 640;
 
@@ -39,7 +39,7 @@ function crowdedGrid(count, pitch) {
   const columnPixels = (rows) => width / Math.ceil(count / rows);
   /** @param {number} rows */
   const scale = (rows) => Math.min(columnPixels(rows) / COLUMN.tightest, height / (rows * pitch));
-  const rows = [1, 2, 3, 4].reduce((best, rows) => (scale(rows) > scale(best) ? rows : best));
+  const rows = [1, 2, 3, 4, 5].reduce((best, rows) => (scale(rows) > scale(best) ? rows : best));
   // Width that is left over goes between the stacks.
   return { rows, column: Math.min(COLUMN.widest, Math.round(columnPixels(rows) / scale(rows))) };
 }
@@ -56,6 +56,10 @@ class SortBoard {
   /** @type {number | undefined} */
   selected;
   height = 0;
+  /** The window's width at the last layout. */
+  windowWidth = 0;
+  /** Draws again what was last shown. */
+  redraw = () => {};
   effects = svg("g", { class: "effects" });
 
   /** @param {Look} look @param {Act} [act] */
@@ -67,7 +71,19 @@ class SortBoard {
       role: act ? "group" : "img",
     });
     this.keys = [..."01234567890".slice(look.first, look.first + 10), ...LETTER_KEYS];
-    new ResizeObserver(() => this.noteScale()).observe(this.element);
+    // Drawing may change the size, which an observer may not do in its own turn.
+    new ResizeObserver(() => requestAnimationFrame(() => this.refit())).observe(this.element);
+  }
+
+  /** Only a new width brings a new layout, since a phone's height changes with each scroll. */
+  refit() {
+    if (this.places.length && innerWidth !== this.windowWidth) {
+      const { selected } = this;
+      this.layOut(this.places.length, this.height);
+      this.redraw();
+      this.select(selected);
+    }
+    this.noteScale();
   }
 
   /** The styles keep the stacks' numbers readable, however small the board is drawn. */
@@ -84,6 +100,7 @@ class SortBoard {
     const height = state.capacity * this.look.step;
     if (stacks.length !== this.places.length || height !== this.height) this.layOut(stacks.length, height);
     this.state = state;
+    this.redraw = () => this.show(state, { before, outline });
     this.paints = paintsFor(stacks.flat());
     this.element.ariaLabel = this.act ? "Board" : state.text;
     fill(this.effects);
@@ -108,6 +125,7 @@ class SortBoard {
     const columns = Math.ceil(count / rows);
     this.element.classList.toggle("crowded", isCrowded);
     this.height = height;
+    this.windowWidth = innerWidth;
     this.places = Array.from({ length: count }, (_, index) => {
       const row = Math.floor(index / columns);
       const gaps = Math.max(0, (row + 1) * columns - count);
@@ -270,6 +288,11 @@ class SortBoard {
   suggest(move) {
     const [start, end] = move.split(/[-x]/).map((number) => this.places[Number(number) - this.look.first]);
     if (!start || !end) return;
+    const { redraw } = this;
+    this.redraw = () => {
+      redraw();
+      this.suggest(move);
+    };
     const [top, tip] = [start.y - this.height - 34, end.y - this.height - 34];
     const arrow = `M${start.x} ${top}C${start.x} ${top - 42} ${end.x} ${tip - 46} ${end.x} ${tip}m-8-9 8 9 8-9`;
     for (const { group } of [start, end]) group.classList.add("suggested");

@@ -199,7 +199,9 @@ export const sp80 = {
   tools: ["retry"],
   help: [
     "Place the pieces, then launch. The water must feed every cup and strike no wall.",
-    "A bar splits a stream, and a corner turns it. Every action drains the budget.",
+    "A bar splits a stream, and a corner turns it.",
+    "Every slide, selection and launch costs an action. The one that brings Actions to 0 loses, even if it is a launch.",
+    "You have 4 launches. A failed one leaves the pieces where they are, but selects the one nearest the top left, or the bottom right if the water flows up.",
     "Click a piece or press its digit (`1` is A). The arrows slide it, and `Space` launches.",
   ],
 };
