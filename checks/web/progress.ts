@@ -111,8 +111,9 @@ for (const [size, screen] of Object.entries(SIZES)) {
       await page.reload();
       assert.ok(await page.getByLabel("Follow the run").isChecked());
       await page.evaluate(() => {
-        const noteVerdict = () =>
-          document.querySelector(".ending") && (sessionStorage.verdict ??= Date.now());
+        const noteVerdict = () => {
+          if (document.querySelector(".ending")) sessionStorage.verdict ??= Date.now();
+        };
         new MutationObserver(noteVerdict).observe(document.body, { childList: true, subtree: true });
       });
       await api(`${first}/move`, { move: "give_up" });

@@ -26,7 +26,7 @@ for (const [size, screen] of Object.entries(SIZES)) {
     const { replay, send } = await begin("color-sort", { board: TRAP });
     await send("1-4");
     const page = await open(t, `/watch/${replay}`, screen);
-    await sees(page, "No move was left after 1 move");
+    await sees(page, "It was stuck after 1 move. Nothing can move.");
     const links = [await sharedLink(page), page.url()];
     await press(page, "Previous move");
     const atStart = await sharedLink(page);

@@ -9,8 +9,8 @@ import { axes, label, legend, levelRulers, tick } from "./axes.js";
 
 const HEIGHT = 310;
 const RUNG_TICKS = [1, 5, 9, 13, 17].map(tick);
-/** A run too long for this scrolls sideways. */
-const LEAST_TASK_WIDTH = 6;
+/** A run too long for this scrolls sideways. A finger needs more than a mouse. */
+const LEAST_TASK_WIDTH = matchMedia("(any-pointer: coarse)").matches ? 24 : 6;
 
 /** @param {Horizon & {tasks: Task[]}} run @param {(Horizon & {agent: string})[]} baselines
  * @param {number} room The width to fill. @param {(replay: string) => string} linkTo */
