@@ -59,6 +59,18 @@ for (const viewport of SCREENS) {
   });
 }
 
+test("a board is laid out again when the phone is turned", async (t) => {
+  const page = await open(t, "/play/color-sort?level=61", { viewport: SCREENS[2], hasTouch: true });
+  await press(page, /^Tube 1,/);
+  const layout = () => page.locator(".board").getAttribute("viewBox");
+  const sideways = await layout();
+  await page.setViewportSize(SIZES.phone.viewport);
+  await page.locator(`.board:not([viewBox="${sideways}"]) .selected`).waitFor();
+  const turned = await layout();
+  await page.reload();
+  assert.equal(turned, await layout());
+});
+
 test("no other page is cut off at 360 pixels", async (t) => {
   const { replay } = await api("/sp80/new", { level: 7 });
   const page = await open(t, "/", { viewport: SCREENS[1], hasTouch: true });

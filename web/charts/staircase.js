@@ -56,6 +56,7 @@ export function staircaseChart(run, baselines, room, linkTo) {
     return replay ? svg("a", { href: linkTo(replay), "aria-label": name }, parts) : svg("g", {}, parts);
   });
 
+  const caption = `Task, in waves of ${TASKS_PER_WAVE}${width > room ? ". Scroll for more →" : ""}`;
   const chart = svg(
     "svg",
     {
@@ -72,7 +73,7 @@ export function staircaseChart(run, baselines, room, linkTo) {
     svg("path", { class: "stairs", d: stairs.join("") }),
     steps,
     label("Rung", 0, 11, "start"),
-    label(`Task, in waves of ${TASKS_PER_WAVE}`, (plot.left + plot.right) / 2, plot.bottom + 36),
+    label(caption, Math.min(room, plot.left + plot.right) / 2, plot.bottom + 36),
   );
   /** @type {[string, string][]} */
   const key = [

@@ -39,11 +39,13 @@ function gameCard({ id, score, level_count, runs }) {
       run.message ? h("a", { href: run.message }, `Replay ${index + 1}`) : "Not played",
       `${run.levels_completed} of ${level_count}`,
       run.actions,
-      run.score.toFixed(1) + (run.counts ? "" : " (levels seen before, not counted)"),
+      run.score.toFixed(1) + (run.counts ? "" : "*"),
     ),
   );
   return card(
     `${id}: ${score.toFixed(1)}`,
     table(`Runs of ${id}`, ["Run", "Levels won", "Actions", "Score"], lines),
+    runs.some(({ counts }) => !counts) &&
+      h("p", {}, "* Not counted, since its player had seen these levels."),
   );
 }

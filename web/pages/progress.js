@@ -41,10 +41,11 @@ export function trackOf({ rung }) {
   return rung ? "rungs" : "levels";
 }
 
-/** @param {string} game @param {Setup} board */
+/** Without a seed, any board of that level or mode will do. @param {string} game @param {Setup} board */
 export function isSavedBoard(game, board) {
   const { setup } = progressOf(game, trackOf(board));
-  return ["level", "rung", "seed", "mode"].every((field) => String(setup[field]) === String(board[field]));
+  const fields = ["level", "rung", "mode", ...(board.seed === undefined ? [] : ["seed"])];
+  return fields.every((field) => String(setup[field]) === String(board[field]));
 }
 
 /** The level under way, or else the first from there on that is not won yet. @param {string} game */

@@ -69,12 +69,12 @@ function levelList(state, choose) {
   };
   const go = h("button", { class: "button" }, "Go");
   return [
-    onward &&
-      onward !== state.level &&
-      button(`Continue at level ${onward}`, () => choose({ level: onward }), { kind: "primary" }),
     h("div", { class: "choices" }, buttons),
     h("form", { onsubmit }, h("label", {}, "Any other level", number), go),
     h("p", { class: "muted" }, "✓ won, ★ won at par."),
+    onward &&
+      onward !== state.level &&
+      button(`Continue at level ${onward}`, () => choose({ level: onward }), { kind: "primary" }),
   ];
 }
 

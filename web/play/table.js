@@ -112,9 +112,9 @@ export class Table {
   wayOnward() {
     const { game, rung, moves } = this.state;
     if (moves) return false;
+    if (this.nextBoard) return button(rung ? "Next rung" : "Next level", () => this.send("next"));
     const level = rung && levelToContinue(game);
-    if (level) return button(`Continue at level ${level}`, () => this.choose({ level }));
-    return !!this.nextBoard && button(rung ? "Next rung" : "Next level", () => this.send("next"));
+    return !!level && button(`Continue at level ${level}`, () => this.choose({ level }));
   }
 
   /** Stays in the saved session wherever it can, so that its watchers can follow. @param {Setup} setup */
@@ -162,8 +162,12 @@ export class Table {
     if (refused) {
       this.say(h("p", { class: "refusal" }, refusalWords(refused, state)));
       tween(this.board.element, { translate: ["0", "-6px", "6px", "-3px", "0"] }, 240);
-    } else
-      this.say(h("p", {}, event ? eventWords(state, event) : (remark ?? view.help[0])), this.wayOnward());
+    } else {
+      const onward = this.wayOnward();
+      // The goal is too long to stand beside a button.
+      const opening = onward ? `${levelName(state)} begins.` : view.help[0];
+      this.say(h("p", {}, event ? eventWords(state, event) : (remark ?? opening)), onward);
+    }
     if (refused || isNews) chime(refused ? "refusal" : "move");
     if (endingOf(state)) this.ending = window.setTimeout(() => this.showEnding(event, isNews), duration);
   }

@@ -31,10 +31,18 @@ function roomyGrid(count) {
   return { rows: count <= most ? 1 : Math.max(2, Math.ceil(count / (most + 2))), column: COLUMN.roomy };
 }
 
-/** The grid that draws the items largest, in about the room that a page gives.
- * @param {number} count @param {number} pitch A row's height. */
-function crowdedGrid(count, pitch) {
-  const [width, height] = [Math.min(innerWidth - 40, 700), Math.max(innerHeight - 345, 340)];
+/** About the room that a page gives. On a phone held sideways, a player's controls stand beside the board.
+ * @param {boolean} hasControls */
+function boardRoom(hasControls) {
+  if (hasControls && innerHeight < 600 && innerWidth >= 560) {
+    return [Math.min(0.6 * innerWidth, innerWidth - 260) - 40, innerHeight - 70];
+  }
+  return [Math.min(innerWidth - 40, 700), Math.max(innerHeight - 345, 340)];
+}
+
+/** The grid that draws the items largest.
+ * @param {number} count @param {number} pitch A row's height. @param {number[]} room */
+function crowdedGrid(count, pitch, [width, height]) {
   /** @param {number} rows */
   const columnPixels = (rows) => width / Math.ceil(count / rows);
   /** @param {number} rows */
@@ -121,7 +129,7 @@ class SortBoard {
   layOut(count, height) {
     const isCrowded = (count * height) / this.look.step > ROOMY_PLACES;
     const pitch = HEADROOM + height + FOOTROOM;
-    const { rows, column } = isCrowded ? crowdedGrid(count, pitch) : roomyGrid(count);
+    const { rows, column } = isCrowded ? crowdedGrid(count, pitch, boardRoom(!!this.act)) : roomyGrid(count);
     const columns = Math.ceil(count / rows);
     this.element.classList.toggle("crowded", isCrowded);
     this.height = height;
