@@ -8,8 +8,8 @@ import { outcomeName } from "../lib/words.js";
 import { axes, label, legend, levelRulers, tick } from "./axes.js";
 
 const HEIGHT = 310;
-/** A run too long for this scrolls sideways. */
-const LEAST_TASK_WIDTH = 6;
+/** A run too long for this scrolls sideways. A finger needs more than a mouse. */
+const LEAST_TASK_WIDTH = matchMedia("(any-pointer: coarse)").matches ? 24 : 6;
 
 /** @param {Horizon & {tasks: Task[]}} run @param {(Horizon & {agent: string})[]} baselines
  * @param {number} room The width to fill. @param {(replay: string) => string} linkTo */
@@ -55,6 +55,7 @@ export function staircaseChart(run, baselines, room, linkTo) {
     return replay ? svg("a", { href: linkTo(replay), "aria-label": name }, parts) : svg("g", {}, parts);
   });
 
+  const caption = `Task, in waves of ${TASKS_PER_WAVE}${width > room ? ". Scroll for more →" : ""}`;
   const chart = svg(
     "svg",
     {
@@ -71,7 +72,7 @@ export function staircaseChart(run, baselines, room, linkTo) {
     svg("path", { class: "stairs", d: stairs.join("") }),
     steps,
     label("Rung", 0, 11, "start"),
-    label(`Task, in waves of ${TASKS_PER_WAVE}`, (plot.left + plot.right) / 2, plot.bottom + 36),
+    label(caption, Math.min(room, plot.left + plot.right) / 2, plot.bottom + 36),
   );
   /** @type {[string, string][]} */
   const key = [
