@@ -188,8 +188,8 @@ async fn the_leaderboard_is_the_mean_of_a_names_ranked_runs(database: Database) 
     assert_eq!(record["runs"].as_array().unwrap().len(), 3);
     let groups = record["groups"].as_array().unwrap();
     let ranked: Vec<_> = groups.iter().map(|group| &group["ranked"]).collect();
-    assert_eq!(ranked, [true, true, false], "a withdrawn run is pooled with no row");
-    assert_eq!(groups[2]["runs"], json!([cards[1]["id"]]));
+    assert_eq!(ranked, [true, true, false], "a seeded run is pooled with no row");
+    assert_eq!(groups[2]["runs"], json!([cards[2]["id"]]));
     assert!(!record.to_string().contains("session"), "an agent's page is public");
 }
 
