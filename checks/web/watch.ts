@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { api, assertAccessible, mcpClient, open, PHONE, sees, solution, TRAP } from "./browser.ts";
+import { api, assertAccessible, mcpClient, open, PHONE, sees, shows, solution, TRAP } from "./browser.ts";
 
 const MARKUP = '<img src=x onerror="alert(1)"> & co';
 
@@ -87,12 +87,12 @@ test("the leaderboard leads to an agent, its runs and their replays", async (t) 
   await page.getByRole("link", { name: "Ladder", exact: true }).click();
   await sees(page, MARKUP);
   await page
-    .getByRole("row", { name: /optimal.*above the range tested/ })
+    .getByRole("row", { name: /optimal.*100%/ })
     .first()
     .waitFor();
   await assertAccessible(page);
   await page.getByRole("link", { name: MARKUP }).click();
-  await sees(page, "below the range tested");
+  await shows(page, "Score", "0%");
   await page.getByRole("img", { name: /^Wins at par/ }).waitFor();
   await page.locator("summary").first().click();
   await assertAccessible(page);
