@@ -60,7 +60,7 @@ for (const viewport of SCREENS) {
 }
 
 test("a board is laid out again when the phone is turned", async (t) => {
-  const page = await open(t, "/play/color-sort?level=61", { viewport: SCREENS[2], hasTouch: true });
+  const page = await open(t, "/play/color-sort?level=21", { viewport: SCREENS[2], hasTouch: true });
   await press(page, /^Tube 1,/);
   const layout = () => page.locator(".board").getAttribute("viewBox");
   const sideways = await layout();
