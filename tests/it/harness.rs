@@ -215,3 +215,9 @@ pub fn output(command: &mut Command, input: impl AsRef<[u8]>) -> String {
 pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
+
+/// The cases of this name in `../shared`, with any that are still listed as open.
+pub fn shared_cases(name: &str) -> Vec<Value> {
+    let read = |folder| std::fs::read_to_string(format!("{}/../shared/{folder}/{name}.jsonl", env!("CARGO_MANIFEST_DIR")));
+    [read("cases").unwrap(), read("cases/open").unwrap_or_default()].iter().flat_map(|text| json_lines(text)).collect()
+}

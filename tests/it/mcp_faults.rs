@@ -199,8 +199,7 @@ async fn a_client_that_shows_only_json_is_led_to_a_picture_without_any() {
 #[ignore = "needs ../shared; .ci/run runs it"]
 async fn shared_padded_calls() {
     let server = Server::start();
-    let cases = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/cases/mcp.jsonl"));
-    for case in json_lines(&cases.unwrap()) {
+    for case in shared_cases("mcp") {
         let (tool, arguments) = (case["call"].as_str().unwrap(), case["arguments"].clone());
         if let Some(expected) = case["state"].as_object() {
             let state = state_after(&server, tool, arguments).await;

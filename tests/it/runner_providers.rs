@@ -23,8 +23,7 @@ fn refusing(status: u16, message: &str) -> Value {
 #[tokio::test]
 #[ignore = "needs ../shared; .ci/run runs it"]
 async fn shared_provider_cases() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/cases/providers.jsonl");
-    let cases = json_lines(&std::fs::read_to_string(path).unwrap());
+    let cases = shared_cases("providers");
     assert!(!cases.is_empty());
     for case in cases {
         check("bench --suite smoke --seed 1 --tasks 1 --protocol plan", &case).await;
