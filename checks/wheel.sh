@@ -10,7 +10,7 @@ checkout=$PWD
 chosen_wheel=${PARLOR_WHEEL:-}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-export PYTHONPYCACHEPREFIX=$TOOLS/pycache
+export TOOLS PYTHONPYCACHEPREFIX=$TOOLS/pycache
 
 # try NAME [COMMAND]: tries the environment $scratch/NAME, and then runs the command in it.
 try() (
@@ -33,15 +33,19 @@ check_types() {
   local config=$checkout/checks/wheel/mypy.ini
   python -m mypy.stubtest --mypy-config-file "$config" parlor_games._native
   python -m mypy --config-file "$config" "$checkout"/{crates/python/parlor_games,benches/python.py,checks/wheel/*.py} \
-    "$checkout"/examples/{gymnasium,inspect,reasoning_gym,trl,verifiers}_*.py
+    "$checkout"/examples/{anthropic,fine,gymnasium,inspect,reasoning_gym,trl,verifiers}_*.py
 }
 
 check_everything() {
   timeout 600 python -m pytest --quiet -p no:cacheprovider "$checkout/crates/python/tests"
   check_types
-  for check in gyms rows inspect_mock verifiers_mock; do
+  for check in gyms rows anthropic_mock inspect_mock verifiers_mock; do
     # The frameworks keep caches and logs in the home directory.
     HOME=$TOOLS/home timeout 600 python "$checkout/checks/wheel/$check.py"
+  done
+  # Cases from outside the project.
+  for case in "$checkout"/../shared/cases/open/*.py; do
+    timeout 120 python "$case"
   done
 }
 

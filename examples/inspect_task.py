@@ -1,63 +1,66 @@
-"""A Parlor suite as an Inspect task. The model plays over MCP, and the server keeps the score.
+"""A whole Parlor suite as one Inspect sample. The model plays over MCP, and the server keeps the score.
 
-Usage: pip install inspect-ai mcp && inspect eval examples/inspect_task.py --model MODEL -T suite=core
+Usage: pip install inspect-ai mcp && inspect eval examples/inspect_task.py --model MODEL -T suite=horizon
 """
 
 import os
-from collections import Counter
-from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import httpx
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
-from inspect_ai.solver import Generate, Solver, TaskState, generate, solver, use_tools
+from inspect_ai.model import get_model
+from inspect_ai.scorer import Score, Scorer, Target, mean, scorer
+from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import mcp_server_http, mcp_tools
+from inspect_ai.util import apply_limits, collect, message_limit
 
 URL = os.environ.get("PARLOR_URL", "http://127.0.0.1:8080")
 PROMPT = "Play {game} in session {session} until the task is over. Read the rules first. Play no other task."
+MESSAGES_PER_TASK = 300
+
+
+async def ask(path: str, body: object = None) -> dict[str, Any]:
+    async with httpx.AsyncClient(base_url=URL, headers={"X-Agent-Name": "inspect"}, timeout=120) as client:
+        answer = await (client.get(path) if body is None else client.post(path, json=body))
+    return dict(answer.raise_for_status().json())
+
+
+async def play(seat: dict[str, str]) -> None:
+    """One task, in a conversation of its own. If the model leaves it open, it is given up."""
+    server = mcp_server_http(name="parlor", url=f"{URL}/mcp")
+    tools = mcp_tools(server, tools=["get_rules", "get_state", "make_move"])
+    with apply_limits([message_limit(MESSAGES_PER_TASK)], catch_errors=True):
+        await get_model().generate_loop(PROMPT.format(**seat), tools=tools)
+    path = "/{game}/s/{session}".format(**seat)
+    if (await ask(path))["state"]["task"]["outcome"] == "pending":
+        await ask(f"{path}/move", {"move": "give_up"})
 
 
 @solver
-def fresh_session(run_of: Callable[[int], dict[str, Any]]) -> Solver:
-    """A session is one attempt, so each epoch or retry of a sample takes its session from another run."""
-    attempts: Counter[int | str] = Counter()
-
+def whole_run(request: dict[str, Any]) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        run = run_of(attempts[state.sample_id])
-        attempts[state.sample_id] += 1
-        state.metadata["run"] = run["run"]
-        state.user_prompt.text = PROMPT.format(**run["tasks"][int(state.sample_id) - 1])
+        run, played = (await ask("/runs", request))["run"], 0
+        # The horizon deals each wave when the one before has ended.
+        while seats := (card := await ask(f"/runs/{run}")).pop("sessions")[played:]:
+            await collect(*map(play, seats))
+            played += len(seats)
+        state.metadata["card"] = card
         return state
 
     return solve
 
 
-@scorer(metrics=[mean(), stderr()])
+@scorer(metrics=[mean()])
 def scorecard() -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
-        async with httpx.AsyncClient() as client:
-            card = (await client.get(f"{URL}/runs/{state.metadata['run']}")).raise_for_status().json()
-        result = card["tasks"][int(state.sample_id) - 1]
-        return Score(value=result["score"], answer=result["outcome"], metadata=result)
+        card = state.metadata["card"]
+        return Score(value=card["horizon" if "horizon" in card else "score"], metadata=card)
 
     return score
 
 
 @task
-def parlor(suite: str = "smoke", seed: int = 1) -> Task:
-    @cache
-    def run_of(attempt: int) -> dict[str, Any]:
-        body, name = {"suite": suite, "seed": seed}, {"X-Agent-Name": "inspect"}
-        return dict(httpx.post(f"{URL}/runs", json=body, headers=name, timeout=60).raise_for_status().json())
-
-    server = mcp_server_http(name="parlor", url=f"{URL}/mcp")
-    return Task(
-        dataset=[Sample(task["game"], id=number) for number, task in enumerate(run_of(0)["tasks"], 1)],
-        setup=fresh_session(run_of),
-        solver=[use_tools(mcp_tools(server, tools=["get_rules", "get_state", "make_move"])), generate()],
-        scorer=scorecard(),
-        message_limit=300,
-    )
+def parlor(suite: str = "horizon", seed: int = 1, tasks: int | None = None) -> Task:
+    request = {"suite": suite, "seed": seed, "tasks": tasks}
+    return Task([Sample(suite)], solver=whole_run(request), scorer=scorecard())

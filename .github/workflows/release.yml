@@ -72,8 +72,11 @@ jobs:
           args: --out dist
       - name: Try it
         run: |
-          python -m pip install dist/* gymnasium pytest
-          python -m pytest crates/python/tests/test_{env,tasks}.py
+          python -m pip install dist/* gymnasium pandas pyarrow pytest
+          # Each has its own allocator, and a clash between them may show only when Python exits.
+          python -c "import pyarrow, parlor_games as pg; pyarrow.array([pg.dataset('color-sort')[0].prompt])"
+          python -c "import parlor_games as pg, pyarrow; pyarrow.array([pg.dataset('color-sort')[0].prompt])"
+          python -m pytest crates/python/tests/test_{env,evaluate,tasks}.py
           parlor bench --suite smoke --agent optimal --database memory
           echo '{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25",
             "capabilities":{},"clientInfo":{"name":"release","version":"1"}}}' | jq --compact-output . |

@@ -1,5 +1,6 @@
-"""Runs both Inspect examples for three epochs, with a mock model that plays only in the first."""
+"""Runs both Inspect examples for two epochs, with a mock model that plays only in the first."""
 
+import itertools
 import os
 import re
 import tempfile
@@ -9,6 +10,7 @@ from pathlib import Path
 import httpx
 import inspect_ai
 from inspect_ai.model import ChatMessage, ModelOutput, ModelUsage, get_model
+from inspect_ai.scorer import Score
 
 import parlor_games as pg
 
@@ -44,14 +46,13 @@ def answer_at_once(messages: list[ChatMessage]) -> ModelOutput:
     return ModelOutput.from_content("mock", ANSWERS[messages[0].text])
 
 
-def evaluate(example: str, player: Player, samples: int) -> list[tuple[object, object]]:
-    """The outcome and score of each sample, epoch by epoch."""
-    begun = 0
+def evaluate(example: str, player: Player, prompts: int, **task_args: object) -> list[Score]:
+    """The score of each sample, epoch by epoch. The model passes after that many prompts."""
+    begun = itertools.count()
 
     def reply(messages: list[ChatMessage], *_: object) -> ModelOutput:
-        nonlocal begun
-        begun += len(messages) == 1
-        output = player(messages) if begun <= samples else ModelOutput.from_content("mock", "I pass.")
+        plays = len(messages) > 1 or next(begun) < prompts
+        output = player(messages) if plays else ModelOutput.from_content("mock", "I pass.")
         # Without a count of its own, Inspect would download a tokenizer to make one.
         output.usage = ModelUsage()
         return output
@@ -59,15 +60,23 @@ def evaluate(example: str, player: Player, samples: int) -> list[tuple[object, o
     with tempfile.TemporaryDirectory() as logs:
         model, path = get_model("mockllm/model", custom_outputs=reply), os.path.relpath(EXAMPLES / example)
         [log] = inspect_ai.eval(
-            path, model, limit=samples, epochs=3, max_samples=1, log_dir=logs, display="none"
+            path, model, task_args=task_args, epochs=2, max_samples=1, log_dir=logs, display="none"
         )
         assert log.status == "success" and log.samples, log.error
-        scores = [score for sample in log.samples for score in (sample.scores or {}).values()]
-    return [(score.answer, score.value) for score in scores]
+        return [score for sample in log.samples for score in (sample.scores or {}).values()]
 
 
-results = evaluate("inspect_task.py", play_over_mcp, 5)
-assert results == [("won", 1)] * 3 + [("gave_up", 0)] * 2 + [("pending", 0)] * 10, results
-results = evaluate("inspect_dataset.py", answer_at_once, 2)
-assert results == [("won", 1)] * 2 + [("gave_up", 0)] * 4, results
+def outcomes(score: Score) -> list[str]:
+    assert score.metadata and score.metadata["finished"], score
+    return [task["outcome"] for task in score.metadata["tasks"]]
+
+
+played, passed = evaluate("inspect_task.py", play_over_mcp, 5, suite="smoke")
+assert (outcomes(played), outcomes(passed)) == (["won"] * 3 + ["gave_up"] * 2, ["gave_up"] * 5)
+assert played.as_float() == 0.6 and passed.as_float() == 0, (played, passed)
+played, passed = evaluate("inspect_task.py", play_over_mcp, 4, tasks=8)
+assert outcomes(played) == ["won"] * 4 + ["gave_up"] * 4 and outcomes(passed) == ["gave_up"] * 8
+assert played.metadata and played.as_float() == played.metadata["horizon"] > passed.as_float()
+results = [(score.answer, score.value) for score in evaluate("inspect_dataset.py", answer_at_once, 2, size=2)]
+assert results == [("won", 1)] * 2 + [("gave_up", 0)] * 2, results
 print("Inspect's mock model scored only in the epoch that it played")

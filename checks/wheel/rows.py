@@ -29,8 +29,9 @@ def through_json_file(rows: list[Row]) -> datasets.Dataset:
 
 def check_resets(rows: list[Row]) -> None:
     for row in rows:
+        shown_par = None if row.get("rung") else row.get("par")
         with GenericEnvClient(base_url=f"{os.environ['PARLOR_URL']}/openenv/{row['game']}").sync() as env:
-            assert env.reset(**row, dense=True).observation["solver_moves"] == row.get("par"), row
+            assert env.reset(**row, dense=True).observation["solver_moves"] == shown_par, row
             result = env.step({"move": row["answer"]})
             assert result.done and result.reward == 1, (row, result)
 

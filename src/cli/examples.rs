@@ -27,7 +27,7 @@ pub const SOLVE: &str = examples![
 ];
 pub const GENERATE: &str = examples![
     "parlor generate --game ball-sort --count 20 > levels.json",
-    "parlor generate --solutions --split train --colors 8 --count 1000 > train.jsonl",
+    "parlor generate --solutions --colors 8 --count 1000 > train.jsonl",
     "parlor generate --solutions --game fix-bolto --rung 8 --count 1000 > rung8.jsonl",
 ];
 pub const BENCH: &str = examples![

@@ -29,10 +29,10 @@ pub struct Generate {
     /// Write distinct boards as lines of JSON, each with its prompt and a shortest solution
     #[arg(long, conflicts_with = "id")]
     solutions: bool,
-    /// Only boards for training (train), or only those that benchmarks deal from (test)
+    /// Only boards for training (train), or only those that benchmarks deal from (test) [default: train with --solutions or --rung]
     #[arg(long, help_heading = SHAPE)]
     split: Option<Split>,
-    /// Boards of this rung of the horizon suite's scale, from 1 to 17; for training, unless --split says test
+    /// Boards of this rung of the horizon suite's scale
     #[arg(long, value_name = "N", help_heading = SHAPE)]
     #[arg(conflicts_with_all = ["difficulty", "colors", "capacity", "empty", "min_moves", "max_moves"])]
     rung: Option<u32>,
@@ -115,7 +115,7 @@ impl Generate {
                 .ok()
                 .context("--min-moves is more than --max-moves")?,
             rung: self.rung.map(Rung::try_from).transpose()?,
-            split: self.split,
+            split: self.split.or(self.solutions.then_some(Split::Train)),
         })
     }
 

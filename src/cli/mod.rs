@@ -8,6 +8,7 @@ mod compare;
 mod completions;
 mod dataset_row;
 mod duration;
+mod evaluate;
 mod examples;
 mod export;
 mod generate;
@@ -30,6 +31,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 pub use colorsort::colorsort;
+pub use evaluate::evaluate;
 
 #[derive(Parser)]
 #[command(name = "parlor", version, about, after_help = examples::PARLOR)]

@@ -54,6 +54,10 @@ impl Completion {
         output
     }
 
+    pub fn of_function(reply: String) -> Self {
+        Self { reply, has_message: true, ..Self::default() }
+    }
+
     pub fn time(&mut self, took: Duration) {
         self.seconds = Some((took.as_secs_f64() * 1e3).ceil() / 1e3);
     }

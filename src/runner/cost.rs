@@ -73,7 +73,7 @@ impl Tally {
         let model = match &start.player {
             Player::Baseline(_) => None,
             Player::Command(_) if self.total.tokens == 0 && self.total.cost.is_none() => None,
-            Player::Model(_) | Player::Command(_) => {
+            Player::Model(_) | Player::Command(_) | Player::Function(_) => {
                 for (number, task) in (1..).zip(&mut card.tasks) {
                     task.usage = Some(*self.by_task.get(&number).unwrap_or(&NO_USAGE));
                 }

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::command::AgentCommand;
 use super::completion::Completion;
+use super::function::Function;
 use super::model::Model;
 use super::price::Price;
 use crate::bench::{Scorecard, masked};
@@ -50,13 +51,14 @@ pub enum Player {
     Baseline(Baseline),
     Model(Model),
     Command(AgentCommand),
+    Function(Function),
 }
 
 impl Player {
     /// Without what may be a key.
     pub fn masked(&self) -> Self {
         match self {
-            Self::Baseline(_) => self.clone(),
+            Self::Baseline(_) | Self::Function(_) => self.clone(),
             Self::Model(model) => Self::Model(model.masked()),
             Self::Command(command) => Self::Command(command.masked()),
         }
@@ -68,6 +70,7 @@ impl Player {
             Self::Baseline(baseline) => baseline.to_string(),
             Self::Model(model) => model.name.clone(),
             Self::Command(command) => command.name(),
+            Self::Function(_) => "function".to_owned(),
         }
     }
 
@@ -80,6 +83,7 @@ impl Player {
                 ("extra_body".to_owned(), masked(&model.extra_body()).into()),
             ]),
             Self::Command(command) => command.settings(),
+            Self::Function(_) => Map::new(),
         };
         settings.insert("prompt_version".to_owned(), PROMPT_VERSION.into());
         settings

@@ -1,4 +1,4 @@
-//! Plays a benchmark run with a model, a command or a baseline, and keeps a journal from which it can go on.
+//! Plays a benchmark run with a model, a command, a function or a baseline, and keeps a journal from which it can go on.
 
 mod archive;
 mod chat;
@@ -8,6 +8,7 @@ mod contents;
 mod cost;
 mod endpoint;
 mod forecast;
+mod function;
 mod host;
 mod journal;
 mod key;
@@ -27,6 +28,7 @@ mod wire;
 pub use archive::{Archive, Record};
 pub use command::{AgentCommand, HarnessChoice, OpenPort, Port, Question, Told};
 pub use forecast::Forecast;
+pub use function::Function;
 pub use lines::Player;
 pub use model::{Model, TOKEN_LIMIT_FIELD};
 pub use price::Price;

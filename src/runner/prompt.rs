@@ -8,8 +8,6 @@ use super::wire::State;
 use crate::bench::Protocol;
 use parlor_games::{About, AnyGame, Catalog, Prompt};
 
-pub const NO_MOVE: &str = "it held no move";
-
 /// The game's wording is the runner's own, so that a version means the same on every server.
 static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
 

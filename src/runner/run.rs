@@ -99,7 +99,7 @@ impl Runner {
     ) -> Result<Resumed> {
         let (path, wanted) = match id {
             Some(id) => (archive.journal_of(id)?, format!("run \"{}\"", excerpt(id))),
-            None => (archive.latest(|contents| contents.end.is_none())?, "unfinished run".to_owned()),
+            None => (archive.latest(can_go_on)?, "unfinished run".to_owned()),
         };
         let folder = archive.folder()?;
         let mut journal =
@@ -193,6 +193,10 @@ impl Runner {
             ));
         }
     }
+}
+
+fn can_go_on(journal: &Contents) -> bool {
+    journal.end.is_none() && !matches!(journal.start.player, Player::Function(_))
 }
 
 /// Records a new limit, and a change of the prompt since the run began.

@@ -11,6 +11,7 @@ use super::chat::{Chat, Ledger};
 use super::command::{Attempt, Desk, Ending, OpenPort, Processes};
 use super::completion::Completion;
 use super::cost::Tally;
+use super::function::Gatherer;
 use super::host::Host;
 use super::journal::Journal;
 use super::lines;
@@ -21,7 +22,7 @@ use super::retry::{RequestError, RetryPolicy};
 use super::wire::Answer;
 use super::wire::State;
 use crate::bench::{Protocol, Scorecard, SettingsChange, TaskSession};
-use parlor_games::{Baseline, Control, Outcome, ReplyReader, TaskState};
+use parlor_games::{Baseline, Control, Outcome, Prompt, ReplyReader, TaskState};
 
 /// So many failed tasks in a row mean that the rest would fail too.
 const FAILURES_IN_A_ROW: u32 = 3;
@@ -32,6 +33,7 @@ pub enum Agent {
     Baseline(Baseline),
     Model(Box<Chat>),
     Command(Processes),
+    Function(Gatherer),
 }
 
 impl Agent {
@@ -40,13 +42,14 @@ impl Agent {
             Player::Baseline(baseline) => Self::Baseline(baseline),
             Player::Model(model) => Self::Model(Box::new(Chat::new(model, streams, retry)?)),
             Player::Command(command) => Self::Command(Processes::new(command, open_port).await?),
+            Player::Function(function) => Self::Function(Gatherer::new(function)?),
         })
     }
 
     /// Fails if the set-up is wrong, at the cost of one short call.
     pub async fn try_out(&self, retry: RetryPolicy) -> Result<()> {
         match self {
-            Self::Baseline(_) => Ok(()),
+            Self::Baseline(_) | Self::Function(_) => Ok(()),
             Self::Model(chat) => chat.greet().await,
             Self::Command(processes) => processes.try_out(retry).await,
         }
@@ -90,9 +93,12 @@ impl<'a> TaskPlayer<'a> {
         let (retry, failures) = (&self.host.retry, &Cell::new(0));
         retry.bar.set_length(retry.bar.length().unwrap_or(0).max(card.tasks.len() as u64));
         retry.bar.set_position((card.tasks.len() - pending.len()) as u64);
+        let seat = || if let Agent::Function(gatherer) = self.agent { Some(gatherer.seat()) } else { None };
+        let pending: Vec<_> = pending.into_iter().map(|task| (task, seat())).collect();
         let tasks = stream::iter(pending).for_each_concurrent(
             concurrency,
-            |(number, (session, result))| async move {
+            |((number, (session, result)), seat)| async move {
+                let _seat = seat;
                 if failures.get() >= FAILURES_IN_A_ROW || self.must_stop() {
                     return;
                 }
@@ -100,7 +106,12 @@ impl<'a> TaskPlayer<'a> {
                     Agent::Baseline(baseline) => self.play_baseline(session, *baseline).await,
                     Agent::Command(processes) => self.play_command(session, &result.replay, processes).await,
                     Agent::Model(chat) => {
-                        self.play_model(session, &result.replay, chat, card.settings.protocol).await
+                        let ask = async |call: &Account| chat.complete(call.prompt, call).await;
+                        self.play_model(session, &result.replay, ask, card.settings.protocol).await
+                    }
+                    Agent::Function(gatherer) => {
+                        let ask = async |call: &Account| gatherer.complete(call.task, call.prompt).await;
+                        self.play_model(session, &result.replay, ask, card.settings.protocol).await
                     }
                 };
                 match played {
@@ -181,7 +192,7 @@ impl<'a> TaskPlayer<'a> {
         &self,
         session: &TaskSession,
         replay: &str,
-        chat: &Chat,
+        ask: impl AsyncFn(&Account) -> Result<Completion>,
         protocol: Protocol,
     ) -> Result<State> {
         let (game, mut state) = (prompt::game(&session.game)?, self.host.state(session).await?);
@@ -197,7 +208,7 @@ impl<'a> TaskPlayer<'a> {
                 continue;
             }
             let prompt = prompt::write(game.about(), protocol, &state, &moves_made, refusal.as_deref())?;
-            let Some(completion) = self.complete(chat, &reader, &state, prompt).await? else { break };
+            let Some(completion) = self.complete(&ask, &reader, &state, prompt).await? else { break };
             if completion.is_cut_off() {
                 self.host
                     .retry
@@ -213,7 +224,7 @@ impl<'a> TaskPlayer<'a> {
             }
             refusal = if moves.is_empty() {
                 self.advance(session, &mut state, json!({ "move": UNREADABLE })).await?;
-                Some(prompt::NO_MOVE.to_owned())
+                Some(Prompt::NO_MOVE.to_owned())
             } else {
                 self.advance(session, &mut state, json!({ "moves": moves })).await?
             };
@@ -228,7 +239,7 @@ impl<'a> TaskPlayer<'a> {
     /// The reply that the journal has for this position, or else a new one if the budget allows.
     async fn complete(
         &self,
-        chat: &Chat,
+        ask: impl AsyncFn(&Account) -> Result<Completion>,
         reader: &ReplyReader,
         state: &State,
         prompt: String,
@@ -239,7 +250,7 @@ impl<'a> TaskPlayer<'a> {
             return Ok(paid.map(|call| call.completion));
         }
         let account = Account { player: self, task, actions, prompt: &prompt };
-        let completion = chat.complete(&prompt, &account).await?;
+        let completion = ask(&account).await?;
         account.record(
             completion.clone(),
             Some(!completion.is_cut_off() && reader.read(completion.answer()).is_empty()),

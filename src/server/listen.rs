@@ -66,11 +66,14 @@ pub(super) async fn accept(listener: TcpListener, routes: Router<App>, app: &App
 
 /// How many connections fit, with file handles to spare for the database.
 fn connection_room() -> usize {
-    #[cfg(target_os = "linux")]
+    #[cfg(unix)]
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-        let maximum = getrlimit(Resource::Nofile).maximum;
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+        /// macOS names no hard limit, and yet may refuse more than this.
+        const OPEN_MAX: u64 = 10_240;
+        let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+        let raise_to = |current| setrlimit(Resource::Nofile, Rlimit { current, maximum });
+        let _ = raise_to(maximum).or_else(|_| raise_to(current.map(|handles| handles.max(OPEN_MAX))));
         if let Some(handles) = getrlimit(Resource::Nofile).current {
             return MAX_CONNECTIONS.min(handles as usize * 3 / 4);
         }

@@ -109,15 +109,8 @@ impl MovePlanner<'_> {
             if position.assigned().is_some_and(|assigned| !assigned.assignment.shows_legal_moves) {
                 refusal.advice = None;
             }
-            let (count, number) = (inputs.len(), (inputs.len() > 1).then_some(number));
             // In a task the moves before a refused one stand, so that a list cannot be used to probe.
-            let fate =
-                if is_task && number > Some(1) { "the moves before it stand" } else { "no move was made" };
-            if let Some(number) = number {
-                let reason = refusal.reason;
-                refusal.reason =
-                    format!("move {number} of {count} fails, so {fate}; on the board it meets, {reason}");
-            }
+            let refusal = refusal.in_list(number, inputs.len(), is_task);
             let mut draft = if is_task { draft } else { Draft::after(position) };
             if is_task && let Ok(text) = draft.position.play().notation().read(input) {
                 Entry::Tried(&text).write(&mut draft.lines);
@@ -126,7 +119,10 @@ impl MovePlanner<'_> {
             if is_task && request.actions.is_some() {
                 draft.note(Note::Sent(Dice::new(&serde_json::json!(inputs).to_string(), &[]).roll() as u32));
             }
-            return Ok((draft, MoveOutcome::Refused { refusal, position: number }));
+            return Ok((
+                draft,
+                MoveOutcome::Refused { refusal, position: (inputs.len() > 1).then_some(number) },
+            ));
         }
         Ok((draft, made.outcome()))
     }

@@ -194,6 +194,18 @@ async fn a_generated_row_starts_an_episode_whose_dense_rewards_add_up_to_its_gra
 }
 
 #[tokio::test]
+async fn a_rung_hides_par_and_its_observation_can_be_the_prompt() {
+    let server = Server::start();
+    let mut env = Env::open(&server, "fix-bolto").await;
+    let opening = env.reset(json!({ "rung": 4, "seed": 1, "observation": "prompt" })).await;
+    assert_eq!(opening["solver_moves"], Value::Null);
+    assert_mentions(&opening["text"], "Only the win counts");
+    let seen = env.step("Let me think.").await["observation"].take();
+    assert_mentions(&seen["text"], "Your last reply was refused: it held no move.");
+    assert!(!["undo", "extra"].iter().any(|aid| json!([opening, seen]).to_string().contains(aid)), "{seen}");
+}
+
+#[tokio::test]
 async fn the_action_is_one_required_field_and_a_huge_one_is_a_refused_move() {
     let server = Server::start();
     let schema = server.get("/openenv/color-sort/schema").await["action"].take();

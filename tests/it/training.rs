@@ -59,16 +59,15 @@ fn the_splits_share_out_a_shape_until_it_is_exhausted() {
         let output = parlor().args(order).args(split).output().unwrap();
         let lines = json_lines(&String::from_utf8(output.stdout).unwrap());
         let message = String::from_utf8(output.stderr).unwrap();
-        assert!(
-            !output.status.success() && message.contains(&format!("exhausted after {} ", lines.len())),
-            "{message}"
-        );
+        let cause =
+            if lines.is_empty() { "none of".to_owned() } else { format!("exhausted after {} ", lines.len()) };
+        assert!(!output.status.success() && message.contains(&cause), "{message}");
         lines.iter().map(Value::to_string).collect::<HashSet<_>>()
     };
-    let (all, train) = (boards(&[]), boards(&["--split", "train"]));
+    let (train, test) = (boards(&[]), boards(&["--split", "test"]));
     // There are 18 mixed boards, which renaming the colours and swapping the tubes gather into 6.
-    assert_eq!(all.len(), 6);
-    assert_eq!(train, all.into_iter().filter(|line| line.contains(r#""split":"train""#)).collect());
+    assert_eq!(train.union(&test).count(), 6);
+    assert!(train.iter().all(|line| line.contains(r#""split":"train""#)));
     assert!(solutions("--split test --count 5").iter().all(|line| line["split"] == "test"));
 }
 

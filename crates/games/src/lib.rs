@@ -49,7 +49,7 @@ pub mod words;
 pub use about::About;
 pub use benchmark::horizon::{Bound, Fit, Horizon, RungCount};
 pub use benchmark::staircase::{Place, Staircase, WAVE};
-pub use benchmark::suites::{Dealt, Suite, SuiteError, SuiteList};
+pub use benchmark::suites::{Dealt, HORIZON_GAME, Suite, SuiteError, SuiteList};
 pub use boole::Mode as BooleMode;
 pub use catalog::{Catalog, UnknownGame};
 pub use dealing::chance::Dice;
@@ -77,10 +77,10 @@ pub use task::snapshot::{Framing, Snapshot, TaskState};
 pub use task::terms::{Goal, Scoring, Terms};
 pub use task::{Finding, Task, TaskDeal};
 pub use text::prompt::{PROMPT_VERSION, Prompt};
-pub use text::reply::ReplyReader;
+pub use text::reply::{ReplyReader, opens_thought};
 pub use training::dataset::{Dataset, Example, board_id};
 pub use training::episode::{
-    Episode, EpisodeRequest, EpisodeState, Observation, Payout, Stepped, Transition,
+    Episode, EpisodeRequest, EpisodeState, Observation, Payout, Stepped, Transition, View,
 };
 pub use training::marks::{Answer, Marks};
 pub use training::scenario::{Scenario, ScenarioError};

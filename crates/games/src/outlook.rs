@@ -44,6 +44,15 @@ impl<M> Outlook<M> {
         }
     }
 
+    /// Whether an estimate expects no more of any other move.
+    pub fn rates_best(&self, chosen: &M) -> bool
+    where
+        M: PartialEq,
+    {
+        let Self::Estimate(moves) = self else { return false };
+        moves.iter().any(|(mv, worth)| mv == chosen && *worth >= moves[0].1)
+    }
+
     /// The proven number of moves to a win.
     pub fn distance(&self) -> Option<u32> {
         match self {

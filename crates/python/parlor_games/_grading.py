@@ -1,18 +1,16 @@
 """Grading a model's replies."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
-from typing import Any, TypeAlias
+from typing import Any
 
 from . import _native
-from ._rows import COLUMNS, check_whole, start_of_row
+from ._replies import Reply, opens_thought, text_of, texts_of
+from ._rows import COLUMNS, check_whole, plain_column, start_of_row
 from ._tasks import Task, start_of
-
-Reply: TypeAlias = str | Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
-"""What a model wrote: text, a chat message, or a chat, of which the assistant's last message counts."""
 
 
 @dataclass
@@ -20,9 +18,9 @@ class Grade:
     """What a reply earns. Only a win on a board too hard to prove has no score and no reward."""
 
     score: float | None
-    """As in a benchmark: par divided by the actions for a win, else 0."""
+    """As in a benchmark: par divided by the actions for a win, or on a rung 1; else 0."""
     reward: float | None
-    """For training: above 0.5 for a win, and below it by how near a loss came. In Boole, the score."""
+    """For training: above 0.5 for a win, and below it by how near a loss came. In Boole, by best moves."""
     progress: float | None
     """How much of the way to a win was covered at best. Boole has none."""
     outcome: str
@@ -42,7 +40,7 @@ class Grade:
 
 def grade(task: Task | Mapping[str, Any], reply: Reply) -> Grade:
     """Plays a reply's moves on a task or its row, up to the first illegal one."""
-    text = _text(reply)
+    text = text_of(reply)
     return Grade(*_native.grade(start_of(task), text), task, text)
 
 
@@ -51,7 +49,7 @@ def grade_batch(
 ) -> list[Grade]:
     """As `grade` for each pair, on all cores unless `threads` says how many."""
     threads = None if threads is None else check_whole("threads", threads, 1)
-    listed, texts = list(tasks), _texts(replies)
+    listed, texts = list(tasks), texts_of(replies)
     if len(listed) != len(texts):
         raise _native.ParlorError(
             f"there are {len(listed)} tasks and {len(texts)} replies; give one for each"
@@ -60,9 +58,19 @@ def grade_batch(
     return [Grade(*figures, task, text) for figures, task, text in zip(graded, listed, texts, strict=True)]
 
 
-def reward(completions: Iterable[Reply], **columns: Any) -> list[float | None]:
-    """For TRL: the `Grade.reward` of each completion, given the columns of `Task.to_dict()`."""
-    texts, names = _texts(completions), [name for name in COLUMNS if columns.get(name) is not None]
+def reward(
+    completions: Iterable[Reply],
+    *,
+    prompts: Iterable[Reply] | None = None,
+    thinking: bool = False,
+    **columns: Any,
+) -> list[float | None]:
+    """For TRL: the `Grade.reward` of each completion, given the columns of `Task.to_dict()`.
+
+    A thought that a prompt opens holds only drafts until the completion closes it. Give `thinking=True` if
+    it is opened by a chat template that `prompts` have yet to go through.
+    """
+    texts, names = texts_of(completions), [name for name in COLUMNS if columns.get(name) is not None]
     if not names:
         raise _native.ParlorError(
             "no column says what was played; keep those of Task.to_dict() in the data set"
@@ -70,29 +78,18 @@ def reward(completions: Iterable[Reply], **columns: Any) -> list[float | None]:
     for name in names:
         if isinstance(columns[name], str | int) or len(columns[name]) != len(texts):
             raise _native.ParlorError(f"`{name}` must be a list with one value for each completion")
+    if thinking or prompts is not None:
+        texts = _with_open_thoughts(texts, None if thinking else prompts)
     starts = []
     # A task's attempts stand in a row, and share one proof of its par.
-    for cells, group in groupby(zip(*(columns[name] for name in names), strict=True)):
+    for cells, group in groupby(zip(*(plain_column(columns[name]) for name in names), strict=True)):
         starts += [start_of_row(dict(zip(names, cells, strict=True)))] * len(list(group))
     return [figures[1] for figures in _native.grade_batch(starts, texts, None)]
 
 
-def _texts(replies: Iterable[Reply]) -> list[str]:
-    if isinstance(replies, str):
-        raise TypeError("give a list of replies, or call grade() for one")
-    return [reply if isinstance(reply, str) else _text(reply) for reply in replies]
-
-
-def _text(reply: Reply) -> str:
-    if isinstance(reply, str):
-        return reply
-    if reply is None:
-        return ""
-    chat = [reply] if isinstance(reply, Mapping) else reply
-    if not isinstance(chat, Sequence) or not all(isinstance(message, Mapping) for message in chat):
-        raise TypeError('a reply is text such as "MOVES: 1-3, 2-1", or chat messages as dictionaries')
-    said = [message.get("content") for message in chat if message.get("role", "assistant") == "assistant"]
-    content = said[-1] if said else None
-    if isinstance(content, list):
-        return "".join(part.get("text") or "" for part in content if part.get("type") == "text")
-    return _text(content)
+def _with_open_thoughts(texts: list[str], prompts: Iterable[Reply] | None) -> list[str]:
+    """Without `prompts`, every text starts within a thought."""
+    are_open = [True] * len(texts) if prompts is None else [opens_thought(prompt) for prompt in prompts]
+    if len(are_open) != len(texts):
+        raise _native.ParlorError("`prompts` must be a list with one value for each completion")
+    return ["<think>" + text if is_open else text for text, is_open in zip(texts, are_open, strict=True)]

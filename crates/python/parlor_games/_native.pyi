@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias, final
 
 from typing_extensions import Self
@@ -6,15 +6,18 @@ from typing_extensions import Self
 __all__ = [
     "BOARD_COLUMNS",
     "GAMES",
+    "HORIZON_GAME",
     "TOP_RUNG",
     "VERSION",
     "Boards",
     "Episode",
     "LazyTask",
     "ParlorError",
+    "evaluate",
     "grade",
     "grade_batch",
     "next_wave",
+    "opens_thought",
     "review",
     "run_command",
 ]
@@ -22,6 +25,7 @@ __all__ = [
 VERSION: str
 GAMES: list[str]
 BOARD_COLUMNS: list[str]
+HORIZON_GAME: str
 TOP_RUNG: int
 
 _Figures: TypeAlias = tuple[float | None, float | None, float | None, str, int, int]
@@ -41,15 +45,18 @@ class Boards:
 
 @final
 class Episode:
-    def __new__(cls, start: LazyTask, is_dense: bool) -> Self: ...
+    def __new__(cls, start: LazyTask, is_dense: bool, shows_prompt: bool) -> Self: ...
     def step(self, action: str) -> tuple[str, float, bool, bool, bool, str, int]: ...
-    def text(self) -> str: ...
+    def observation(self) -> str: ...
+    def board(self) -> str: ...
     def rules(self) -> str: ...
     def legal_moves(self) -> list[str]: ...
     def distance(self) -> int | None: ...
     def standing(self) -> tuple[str, float, int | None, int]: ...
     def __deepcopy__(self, _memo: object) -> Self: ...
 
+def evaluate(evaluation: str, policy: Callable[[list[str]], list[str]]) -> str: ...
+def opens_thought(prompt: str) -> bool: ...
 def grade(start: LazyTask, reply: str) -> _Figures: ...
 def grade_batch(
     starts: Sequence[LazyTask], replies: Sequence[str], threads: int | None

@@ -3,17 +3,42 @@
 import json
 import operator
 import sys
-from collections.abc import Mapping
-from typing import Any, SupportsIndex
+from collections.abc import Iterable, Mapping
+from typing import Any, NoReturn, SupportsIndex
 
 from . import _native
 
 COLUMNS = ("game", *_native.BOARD_COLUMNS)
+_SIMPLE = frozenset((str, int, bool, type(None)))
+# Known by their names, so that pandas need not be installed.
+_MISSING = ("NAType", "NaTType")
+
+
+def plain(value: Any) -> Any:
+    """What has been through pandas, NumPy, Arrow or PyTorch, in Python's own types. A gap is `None`."""
+    if type(value) in _SIMPLE:
+        return value
+    if isinstance(value, Mapping):
+        # Parquet gives each object the fields of all the others.
+        return {name: cell for name, given in value.items() if (cell := plain(given)) is not None}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    if hasattr(value, "as_py"):
+        return plain(value.as_py())
+    is_missing = value != value if isinstance(value, float) else type(value).__name__ in _MISSING
+    return None if is_missing else value
+
+
+def plain_column(cells: Iterable[Any]) -> Iterable[Any]:
+    return cells if _SIMPLE.issuperset(map(type, cells)) else [plain(cell) for cell in cells]
 
 
 def to_json(fields: Mapping[str, Any]) -> str:
-    # Pandas has NaN for an empty cell.
-    return _ENCODER.encode({name: cell for name, cell in fields.items() if not _is_nan(cell)})
+    return _ENCODER.encode(
+        {name: cell if type(cell) in _SIMPLE else plain(cell) for name, cell in fields.items()}
+    )
 
 
 def start_of_row(row: Mapping[str, Any]) -> _native.LazyTask:
@@ -32,15 +57,8 @@ def check_whole(name: str, number: object, least: int, most: int = sys.maxsize) 
     return operator.index(number)
 
 
-def _is_nan(cell: object) -> bool:
-    return isinstance(cell, float) and cell != cell
+def _refuse(value: object) -> NoReturn:
+    raise TypeError(f"an option must be a number, text or a list, not {type(value).__name__}")
 
 
-def _plain(value: Any) -> Any:
-    """NumPy's and PyTorch's numbers and arrays, as Python's own."""
-    if not hasattr(value, "tolist"):
-        raise TypeError(f"an option must be a number, text or a list, not {type(value).__name__}")
-    return value.tolist()
-
-
-_ENCODER = json.JSONEncoder(default=_plain)
+_ENCODER = json.JSONEncoder(default=_refuse)

@@ -56,6 +56,12 @@ def start_of(task: Task | Mapping[str, Any]) -> _native.LazyTask:
     return start_of_row(task)
 
 
+def boards_of(game: str, options: Mapping[str, Any]) -> _native.Boards:
+    # A board of one's own lies in whichever split it does.
+    own_board = {} if options.get("board") is None else {"split": None}
+    return _native.Boards(game, to_json({**options, **own_board}))
+
+
 def deal(boards: _native.Boards, seed: int, index: int) -> Task:
     text, start = boards.example(seed, index)
     row = json.loads(text)
@@ -103,5 +109,5 @@ def dataset(
     Choose the boards by `rung`, by `level`, or by their shape: `colors`, `capacity`, `empty`, `difficulty`,
     `min_moves` and `max_moves`. Boole takes `mode` and `length`. Benchmarks deal from the split "test".
     """
-    boards = _native.Boards(game, to_json({"split": split, **options}))
+    boards = boards_of(game, {"split": split, **options})
     return Dataset(boards, check_seed(seed), range(check_whole("size", size, 0)))

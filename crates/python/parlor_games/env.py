@@ -2,11 +2,11 @@
 
 import copy
 import string
-from typing import Any
+from typing import Any, TypeAlias
 
 from . import _native
-from ._rows import check_seed, start_of_row, to_json
-from ._tasks import Task
+from ._rows import COLUMNS, check_seed, plain, start_of_row
+from ._tasks import Task, boards_of
 
 try:
     import gymnasium
@@ -21,6 +21,9 @@ __all__ = ["Env"]
 _MAX_TEXT = 16_384
 _SEEDS = 2**53
 
+_Origin: TypeAlias = dict[str, Any] | tuple[_native.Boards, int]
+"""A row, or a kind of board and a seed."""
+
 
 class Env(gymnasium.Env[str, str]):
     """One attempt at a board, in text. Make one with `parlor_games.make`."""
@@ -28,14 +31,28 @@ class Env(gymnasium.Env[str, str]):
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012 (Gymnasium declares it so.)
 
     def __init__(
-        self, game: str, *, dense: bool = True, render_mode: str | None = None, **options: Any
+        self,
+        game: str,
+        *,
+        dense: bool = True,
+        observation: str = "board",
+        split: str | None = "train",
+        render_mode: str | None = None,
+        **options: Any,
     ) -> None:
         if "seed" in options:
             raise _native.ParlorError("give the `seed` to reset(), which deals the board")
-        self._boards, self._is_dense = _native.Boards(game, to_json(options)), dense
+        if observation not in ("board", "prompt"):
+            raise _native.ParlorError(f'`observation` must be "board" or "prompt", not {observation!r}')
+        self._boards, self._split = boards_of(game, {"split": split, **options}), split
+        self._is_dense, self._shows_prompt = dense, observation == "prompt"
         self._begun: _native.Episode | None = None
+        # With these a pickle plays its episode again.
+        self._origin: _Origin | None = None
+        self._actions: list[str] = []
         self._game, _ = self._boards.__getnewargs__()
-        arguments = {"game": self._game, "dense": dense, "render_mode": render_mode, **options}
+        own = {"dense": dense, "observation": observation, "split": split, "render_mode": render_mode}
+        arguments = {"game": self._game, **own, **options}
         self.spec = EnvSpec(f"parlor/{self._game}-v0", entry_point=f"{__name__}:Env", kwargs=arguments)
         self.render_mode = render_mode
         self.observation_space = gymnasium.spaces.Text(_MAX_TEXT, charset=string.printable)
@@ -44,34 +61,40 @@ class Env(gymnasium.Env[str, str]):
     def reset(
         self, *, seed: int | None = None, options: Task | dict[str, Any] | None = None
     ) -> tuple[str, dict[str, Any]]:
-        """Deals the board of `seed`, or else a new one. `options` may be a task to play, or its row."""
+        """Deals the board of `seed`, or else a new one.
+
+        `options` may be a task to play, or its row. Otherwise they choose the boards, as those of `make` do.
+        """
         super().reset(seed=seed)
-        if options:
-            row = {"game": self._game, **(options.to_dict() if isinstance(options, Task) else options)}
-            if row["game"] != self._game:
-                raise _native.ParlorError(f"this environment plays {self._game}; make one of {row['game']}")
-            start = start_of_row(row)
-        else:
-            start = self._boards.start(
-                int(self.np_random.integers(_SEEDS)) if seed is None else check_seed(seed)
+        given = options.to_dict() if isinstance(options, Task) else {} if options is None else dict(options)
+        given = plain(given)
+        if (game := given.pop("game", self._game)) != self._game:
+            raise _native.ParlorError(f"this environment plays {self._game}; make one of {game}")
+        if "board" in given or "seed" in given:
+            episode = self._begin(
+                {"game": game, **{name: given.get(name) for name in given.keys() & COLUMNS}}
             )
-        self._begun = episode = _native.Episode(start, self._is_dense)
+        else:
+            boards = boards_of(game, {"split": self._split, **given}) if given else self._boards
+            seed = int(self.np_random.integers(_SEEDS)) if seed is None else check_seed(seed)
+            episode = self._begin((boards, seed))
         _, _, par, actions_left = episode.standing()
-        return episode.text(), {"rules": episode.rules(), "par": par, "actions_left": actions_left}
+        return episode.observation(), {"rules": episode.rules(), "par": par, "actions_left": actions_left}
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
         """Plays a move, or the moves in a model's reply. An illegal one costs an action."""
         episode = self._episode()
         if not isinstance(action, str):
             raise TypeError(f"an action is text, such as one of legal_moves(), not {type(action).__name__}")
-        board, reward, terminated, truncated, ok, message, actions_left = episode.step(action)
+        seen, reward, terminated, truncated, ok, message, actions_left = episode.step(action)
+        self._actions.append(action)
         info = {"ok": ok, "message": message, "actions_left": actions_left}
         if terminated or truncated:
             info["outcome"], info["score"], _, _ = episode.standing()
-        return board, reward, terminated, truncated, info
+        return seen, reward, terminated, truncated, info
 
     def render(self) -> Any:
-        return self._episode().text()
+        return self._episode().board()
 
     def legal_moves(self) -> list[str]:
         return self._episode().legal_moves()
@@ -83,8 +106,31 @@ class Env(gymnasium.Env[str, str]):
     def clone(self) -> "Env":
         """A copy to try moves on."""
         # These never change, and copying them would take longer than many steps.
-        shared = (self.observation_space, self.action_space, self.spec, self._boards)
+        shared = (self.observation_space, self.action_space, self.spec, self._boards, self._origin)
         return copy.deepcopy(self, {id(part): part for part in shared})
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Env":
+        # Unlike a pickle, a copy need not deal and play again.
+        twin = object.__new__(type(self))
+        memo[id(self)], memo[id(self._actions)] = twin, self._actions.copy()
+        vars(twin).update(copy.deepcopy(vars(self), memo))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_begun": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self._origin is not None:
+            self._begin(self._origin)
+            for action in state["_actions"]:
+                self.step(action)
+
+    def _begin(self, origin: _Origin) -> _native.Episode:
+        start = start_of_row(origin) if isinstance(origin, dict) else origin[0].start(origin[1])
+        self._begun = _native.Episode(start, self._is_dense, self._shows_prompt)
+        self._origin, self._actions = origin, []
+        return self._begun
 
     def _episode(self) -> _native.Episode:
         if self._begun is None:

@@ -1,7 +1,7 @@
 //! An episode, one step at a time.
 
 use parlor_games::words::wire_name;
-use parlor_games::{MoveInput, Payout, Stepped};
+use parlor_games::{MoveInput, Payout, Stepped, View};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -10,15 +10,16 @@ use crate::tasks::LazyTask;
 #[pyclass(module = "parlor_games._native")]
 pub struct Episode(parlor_games::Episode);
 
-/// The board, the reward, `terminated`, `truncated`, `ok`, the message and the actions left.
+/// The observation, the reward, `terminated`, `truncated`, `ok`, the message and the actions left.
 type StepTuple = (String, f64, bool, bool, bool, String, u32);
 
 #[pymethods]
 impl Episode {
     #[new]
-    fn new(py: Python, start: &LazyTask, is_dense: bool) -> PyResult<Self> {
+    fn new(py: Python, start: &LazyTask, is_dense: bool, shows_prompt: bool) -> PyResult<Self> {
         let payout = if is_dense { Payout::Dense } else { Payout::Score };
-        Ok(Self(parlor_games::Episode::new(py.detach(|| start.task())?, payout)))
+        let view = if shows_prompt { View::Prompt } else { View::Board };
+        Ok(Self(parlor_games::Episode::new(py.detach(|| start.task())?, payout, view)))
     }
 
     fn step(&mut self, py: Python, action: &Bound<PyString>) -> StepTuple {
@@ -27,10 +28,14 @@ impl Episode {
         let (task, is_ok) = (episode.task(), said.is_ok());
         let message = said.unwrap_or_else(|refusal| refusal.to_string());
         let (terminated, truncated) = (task.is_over() && !task.was_capped(), task.was_capped());
-        (task.play().text(), reward, terminated, truncated, is_ok, message, task.actions_left())
+        (episode.text(), reward, terminated, truncated, is_ok, message, task.actions_left())
     }
 
-    fn text(&self) -> String {
+    fn observation(&self) -> String {
+        self.0.text()
+    }
+
+    fn board(&self) -> String {
         self.0.task().play().text()
     }
 

@@ -39,6 +39,11 @@ pub fn grade(py: Python, start: &LazyTask, reply: &Bound<PyString>) -> PyResult<
     py.detach(|| figures(start, &answer))
 }
 
+#[pyfunction]
+pub fn opens_thought(prompt: &Bound<PyString>) -> bool {
+    parlor_games::opens_thought(&prompt.to_string_lossy())
+}
+
 /// As JSON.
 #[pyfunction]
 pub fn review(py: Python, start: &LazyTask, reply: &Bound<PyString>) -> PyResult<String> {

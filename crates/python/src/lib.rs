@@ -3,6 +3,7 @@
 //! Options and rows cross as JSON text. `parlor_games/_native.pyi` repeats each signature.
 
 mod episode;
+mod evaluation;
 mod grading;
 mod tasks;
 mod waiting;
@@ -13,7 +14,7 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use parlor_games::{Catalog, Horizon, Rung, Scenario, Staircase};
+use parlor_games::{Catalog, HORIZON_GAME, Horizon, Rung, Scenario, Staircase};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -56,11 +57,14 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("GAMES", CATALOG.ids())?;
     module.add("BOARD_COLUMNS", Scenario::COLUMNS)?;
+    module.add("HORIZON_GAME", HORIZON_GAME)?;
     module.add("TOP_RUNG", Rung::TOP.number())?;
     module.add("ParlorError", module.py().get_type::<ParlorError>())?;
     module.add_class::<tasks::LazyTask>()?;
     module.add_class::<tasks::Boards>()?;
     module.add_class::<episode::Episode>()?;
+    module.add_function(wrap_pyfunction!(evaluation::evaluate, module)?)?;
+    module.add_function(wrap_pyfunction!(grading::opens_thought, module)?)?;
     module.add_function(wrap_pyfunction!(grading::grade, module)?)?;
     module.add_function(wrap_pyfunction!(grading::grade_batch, module)?)?;
     module.add_function(wrap_pyfunction!(grading::review, module)?)?;

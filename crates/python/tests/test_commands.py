@@ -39,10 +39,11 @@ def test_rows_pass_between_the_library_and_the_commands():
         (grade.reward, grade.review) for grade in pg.grade_batch(tasks, replies)
     ]
     rows = [
-        json.loads(line) for line in parlor("generate", "--solutions", "--count", "3").stdout.splitlines()
+        json.loads(line) for line in parlor("generate", "--solutions", "--count", "30").stdout.splitlines()
     ]
+    assert {row["split"] for row in rows} == {"train"}
     columns = {name: [row[name] for row in rows] for name in rows[0]}
-    assert pg.reward(columns["answer"], **columns) == [1, 1, 1]
+    assert pg.reward(columns["answer"], **columns) == [1] * 30
 
 
 @pytest.mark.parametrize(

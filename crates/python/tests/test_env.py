@@ -1,3 +1,4 @@
+import pickle
 import random
 
 import gymnasium
@@ -54,3 +55,24 @@ def test_a_step_reads_a_reply_and_charges_for_nonsense():
     info = env.step("pardon?")[4]
     assert not info["ok"] and info["actions_left"] == left - 1 and "not a move" in info["message"]
     assert env.step("Let me see.\n" + task.answer)[4]["score"] == task.par / (task.par + 1)
+
+
+def test_a_seed_is_used_with_options_too_and_deals_for_training():
+    env, other = pg.make("color-sort", level=2), pg.make("color-sort", level=9, split="train")
+    boards = [env.reset(seed=seed, options={"level": 9})[0] for seed in range(20)]
+    assert boards == [other.reset(seed=seed)[0] for seed in range(20)] and len(set(boards)) == 20
+
+
+@pytest.mark.parametrize("game", pg.GAMES)
+def test_an_episode_under_way_goes_on_from_its_pickle_and_speaks_of_no_aids(game):
+    env, dice = pg.make(game, observation="prompt"), random.Random(1)
+    for options in (None, pg.dataset(game)[0]):
+        env.reset(seed=2, options=options)
+        said = [env.step(action) for action in (env.legal_moves()[0], "9-9", "Let me think.")]
+        twin, trial = pickle.loads(pickle.dumps(env)), env.clone()
+        trial.step("give_up")
+        while legal := env.legal_moves():
+            said.append(env.step(move := dice.choice(legal)))
+            assert twin.step(move) == said[-1]
+        assert pickle.loads(pickle.dumps(env)).render() == env.render()
+        assert not any(aid in str(said) for aid in ("undo", "extra", "retry"))

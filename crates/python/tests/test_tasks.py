@@ -1,10 +1,13 @@
 import copy
+import io
 import json
 import multiprocessing
 import pickle
 import random
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 import pytest
 
 import parlor_games as pg
@@ -87,7 +90,9 @@ def test_a_loss_earns_by_its_legal_start_and_is_reviewed_on_demand():
     moves = task.answer.removeprefix("MOVES: ").split(", ")
     grade = pg.grade(task, "MOVES: " + ", ".join([*moves[:3], "1-1", *moves[3:]]))
     assert (grade.outcome, grade.score, grade.refused) == ("gave_up", 0, 1)
-    assert grade.reward == pytest.approx(1.5 / task.par) == grade.progress / 2
+    assert grade.reward == pytest.approx(1.5 / (task.par + 1)) and grade.progress == pytest.approx(
+        3 / task.par
+    )
     assert [move["grade"] for move in pickle.loads(pickle.dumps(grade)).review["moves"]] == ["best"] * 3
 
 
@@ -101,14 +106,56 @@ def batch_rewards():
     return [grade.reward for grade in pg.grade_batch(*attempts())]
 
 
-def test_a_batch_equals_its_single_grades_also_after_a_fork():
+def test_a_batch_equals_its_single_grades():
     tasks, replies = attempts()
     single = [pg.grade(task, reply).reward for task, reply in zip(tasks, replies, strict=True)]
     assert len(set(single)) > 5
     columns = {name: [task.to_dict()[name] for task in tasks] for name in tasks[0].to_dict()}
     assert batch_rewards() == single == pg.reward(replies, **columns)
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="Windows has no fork")
+def test_a_batch_is_graded_after_a_fork():
+    before = batch_rewards()
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply_async(batch_rewards).get(timeout=120) == single
+        assert pool.apply_async(batch_rewards).get(timeout=120) == before
+
+
+def test_rows_and_chats_earn_the_same_from_any_table():
+    tasks = [pg.dataset(game, **small(game))[0] for game in pg.GAMES] + [pg.dataset("fix-bolto", rung=4)[0]]
+    chats = [[{"role": "assistant", "content": [{"type": "text", "text": task.answer}]}] for task in tasks]
+    frame = pd.DataFrame([{**task.to_dict(), "chat": chat} for task, chat in zip(tasks, chats, strict=True)])
+    stored = pd.read_parquet(io.BytesIO(frame.to_parquet()))
+    # `parlor generate` writes boards as lists, which come back as arrays of arrays.
+    nested = frame[frame.capacity.notna()].assign(board=lambda rows: rows.board.map(json.loads))
+    for table in stored, stored.convert_dtypes(), pd.read_parquet(io.BytesIO(nested.to_parquet())):
+        table = pd.concat([table, table.tail(1)])
+        arrays = {name: table[name].to_numpy() for name in table}
+        arrow = pa.Table.from_pandas(table)
+        for columns in dict(table), arrays, dict(zip(arrow.column_names, arrow.columns, strict=True)):
+            assert pg.reward(columns["chat"], **columns) == [1] * len(table)
+        for _, row in table.iterrows():
+            env = pg.make(row["game"])
+            env.reset(options=row)
+            assert pg.grade(row, row["chat"]).reward == env.step(row["answer"])[1] == 1
+    assert [grade.refused for grade in pg.grade_batch(tasks[:2], [np.nan, pd.NA])] == [1, 1]
+
+
+def test_a_thought_that_the_prompt_opens_holds_only_drafts():
+    task = pg.dataset("color-sort", rung=4)[0]
+    columns = {name: [cell] * 2 for name, cell in task.to_dict().items()}
+    replies = [f"{task.answer}\nBut wait", f"Hmm.</think>{task.answer}"]
+    asked = [{"role": "user", "content": "Reason in <think>"}]
+    for prompt, rewards in [
+        (task.prompt + "<|im_start|>assistant\n<think>\n", [0, 1]),
+        (task.prompt + "<|channel|>analysis<|message|>", [0, 1]),
+        ([*asked, {"role": "assistant", "content": "<think>"}], [0, 1]),
+        (task.prompt + "<think>\n\n</think>\n\n", [1, 1]),
+        ("Reason in <think> tags. " + task.prompt, [1, 1]),
+        (asked, [1, 1]),
+    ]:
+        assert pg.reward(replies, prompts=[prompt] * 2, **columns) == rewards, prompt
+    assert pg.reward(replies, prompts=[asked] * 2, thinking=True, **columns) == [0, 1]
 
 
 def test_the_curriculum_follows_a_model_that_changes():
@@ -119,6 +166,7 @@ def test_the_curriculum_follows_a_model_that_changes():
             curriculum.record(task, pg.grade(task, task.answer if task.rung <= skill else ""))
         assert skill <= curriculum.horizon <= skill + 1
         assert skill <= next(curriculum).rung <= skill + 1
+    assert task.game == "fix-bolto"
     assert next(pickle.loads(pickle.dumps(curriculum))) == next(curriculum)
     with pytest.raises(TypeError, match="True for a win"):
         curriculum.record(task, 0.3)

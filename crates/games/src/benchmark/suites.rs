@@ -21,7 +21,7 @@ static SUITES: LazyLock<Vec<Suite>> =
 const TRIES_FOR_A_NEW_BOARD: usize = 20;
 /// A trap is a board that the greedy player does not win in this many times its par.
 const GREEDY_PATIENCE: u32 = 3;
-const HORIZON_GAME: &str = "fix-bolto";
+pub const HORIZON_GAME: &str = "fix-bolto";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -285,7 +285,7 @@ impl TaskKind {
 }
 
 /// The mean points of a player who never looks, over every order in which it can press the game's moves in turn.
-fn blind_points(start: &dyn Play, moves: u32) -> u64 {
+pub(crate) fn blind_points(start: &dyn Play, moves: u32) -> u64 {
     let task = Task::usual(start.boxed_clone(), Goal::Points { moves, reference: 0, floor: 0 });
     let mut orders: Vec<Vec<&str>> = vec![Vec::new()];
     for &(mv, _) in start.about().moves {

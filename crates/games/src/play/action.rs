@@ -101,6 +101,20 @@ impl Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
+impl Refusal {
+    /// Says which move of a list it was, counted from 1. A list of one needs no such words.
+    pub fn in_list(self, number: usize, count: usize, earlier_moves_stand: bool) -> Self {
+        if count == 1 {
+            return self;
+        }
+        let fate =
+            if earlier_moves_stand && number > 1 { "the moves before it stand" } else { "no move was made" };
+        let reason =
+            format!("move {number} of {count} fails, so {fate}; on the board it meets, {}", self.reason);
+        Self { reason, ..self }
+    }
+}
+
 #[derive(Serialize, JsonSchema)]
 struct WireRefusal {
     error: String,
@@ -165,7 +179,10 @@ pub fn read<G: Game>(input: &MoveInput) -> Result<Action<G::Move>, Refusal> {
         other => Err(Unreadable::OtherJson(excerpt(&other.to_string()))),
     };
     action.map_err(|cause| {
-        let texts = either(G::ABOUT.moves.iter().map(|(text, _)| format!("\"{text}\"")));
+        // An aid is no example to follow: a task refuses it.
+        let is_aid = |text: &str| text.parse().is_ok_and(|mv| G::cost(mv) == 0);
+        let examples = G::ABOUT.moves.iter().filter(|(text, _)| !is_aid(text));
+        let texts = either(examples.map(|(text, _)| format!("\"{text}\"")));
         let cause = clipped(&cause.to_string(), 160);
         Refusal {
             reason: format!(

@@ -14,6 +14,9 @@ use crate::{
     SEARCH_BUDGET, Scoring, Status, Step, TaskResult, Terms,
 };
 
+/// In a game for points, what a move that is not the best takes from the reward. A best one adds 1.
+const WORSE_MOVE_CHARGE: f64 = 0.5;
+
 /// What a search has shown about a task. A session logs it, so that replaying the log needs no search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Finding {
@@ -54,8 +57,8 @@ pub struct Task {
     outcome: Outcome,
     /// The least distance to a win that has been reached.
     nearest: Option<u32>,
-    /// The same, up to the first refused move.
-    nearest_unrefused: Option<u32>,
+    /// In a game for points that is [`Self::rewarded`]: the best moves made, less a charge for each other one.
+    merit: Option<f64>,
     /// What has been learnt of this position.
     outlook: Option<Outlook<String>>,
     /// What is left of the last shortest win found, as long as the moves follow it.
@@ -72,7 +75,7 @@ impl Task {
             refused: 0,
             outcome: Outcome::Pending,
             nearest,
-            nearest_unrefused: nearest,
+            merit: None,
             outlook: None,
             winning_line: None,
             play,
@@ -93,6 +96,11 @@ impl Task {
         let played = Self::usual(start.clone(), Goal::Points { moves, reference: 0, floor });
         let reference = played.played_by(Baseline::Optimal).play.points().unwrap_or(0);
         Self::usual(start, Goal::Points { moves, reference, floor })
+    }
+
+    /// Makes a game for points keep its [`Self::reward`], for which it weighs each move. Call it before the first.
+    pub fn rewarded(self) -> Self {
+        Self { merit: matches!(self.goal, Goal::Points { .. }).then_some(0.0), ..self }
     }
 
     pub fn terms(&self) -> Terms {
@@ -142,6 +150,7 @@ impl Task {
 
     /// Makes a move, or counts it as refused.
     pub fn apply(&mut self, input: &MoveInput) -> Result<Applied, Refusal> {
+        let weighed = self.merit.map(|_| self.play.search(SEARCH_BUDGET).outlook);
         let applied = match self.play.apply(input) {
             Ok(Step::Done(applied)) => applied,
             Ok(Step::NeedsDeal(..)) => unreachable!("a single attempt has no retry or next"),
@@ -153,6 +162,9 @@ impl Task {
         if applied.control == Some(Control::GiveUp) {
             self.end(Outcome::GaveUp);
         } else {
+            if let (Some(merit), Some(weighed)) = (&mut self.merit, weighed) {
+                *merit += if weighed.rates_best(&applied.event.text) { 1.0 } else { -WORSE_MOVE_CHARGE };
+            }
             self.outlook = None;
             self.winning_line = self
                 .winning_line
@@ -207,12 +219,7 @@ impl Task {
     /// [`Self::learn`] does this itself; this is for replaying a log.
     pub fn record(&mut self, finding: Finding) {
         match finding {
-            Finding::Nearest(distance) => {
-                self.nearest = Some(distance);
-                if self.refused == 0 {
-                    self.nearest_unrefused = self.nearest;
-                }
-            }
+            Finding::Nearest(distance) => self.nearest = Some(distance),
             Finding::DeadEnd => self.end(Outcome::Lost),
         }
     }
@@ -262,7 +269,7 @@ impl Task {
             game: self.play.about().id.into(),
             outcome: self.outcome,
             score: is_scored.then(|| self.score()),
-            reward: is_scored.then(|| self.reward()),
+            reward: self.reward().filter(|_| is_scored),
             progress: self.progress(),
             solver_moves: self.play.par(),
             points: self.play.points(),
@@ -273,11 +280,7 @@ impl Task {
 
     /// From 0 to 1.
     pub fn score(&self) -> f64 {
-        self.score_at(self.outcome)
-    }
-
-    fn score_at(&self, outcome: Outcome) -> f64 {
-        match (self.goal, outcome) {
+        match (self.goal, self.outcome) {
             (Goal::Win { .. }, Outcome::Won) if self.terms.scoring == Scoring::Win => 1.0,
             (Goal::Win { par }, Outcome::Won) => share(par.into(), self.actions().into()),
             // Where even the reference player made nothing, doing nothing must not pay.
@@ -294,22 +297,27 @@ impl Task {
 
     /// How much of the way to a win was covered at best, from 0 to 1. It needs a proven par.
     pub fn progress(&self) -> Option<f64> {
-        self.way_covered(self.nearest?)
+        Some(1.0 - f64::from(self.nearest?) / f64::from(self.play.par()?.max(1)))
     }
 
-    /// A dense reward for training, from 0 to 1. Wins share the upper half, by their length. Anything else earns
-    /// by its progress before the first refused move, so that guessing on past one gains nothing.
-    pub fn reward(&self) -> f64 {
-        match (self.goal, self.outcome) {
-            (Goal::Points { .. }, Outcome::Pending) => self.score_at(Outcome::GaveUp),
-            (Goal::Points { .. }, _) => self.score(),
-            (Goal::Win { par }, Outcome::Won) => (1.0 + share(par.into(), self.actions().into())) / 2.0,
-            _ => self.nearest_unrefused.and_then(|nearest| self.way_covered(nearest)).unwrap_or(0.0) / 2.0,
-        }
-    }
-
-    fn way_covered(&self, distance: u32) -> Option<f64> {
-        Some(1.0 - f64::from(distance) / f64::from(self.play.par()?.max(1)))
+    /// A dense reward for training, from 0 to 1. Wins share the upper half, by their score. Anything else earns
+    /// the way that it covered, as a share of its actions and of the moves still needed. So a slip costs a little,
+    /// and a long list of guesses much.
+    ///
+    /// Blind play makes most of a good player's points, and luck the rest, so a game for points pays for its
+    /// choices instead. It has a reward only if it is [`Self::rewarded`].
+    pub fn reward(&self) -> Option<f64> {
+        Some(match (self.goal, self.outcome) {
+            (Goal::Points { moves, .. }, outcome) => {
+                // A game that jams has asked for fewer moves.
+                let asked = if outcome == Outcome::Finished { self.actions() } else { moves };
+                share(self.merit?.max(0.0), asked.into())
+            }
+            (Goal::Win { .. }, Outcome::Won) => (1.0 + self.score()) / 2.0,
+            (Goal::Win { .. }, _) => self.play.par().zip(self.nearest).map_or(0.0, |(par, nearest)| {
+                f64::from(par - nearest) / f64::from((self.actions() + nearest).max(1)) / 2.0
+            }),
+        })
     }
 }
 

@@ -25,6 +25,9 @@ pub struct Prompt<'a> {
 }
 
 impl Prompt<'_> {
+    /// The `refusal` after a reply that could not be read.
+    pub const NO_MOVE: &'static str = "it held no move";
+
     /// Asks for a whole plan, and hides only what the task's terms hide.
     pub fn of(task: &Task) -> Self {
         let play = task.play();

@@ -1,18 +1,18 @@
 //! Episodes as reinforcement learning sees them: observations and rewards.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::scenario::take;
 use crate::words::excerpt;
 use crate::{
-    About, AnyGame, DealContext, Fields, MoveInput, Outcome, Outlook, Refusal, RefusalCode, ReplyReader,
-    Rung, Scenario, ScenarioError, Status, Task, TaskResult, lenient,
+    About, AnyGame, DealContext, Fields, MoveInput, Outcome, Outlook, Prompt, Refusal, RefusalCode,
+    ReplyReader, Rung, Scenario, ScenarioError, Status, Task, TaskResult, lenient,
 };
 
 /// What a reset takes beside the game's own options.
-const OPTIONS: [&str; 4] = ["split", "dense", "length", "episode_id"];
+const OPTIONS: [&str; 5] = ["split", "dense", "observation", "length", "episode_id"];
 /// Options with one of these are a data set's row, whose other columns are no mistakes.
 const ROW_COLUMNS: [&str; 3] = ["game", "id", "prompt"];
 const MAX_EPISODE_ID: usize = 255;
@@ -22,6 +22,17 @@ pub struct EpisodeRequest {
     pub scenario: Scenario,
     id: Option<String>,
     payout: Payout,
+    view: View,
+}
+
+/// What the text of an observation is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    #[default]
+    Board,
+    /// What `parlor bench --protocol turns` would tell a model here.
+    Prompt,
 }
 
 /// What the rewards of an episode add up to.
@@ -40,12 +51,16 @@ pub struct Episode {
     id: Option<String>,
     steps: u64,
     payout: Payout,
+    view: View,
+    /// Why the last step was refused, if the view tells that.
+    refusal: Option<String>,
 }
 
 /// A step under way. It stops for each search, since its caller must choose the thread.
 pub struct Stepping<'a> {
     episode: &'a mut Episode,
     moves: std::vec::IntoIter<MoveInput>,
+    count: usize,
     earned_before: f64,
     last: Option<Result<String, Refusal>>,
 }
@@ -71,7 +86,7 @@ pub struct Observation<'a> {
     ok: bool,
     /// The rules after a reset; then what the last move did, or why it was refused
     message: String,
-    /// The board as plain text, enough to play from
+    /// The board as plain text, enough to play from; or the whole prompt, if the reset asked for that
     text: String,
     /// Each can be sent back as it is
     #[schemars(with = "Vec<Map<String, Value>>")]
@@ -80,7 +95,7 @@ pub struct Observation<'a> {
     outcome: Outcome,
     /// As the game counts them
     moves: u32,
-    /// The proven fewest moves from the start
+    /// The proven fewest moves from the start. A rung hides it until the end
     solver_moves: Option<u32>,
     actions_left: u32,
     /// The cap on actions ended the episode
@@ -126,19 +141,23 @@ impl EpisodeRequest {
             return Err(ScenarioError::EpisodeIdTooLong(MAX_EPISODE_ID));
         }
         let payout = if take(&mut options, "dense")? == Some(true) { Payout::Dense } else { Payout::Score };
+        let view = take(&mut options, "observation")?.unwrap_or_default();
         let scenario = if is_row { Scenario::of_row(options) } else { Scenario::read(options) }?;
-        Ok(Self { scenario, id, payout })
+        Ok(Self { scenario, id, payout, view })
     }
 
     /// This may search.
     pub fn begin(self, game: &dyn AnyGame, context: DealContext) -> Result<Episode, ScenarioError> {
-        Ok(Episode { id: self.id, ..Episode::new(self.scenario.begin(game, context)?, self.payout) })
+        Ok(Episode {
+            id: self.id,
+            ..Episode::new(self.scenario.begin(game, context)?, self.payout, self.view)
+        })
     }
 }
 
 impl Episode {
-    pub fn new(task: Task, payout: Payout) -> Self {
-        Self { task, id: None, steps: 0, payout }
+    pub fn new(task: Task, payout: Payout, view: View) -> Self {
+        Self { task: task.rewarded(), id: None, steps: 0, payout, view, refusal: None }
     }
 
     pub fn task(&self) -> &Task {
@@ -152,6 +171,17 @@ impl Episode {
     /// Enough to play from.
     pub fn rules(&self) -> String {
         format!("{}\n{}", self.task.play().about().task_rules.trim_end(), self.task.terms().scoring.rules())
+    }
+
+    /// What the agent is shown.
+    pub fn text(&self) -> String {
+        match self.view {
+            View::Board => self.task.play().text(),
+            View::Prompt => {
+                Prompt { refusal: self.refusal.as_deref(), is_only_reply: false, ..Prompt::of(&self.task) }
+                    .write()
+            }
+        }
     }
 
     /// An action is a move, a list of moves, or a model's reply. Anything else is one move that will be refused.
@@ -182,7 +212,13 @@ impl Episode {
 
     pub fn begin_step(&mut self, moves: Vec<MoveInput>) -> Stepping<'_> {
         self.steps += 1;
-        Stepping { earned_before: self.earned(), episode: self, moves: moves.into_iter(), last: None }
+        Stepping {
+            earned_before: self.earned(),
+            episode: self,
+            count: moves.len(),
+            moves: moves.into_iter(),
+            last: None,
+        }
     }
 
     /// A whole step, whose action is not worth reading.
@@ -197,7 +233,7 @@ impl Episode {
     fn earned(&self) -> f64 {
         match self.payout {
             Payout::Score => self.task.score(),
-            Payout::Dense => self.task.reward(),
+            Payout::Dense => self.task.reward().expect("an episode's task is rewarded"),
         }
     }
 
@@ -210,12 +246,12 @@ impl Episode {
         let observation = Observation {
             ok: message.is_ok(),
             message: message.unwrap_or_else(|refusal| refusal.to_string()),
-            text: play.text(),
+            text: self.text(),
             legal_moves: play.legal_moves(),
             status: play.status(),
             outcome: task.outcome(),
             moves: play.moves(),
-            solver_moves: play.par(),
+            solver_moves: play.par().filter(|_| task.terms().shows_par || task.is_over()),
             actions_left: task.actions_left(),
             truncated: task.was_capped(),
             unknown: task.tracks_distance()
@@ -255,6 +291,8 @@ impl Stepping<'_> {
         let task = &mut self.episode.task;
         while self.last.as_ref().is_none_or(|last| last.is_ok() && !task.is_over()) {
             let applied = task.apply(&self.moves.next()?);
+            let applied =
+                applied.map_err(|refusal| refusal.in_list(self.count - self.moves.len(), self.count, true));
             if self.last.insert(applied.map(|applied| applied.event.detail.to_string())).is_ok()
                 && task.needs_search()
             {
@@ -265,9 +303,13 @@ impl Stepping<'_> {
     }
 
     pub fn finish(self) -> Stepped {
-        Stepped {
-            said: self.last.unwrap_or(Ok(String::new())),
-            reward: self.episode.earned() - self.earned_before,
+        let said = self.last.unwrap_or(Ok(String::new()));
+        if self.episode.view == View::Prompt {
+            self.episode.refusal = said.as_ref().err().map(|refusal| match refusal.code {
+                RefusalCode::UnreadableMove if self.count <= 1 => Prompt::NO_MOVE.to_owned(),
+                _ => refusal.to_string(),
+            });
         }
+        Stepped { said, reward: self.episode.earned() - self.earned_before }
     }
 }

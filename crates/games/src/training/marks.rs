@@ -32,14 +32,10 @@ pub struct Marks {
 impl Marks {
     /// Without a review, which spares most searches.
     pub fn of(task: Task, answer: &Answer) -> Self {
-        let script = Script::of(&task, answer);
+        let (script, task) = (Script::of(&task, answer), task.rewarded());
         // No position on the way to a win was lost, so a win needs no search at all.
-        let (mut unsearched, mut refused_by_last_move) = (task.clone(), 0);
-        let unplayed = script.play(&mut unsearched, |task, _| {
-            if task.outcome() != Outcome::GaveUp {
-                refused_by_last_move = task.refused();
-            }
-        });
+        let mut unsearched = task.clone();
+        let unplayed = script.play(&mut unsearched, |_, _| {});
         if unsearched.outcome() == Outcome::Won || !task.tracks_distance() {
             return script.marks(&unsearched, unplayed, None);
         }
@@ -54,7 +50,7 @@ impl Marks {
         let last = if end.moves() > 0 { end.search(SEARCH_BUDGET).outlook } else { Outlook::Unknown };
         let unplayed = script.play(&mut task, |task, _| {
             let made = task.play().moves();
-            match last.distance().filter(|_| task.refused() == refused_by_last_move) {
+            match last.distance() {
                 Some(_) if made == end.moves() && task.needs_search() => drop(task.learn(last.clone())),
                 Some(distance) if distance + made <= par => {}
                 _ => task.look_ahead(),
@@ -63,7 +59,8 @@ impl Marks {
         script.marks(&task, unplayed, None)
     }
 
-    pub fn reviewed(mut task: Task, answer: &Answer) -> Self {
+    pub fn reviewed(task: Task, answer: &Answer) -> Self {
+        let mut task = task.rewarded();
         let (script, mut reviewer, mut turn) = (Script::of(&task, answer), Reviewer::at(task.play()), 0);
         let share_outlook = |task: &mut Task, reviewer: &Reviewer| {
             if task.needs_search() {
@@ -138,15 +135,6 @@ impl Script {
     }
 
     fn marks(self, task: &Task, unplayed: usize, review: Option<Review>) -> Marks {
-        let mut result = task.result();
-        // A record does not say which move was refused, and the reward of a loss depends on that.
-        if self.refused > 0
-            && !self.moves.is_empty()
-            && result.outcome != Outcome::Won
-            && result.points.is_none()
-        {
-            result.reward = None;
-        }
-        Marks { result, unplayed, read: self.read, review }
+        Marks { result: task.result(), unplayed, read: self.read, review }
     }
 }

@@ -3,10 +3,11 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use crate::benchmark::suites::blind_points;
 use crate::words::{clipped, either};
 use crate::{
-    AnyGame, Deal, DealContext, DealError, Dice, GameError, Goal, Outlook, PlayOptions, RecipeError, Setup,
-    Split, Task, lenient,
+    AnyGame, Deal, DealContext, DealError, Dice, GameError, Goal, Outlook, Play, PlayOptions, RecipeError,
+    Rung, Setup, Split, Task, Terms, lenient,
 };
 
 /// Moves in a game for points, as in its suite.
@@ -54,6 +55,8 @@ pub struct Scenario {
     split: Option<Split>,
     /// Moves in a game for points.
     length: Option<u32>,
+    /// The rung that a row's `board` was dealt on, which decides its terms.
+    rung_of_board: Option<Rung>,
 }
 
 impl Scenario {
@@ -75,23 +78,25 @@ impl Scenario {
     /// Whatever else a row holds is its owner's business.
     pub fn of_row(mut row: Map<String, Value>) -> Result<Self> {
         row.retain(|name, value| Self::COLUMNS.contains(&&**name) && !value.is_null());
-        // These only say where the board came from.
+        let mut rung = None;
+        // Beside a board, these only say where it came from.
         if row.contains_key("board") {
-            row.retain(|name, _| name != "rung" && name != "split");
+            row.remove("split");
+            rung = take_whole(&mut row, "rung")?;
         }
-        Self::read(row)
+        let rung_of_board = rung.map(Rung::try_from).transpose().map_err(|cause| invalid("rung", cause))?;
+        Ok(Self { rung_of_board, ..Self::read(row)? })
     }
 
     /// `fields` are those of a [`Setup`], `split` and `length`.
     pub fn read(mut fields: Map<String, Value>) -> Result<Self> {
         let split = take(&mut fields, "split")?;
-        let length = lenient::optional_whole(fields.remove("length").unwrap_or_default());
-        let length = length.map_err(|cause| invalid("length", cause))?;
+        let length = take_whole(&mut fields, "length")?;
         if length.is_some_and(|length| !(1..=MAX_LENGTH).contains(&length)) {
             return Err(ScenarioError::LengthOutOfRange);
         }
         fields.retain(|_, value| !value.is_null());
-        Ok(Self { setup: read_fields(fields)?, split, length })
+        Ok(Self { setup: read_fields(fields)?, split, length, rung_of_board: None })
     }
 
     /// The same with that seed, unless it has a seed or a board already.
@@ -113,7 +118,8 @@ impl Scenario {
 
     /// This may search.
     pub fn begin(&self, game: &dyn AnyGame, context: DealContext) -> Result<Task> {
-        self.task_on(game, &self.deal(game, context)?)
+        let deal = self.deal(game, context)?;
+        self.task_on(game, &Deal { rung: deal.rung.or(self.rung_of_board), ..deal })
     }
 
     pub(super) fn deal(&self, game: &dyn AnyGame, context: DealContext) -> Result<Deal> {
@@ -138,7 +144,11 @@ impl Scenario {
         let play = game.begin(deal, PlayOptions { single_attempt: true, ..PlayOptions::of(&self.setup) });
         let play = play.expect("the game made the deal");
         match (play.points(), self.length, Goal::to_win(&*play)) {
-            (Some(_), length, _) => Ok(Task::for_points(play, length.unwrap_or(USUAL_LENGTH), 0)),
+            (Some(_), length, _) => Ok(above_blind_play(play, length.unwrap_or(USUAL_LENGTH))),
+            (None, None, goal) if deal.rung.is_some() => {
+                let terms = Terms::of(goal, &*play).for_any_win();
+                Ok(Task::new(play, goal, terms))
+            }
             (None, None, goal) => Ok(Task::usual(play, goal)),
             (None, Some(_), _) => Err(ScenarioError::LengthWithoutPoints),
         }
@@ -172,6 +182,20 @@ impl Scenario {
         }
         Err(ScenarioError::SplitTooSmall)
     }
+}
+
+/// A game for points, scored as in its suite. That passes over a seed on which the reference player has bad luck;
+/// here the floor gives way instead.
+fn above_blind_play(start: Box<dyn Play>, moves: u32) -> Task {
+    let mut goal = Task::for_points(start.clone(), moves, blind_points(&*start, moves)).goal();
+    if let Goal::Points { reference, floor, .. } = &mut goal {
+        *floor = (*floor).min(2 * *reference / 3);
+    }
+    Task::usual(start, goal)
+}
+
+fn take_whole(fields: &mut Map<String, Value>, name: &str) -> Result<Option<u32>> {
+    lenient::optional_whole(fields.remove(name).unwrap_or_default()).map_err(|cause| invalid(name, cause))
 }
 
 /// Removes one field and reads it.

@@ -1,10 +1,13 @@
 //! The dense reward, and the rows of data sets.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::{
-    Answer, Baseline, Catalog, Dataset, DealContext, Dice, Episode, Marks, MoveInput, Payout, Prompt,
-    Scenario, ScenarioError, Submission, Task, TaskResult,
+    Answer, Baseline, Catalog, Dataset, DealContext, Dice, Episode, Example, HORIZON_GAME, Made, Marks,
+    MoveInput, Payout, Place, Prompt, Scenario, ScenarioError, Submission, Suite, Task, TaskResult, Terms,
+    View,
 };
 
 /// Won in three moves by 1-3, 2-1, 2-3.
@@ -44,20 +47,40 @@ fn random_moves(task: &Task, count: usize, dice: &mut Dice) -> Vec<String> {
 }
 
 #[test]
-fn wins_come_first_by_length_and_losses_by_progress_before_a_refusal() {
+fn wins_come_first_by_length_and_losses_by_progress_and_a_slip_costs_a_little() {
     let catalog = Catalog::default();
-    for (moves, sixths) in [
-        ("1-3 2-1 2-3", 6.0),
-        ("1-3 1-1 2-1 2-3", 5.25),
-        ("1-1 1-1 1-1 1-1 1-1 1-1 1-3 2-1 2-3", 4.0),
-        ("1-3 2-1", 2.0),
-        ("1-3 2-1 1-1", 2.0),
-        ("1-3 1-1 2-1", 1.0),
-        ("1-1 1-3 2-1", 0.0),
+    for (moves, expected) in [
+        ("1-3 2-1 2-3", 1.0),
+        ("1-3 1-1 2-1 2-3", 7.0 / 8.0),
+        ("1-1 1-1 1-1 1-1 1-1 1-1 1-3 2-1 2-3", 2.0 / 3.0),
+        ("1-3 2-1", 1.0 / 3.0),
+        ("1-3 2-1 1-1", 1.0 / 4.0),
+        ("1-1 1-3 2-1", 1.0 / 4.0),
+        ("1-3", 1.0 / 6.0),
         ("", 0.0),
     ] {
         let reward = marks(&catalog, json!({ "board": SMALL, "moves": moves })).reward.unwrap();
-        assert!((6.0 * reward - sixths).abs() < 1e-9, "{moves} earns {reward}");
+        assert!((reward - expected).abs() < 1e-9, "{moves} earns {reward}");
+    }
+    assert_eq!(marks(&catalog, json!({ "board": SMALL, "reply": "MOVES: 1-1, 1-3, 2-1" })).reward, Some(0.0));
+}
+
+#[test]
+fn a_rungs_training_prompt_is_the_benchmarks() {
+    let catalog = Catalog::default();
+    let (suite, game) = (Suite::find("horizon").unwrap(), catalog.find(HORIZON_GAME).unwrap());
+    for rung in [1, 5] {
+        let dealt = suite.deal_place(&catalog, 1, Place { rung: rung.try_into().unwrap(), index: 0 }).task;
+        let tested = dealt.begin(game);
+        let made = Made { deal: dealt.deal, path: Vec::new(), fingerprint: 0, effort: None };
+        let mut row = json!(Example::of(game, made).row(game));
+        assert_eq!(row["prompt"], Prompt::of(&tested).write());
+
+        row["moves"] = [vec!["0-0".to_owned()], tested.play().choice_of(Baseline::Optimal)].concat().into();
+        let slipped = marks(&catalog, row);
+        assert_eq!((slipped.score, slipped.reward), (Some(1.0), Some(1.0)));
+        let trained = dataset(&catalog, HORIZON_GAME, json!({ "rung": rung })).unwrap().deal(1).unwrap().task;
+        assert_eq!(trained.terms(), Terms { max_actions: trained.actions_left(), ..tested.terms() });
     }
 }
 
@@ -73,25 +96,50 @@ fn few_groups_of_random_attempts_are_flat() {
     assert!(20 * flat < tasks.len());
 }
 
-#[test]
-fn a_constant_answer_tuned_on_the_boards_themselves_loses_to_three_perfect_moves() {
-    let tasks = five_colours(100);
-    let mean = |moves: &dyn Fn(&Task) -> Vec<String>| {
-        tasks.iter().map(|task| reward(task, &moves(task))).sum::<f64>() / tasks.len() as f64
+/// The mean reward of the best answer that is found for all the tasks at once: by a beam search that adds a move
+/// or a run of one, and among long answers that go round a few moves.
+fn best_blind_answer(tasks: &[Task]) -> (f64, Vec<String>) {
+    let rated = |moves: Vec<String>| (mean_reward(tasks, |_| moves.clone()), moves);
+    let every_move: BTreeSet<String> = tasks.iter().flat_map(|task| task.play().legal_move_texts()).collect();
+    let every_move: Vec<String> = every_move.into_iter().filter(|mv| !mv.starts_with("click")).collect();
+    let mut dice = Dice::new("blind", &[]);
+    let mut round = |run: usize| {
+        let mut few = every_move.clone();
+        let few: Vec<_> = (0..4).map(|_| vec![few.swap_remove(dice.below(few.len())); run]).collect();
+        few.concat().into_iter().cycle().take(50).collect()
     };
-    let perfect = mean(&|task| task.play().choice_of(Baseline::Optimal)[..3].to_vec());
-    let every_move: Vec<String> = (0..49).map(|pair| format!("{}-{}", pair / 7 + 1, pair % 7 + 1)).collect();
+    let mut found: Vec<_> = (0..12).map(|tried| rated(round([1, 1, 2, 5][tried % 4]))).collect();
     let mut beam = vec![(0.0, Vec::new())];
     for _ in 0..6 {
-        let longer = |(_, moves): &(f64, Vec<String>)| -> Vec<_> {
-            every_move.iter().map(|mv| [moves, std::slice::from_ref(mv)].concat()).collect()
-        };
-        beam = beam.iter().flat_map(longer).map(|moves| (mean(&|_| moves.clone()), moves)).collect();
+        let runs = || every_move.iter().flat_map(|mv| [1, 3].map(|times| vec![mv.clone(); times]));
+        let longer = beam.iter().flat_map(|(_, moves)| runs().map(|run| [moves.clone(), run].concat()));
+        beam = longer.map(rated).collect();
         beam.sort_by(|a, b| b.0.total_cmp(&a.0));
-        beam.truncate(3);
+        beam.truncate(2);
+        found.push(beam[0].clone());
     }
-    println!("{:?} against {perfect}", beam[0]);
-    assert!(0.0 < beam[0].0 && beam[0].0 < perfect);
+    found.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+}
+
+fn mean_reward(tasks: &[Task], moves: impl Fn(&Task) -> Vec<String>) -> f64 {
+    tasks.iter().map(|task| reward(task, &moves(task))).sum::<f64>() / tasks.len() as f64
+}
+
+#[test]
+fn in_every_game_a_blind_answer_tuned_on_the_boards_themselves_loses_to_three_good_moves() {
+    let catalog = Catalog::default();
+    let usual = catalog.ids().into_iter().map(|game| (game, json!({})));
+    let mut beaten = Vec::new();
+    for (game, options) in usual.chain([("sp80", json!({ "difficulty": "easy" }))]) {
+        let boards = dataset(&catalog, game, options.clone()).unwrap();
+        let tasks: Vec<Task> = (0..40).map(|seed| boards.deal(seed).unwrap().task).collect();
+        let perfect = |task: &Task| task.clone().played_by(Baseline::Optimal).play().standing();
+        let good = mean_reward(&tasks, |task| perfect(task).into_iter().take(3).collect());
+        let (blind, moves) = best_blind_answer(&tasks);
+        println!("{game} {options}: {blind:.3} against {good:.3}, by {}", moves.join(" "));
+        beaten.extend((blind >= good).then_some(game));
+    }
+    assert_eq!(beaten, [""; 0]);
 }
 
 #[test]
@@ -100,7 +148,7 @@ fn the_steps_of_a_dense_episode_add_up_to_the_reward_of_its_moves() {
     for task in five_colours(40) {
         let mut moves = random_moves(&task, dice.below(30), &mut dice);
         moves.insert(dice.below(moves.len() + 1), "1-1".to_owned());
-        let (mut episode, mut total) = (Episode::new(task.clone(), Payout::Dense), 0.0);
+        let (mut episode, mut total) = (Episode::new(task.clone(), Payout::Dense, View::Board), 0.0);
         for mv in &moves {
             total += episode.step(vec![mv.as_str().into()]).reward;
         }
@@ -199,14 +247,17 @@ fn the_seed_in_a_row_fits_any_table() {
 }
 
 #[test]
-fn a_game_for_points_pays_as_they_come() {
+fn a_game_for_points_pays_for_each_best_move_as_it_comes() {
     let catalog = Catalog::default();
     let example = dataset(&catalog, "boole", json!({ "length": 12 })).unwrap().example(1, 0).unwrap();
     let mut row = json!(example.row(catalog.find("boole").unwrap()));
-    let (mut episode, mut paid) = (Episode::new(example.task, Payout::Dense), 0.0);
+    let (mut episode, mut paid) = (Episode::new(example.task, Payout::Dense, View::Board), 0.0);
     row["moves"] = row["path"].as_array().unwrap()[..9].into();
     for mv in row["moves"].as_array().unwrap() {
         paid += episode.step(vec![MoveInput(mv.clone())]).reward;
     }
-    assert!(paid > 0.0 && (paid - marks(&catalog, row).reward.unwrap()).abs() < 1e-12, "{paid}");
+    assert!(
+        (paid - 0.75).abs() < 1e-12 && (paid - marks(&catalog, row).reward.unwrap()).abs() < 1e-12,
+        "{paid}"
+    );
 }

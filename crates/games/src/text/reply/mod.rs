@@ -27,6 +27,7 @@ use regex::Regex;
 
 use self::json::ObjectReader;
 use self::list::{ListReader, Repeated};
+pub use self::turn::opens_thought;
 use crate::{MOVES_PER_LIST, Notation};
 
 patterns! {

@@ -13,6 +13,9 @@ patterns! {
     TURN_START = r"^(?:im start|start|start header id|start of turn(?: token)?|user|human|assistant|system|inst)$";
 }
 
+/// Room for the markers with which a template opens a thought.
+const OPENING_BYTES: usize = 128;
+
 enum Marker {
     ThoughtStart,
     ThoughtEnd,
@@ -53,6 +56,19 @@ impl Marker {
             _ => return None,
         })
     }
+}
+
+/// Whether a prompt ends by opening a thought, as many chat templates do.
+pub fn opens_thought(prompt: &str) -> bool {
+    let mut rest =
+        prompt[prompt.floor_char_boundary(prompt.len().saturating_sub(OPENING_BYTES))..].trim_end();
+    while let Some(last) = MARKER.find_iter(rest).last().filter(|last| last.end() == rest.len()) {
+        match Marker::read(last.as_str()) {
+            Some(Marker::Other) => rest = rest[..last.start()].trim_end(),
+            marker => return matches!(marker, Some(Marker::ThoughtStart)),
+        }
+    }
+    false
 }
 
 pub fn said(reply: &str) -> String {

@@ -1,0 +1,45 @@
+"""Finding the text in what a model wrote."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from . import _native
+from ._rows import plain
+
+Reply: TypeAlias = str | Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
+"""What a model wrote: text, a chat message, or a chat, of which the assistant's last message counts."""
+
+
+def texts_of(replies: Iterable[Reply]) -> list[str]:
+    if isinstance(replies, str):
+        raise TypeError("give a list of replies, not one")
+    return [reply if isinstance(reply, str) else text_of(reply) for reply in replies]
+
+
+def text_of(reply: Reply) -> str:
+    if isinstance(reply, str):
+        return reply
+    match plain(reply):
+        case None:
+            return ""
+        case str(text):
+            return text
+        case dict(message):
+            return _last_said([message])
+        case list(chat) if all(isinstance(message, dict) for message in chat):
+            return _last_said(chat)
+    raise TypeError('a reply is text such as "MOVES: 1-3, 2-1", or chat messages as dictionaries')
+
+
+def opens_thought(prompt: Reply) -> bool:
+    """Whether the reply to it starts within a thought. In a chat, only the last message can open one."""
+    prompt = plain(prompt)
+    return _native.opens_thought(text_of(prompt[-1:] if isinstance(prompt, list) else prompt))
+
+
+def _last_said(chat: list[dict[str, Any]]) -> str:
+    said = [message.get("content") for message in chat if message.get("role", "assistant") == "assistant"]
+    content = said[-1] if said else None
+    if isinstance(content, list):
+        return "".join(part.get("text", "") for part in content if part.get("type") == "text")
+    return text_of(content)

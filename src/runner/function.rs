@@ -1,0 +1,80 @@
+//! A function of the program that Parlor runs in, as a player. It gets the prompts of all open tasks at once.
+
+use std::cell::{Cell, RefCell};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use tokio::sync::{mpsc, oneshot};
+
+use super::completion::Completion;
+
+/// A journal keeps only that a function played.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Function {
+    #[serde(skip)]
+    rounds: Option<mpsc::UnboundedSender<Round>>,
+}
+
+/// A prompt for each open task, in the order of the tasks.
+pub type Round = Vec<Request>;
+
+pub struct Request {
+    task: usize,
+    pub prompt: String,
+    pub reply: oneshot::Sender<String>,
+}
+
+impl Function {
+    /// Whoever holds the receiver calls the function.
+    pub fn new() -> (Self, mpsc::UnboundedReceiver<Round>) {
+        let (rounds, received) = mpsc::unbounded_channel();
+        (Self { rounds: Some(rounds) }, received)
+    }
+}
+
+/// Holds prompts back until every open task has one, so that the rounds do not depend on timing.
+pub struct Gatherer {
+    rounds: mpsc::UnboundedSender<Round>,
+    open_tasks: Cell<usize>,
+    waiting: RefCell<Round>,
+}
+
+/// A task that each round waits for, until this is dropped.
+pub struct Seat<'a>(&'a Gatherer);
+
+impl Gatherer {
+    pub fn new(function: Function) -> Result<Self> {
+        let rounds = function.rounds.context("a Python function played this run; call `evaluate` again")?;
+        Ok(Self { rounds, open_tasks: Cell::default(), waiting: RefCell::default() })
+    }
+
+    /// Seat all of a wave's tasks before any asks, and play them all at once.
+    pub fn seat(&self) -> Seat<'_> {
+        self.open_tasks.update(|count| count + 1);
+        Seat(self)
+    }
+
+    pub async fn complete(&self, task: usize, prompt: &str) -> Result<Completion> {
+        let (reply, replied) = oneshot::channel();
+        self.waiting.borrow_mut().push(Request { task, prompt: prompt.to_owned(), reply });
+        self.send_if_whole();
+        Ok(Completion::of_function(replied.await.context("the function gave no reply")?))
+    }
+
+    fn send_if_whole(&self) {
+        let count = self.waiting.borrow().len();
+        if count > 0 && count == self.open_tasks.get() {
+            let mut round = self.waiting.take();
+            round.sort_by_key(|request| request.task);
+            // If nobody listens, each task finds its request dropped.
+            let _ = self.rounds.send(round);
+        }
+    }
+}
+
+impl Drop for Seat<'_> {
+    fn drop(&mut self) {
+        self.0.open_tasks.update(|count| count - 1);
+        self.0.send_if_whole();
+    }
+}
