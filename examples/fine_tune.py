@@ -1,6 +1,6 @@
 """Fine-tunes a small model on perfect answers to `train` boards, and takes its horizon before and after.
 
-Usage: pip install . torch transformers && python3 examples/fine_tune.py
+Usage: pip install . torch "transformers>=5.27" && python3 examples/fine_tune.py
 """
 
 import argparse
@@ -11,12 +11,12 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 import parlor_games as pg
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-BATCH, LEARNING_RATE, REPLY_TOKENS = 4, 2e-4, 32
+BATCH, LEARNING_RATE, REPLY_TOKENS = 4, 2e-4, 24
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--steps", type=int, default=50, help=f"of {BATCH} boards each")
+parser.add_argument("--steps", type=int, default=20, help=f"of {BATCH} boards each")
 parser.add_argument("--rungs", type=int, nargs="+", default=[1, 1, 1, 2], help="to train on, in turn")
-parser.add_argument("--tasks", type=int, default=32, help="in each evaluation")
+parser.add_argument("--tasks", type=int, default=16, help="in each evaluation")
 flags = parser.parse_args()
 
 torch.manual_seed(1)
@@ -45,11 +45,11 @@ def loss_on(tasks: list[pg.Task]) -> torch.Tensor:
     prompts = tokenizer([as_chat(task.prompt) for task in tasks]).input_ids
     answers = tokenizer([task.answer + tokenizer.eos_token for task in tasks]).input_ids
     shared = next((at for at, column in enumerate(zip(*prompts, strict=False)) if len(set(column)) > 1), 1)
-    cache = model.model(torch.tensor([prompts[0][:shared]]), use_cache=True).past_key_values
+    cache = model.model(torch.tensor([prompts[0][:shared]]), use_cache=True).cache
     cache.batch_repeat_interleave(len(tasks))
     rests = [prompt[shared:] + answer for prompt, answer in zip(prompts, answers, strict=True)]
     tokens = torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, rests)), batch_first=True)
-    states = model.model(tokens, past_key_values=cache).last_hidden_state
+    states = model.model(tokens, cache=cache).last_hidden_state
     before_answers = [
         row[len(rest) - len(answer) - 1 : len(rest) - 1]
         for row, rest, answer in zip(states, rests, answers, strict=True)

@@ -1,10 +1,12 @@
-"""Loads exports of unlike runs in Hugging Face datasets, which takes its types from the first file alone."""
+"""Loads exports of unlike runs in Hugging Face datasets, by their schema, with every value and null kept."""
 
 import json
+import math
 import os
 import subprocess
 import tempfile
 import threading
+from datetime import datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -37,36 +39,39 @@ def parlor(line: str) -> str:
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def load(exports: list[str], **options: object) -> datasets.Dataset:
+def load(exports: list[str], schema: str) -> list[dict[str, object]]:
     files = [Path(tempfile.mkdtemp(dir=".")) / "rows.jsonl" for _ in exports]
     for file, export in zip(files, exports, strict=True):
         file.write_text(export)
-    return datasets.load_dataset("json", data_files=list(map(str, files)), cache_dir="cache", **options)[
-        "train"
-    ]
+    features = datasets.Features.from_dict(json.loads(schema))
+    # Small chunks stand for a large file, since Arrow guesses the types anew in each.
+    options = {"features": features, "chunksize": 1_000, "cache_dir": "cache", "split": "train"}
+    return list(datasets.load_dataset("json", data_files=list(map(str, files)), **options))
 
 
 def is_kept(exact: object, loaded: object) -> bool:
-    if exact is None:
-        return loaded in ("", "null", -1)
-    if isinstance(exact, list | dict):
-        return bool(json.loads(str(loaded)) == exact)
-    return loaded in (exact, str(exact))
+    match exact, loaded:
+        case dict(fields), dict(got):
+            return fields.keys() == got.keys() and all(is_kept(fields[name], got[name]) for name in fields)
+        case list(items), list(got_items):
+            return len(items) == len(got_items) and all(map(is_kept, items, got_items))
+        case float(number), float(got_number):
+            return math.isclose(number, got_number, abs_tol=1e-9)
+        case str(date), datetime() as got_date:
+            return datetime.fromisoformat(date) == got_date
+    return exact == loaded and type(exact) is type(loaded)
 
 
 def check(runs: list[str], per: str) -> None:
-    exact = parlor(f"export {' '.join(runs)} --per {per}")
-    rows = [json.loads(line) for line in exact.splitlines()]
+    exports = {run: export for run in runs if (export := parlor(f"export {run} --per {per}"))}
+    [schema] = {parlor(f"export {run} --per {per} --format schema") for run in exports}
+    files = list(exports.values())
+    for arranged in files, files[::-1], ["".join(files)]:
+        rows = [json.loads(line) for line in "".join(arranged).splitlines()]
+        for row, got in zip(rows, load(arranged, schema), strict=True):
+            changed = {name: (row[name], got[name]) for name in row if not is_kept(row[name], got[name])}
+            assert not changed, changed
     assert len({row["run" if per == "run" else "game"] for row in rows}) == 5
-    assert len(load([exact])) == len(rows)
-
-    exports = [export for run in runs if (export := parlor(f"export {run} --per {per} --format datasets"))]
-    # Older versions have no type for a column of mixed values.
-    loaded = load(exports, on_mixed_types=None)
-    for row, got in zip(rows, loaded, strict=True):
-        changed = [name for name in row if name != "date" and not is_kept(row[name], got[name])]
-        assert not changed, (changed, row, got)
-    assert load(exports[::-1], on_mixed_types=None).features == loaded.features
     print(f"datasets loads {len(rows)} rows of --per {per}")
 
 

@@ -2,12 +2,12 @@
 
 use std::io::{self, BufWriter, Write};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use serde_json::{Map, Value, json};
 
 use super::archive::ArchiveFlags;
-use super::{dataset_row, inert, run_row};
+use super::{export_schema, inert, run_row};
 use crate::bench::Scorecard;
 use crate::clock::date;
 use crate::runner::Record;
@@ -30,8 +30,8 @@ pub struct Export {
 enum Format {
     Jsonl,
     Csv,
-    /// JSONL with one type in each column, for Hugging Face datasets
-    Datasets,
+    /// In place of the rows, the types with which Hugging Face datasets loads their JSONL
+    Schema,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -89,6 +89,10 @@ impl Export {
                 write(&record, task, &mut output)?;
             }
         }
+        ensure!(
+            !matches!(self.format, Format::Schema) || !output.columns.is_empty(),
+            "these runs have no such rows, and so no schema; name one that has"
+        );
         Ok(output.out.flush()?)
     }
 }
@@ -150,7 +154,7 @@ fn joined(key: Value, parts: Vec<Value>) -> Row {
 struct Output {
     out: BufWriter<io::Stdout>,
     format: Format,
-    /// The first row's fields, once CSV's header is written.
+    /// The first row's fields, once the schema or CSV's header is written.
     columns: Vec<String>,
 }
 
@@ -159,8 +163,12 @@ impl Output {
         if let Format::Jsonl = self.format {
             return Ok(writeln!(self.out, "{}", inert::json(Value::Object(row)))?);
         }
-        if let Format::Datasets = self.format {
-            return Ok(writeln!(self.out, "{}", inert::json(dataset_row::typed(row)))?);
+        if let Format::Schema = self.format {
+            if self.columns.is_empty() {
+                self.columns = row.keys().cloned().collect();
+                writeln!(self.out, "{:#}", export_schema::of(&row))?;
+            }
+            return Ok(());
         }
         // Through memory, because the CSV writer's errors would hide a closed pipe.
         let mut csv = csv::Writer::from_writer(Vec::new());

@@ -226,7 +226,8 @@ async fn a_row_for_each_run_has_the_same_columns_in_every_format() {
     std::fs::write(desk.path("saved.json"), thinker.to_string()).unwrap();
     let export =
         |format: &str| desk.text(&format!("export {} saved.json --per run --format {format}", id(&climber)));
-    let (rows, typed) = (json_lines(&export("jsonl")), json_lines(&export("datasets")));
+    let (rows, schema) =
+        (json_lines(&export("jsonl")), serde_json::from_str::<Value>(&export("schema")).unwrap());
     assert_eq!(column(&rows, "horizon"), json!([climber["horizon"], null]));
     assert_eq!(column(&rows, "score"), json!([null, thinker["score"]]));
     assert_eq!(column(&rows, "reasoning_effort"), json!([null, "low"]));
@@ -234,9 +235,8 @@ async fn a_row_for_each_run_has_the_same_columns_in_every_format() {
 
     let csv = export("csv");
     let heads: Vec<_> = csv.lines().next().unwrap().split(',').collect();
-    assert!(rows.iter().chain(&typed).all(|row| row.as_object().unwrap().keys().eq(&heads)));
-    let kind = |value: &Value| (value.is_string(), value.is_f64(), value.is_i64());
-    assert_eq!(heads.iter().find(|&&name| kind(&typed[0][name]) != kind(&typed[1][name])), None);
+    assert!(rows.iter().chain([&schema]).all(|row| row.as_object().unwrap().keys().eq(&heads)));
+    assert_eq!(desk.text("export saved.json --per run --format schema"), export("schema"));
 }
 
 #[tokio::test]

@@ -14,9 +14,6 @@ use crate::{
     SEARCH_BUDGET, Scoring, Status, Step, TaskResult, Terms,
 };
 
-/// In a game for points, what a move that is not the best takes from the reward. A best one adds 1.
-const WORSE_MOVE_CHARGE: f64 = 0.5;
-
 /// What a search has shown about a task. A session logs it, so that replaying the log needs no search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Finding {
@@ -57,8 +54,8 @@ pub struct Task {
     outcome: Outcome,
     /// The least distance to a win that has been reached.
     nearest: Option<u32>,
-    /// In a game for points that is [`Self::rewarded`]: the best moves made, less a charge for each other one.
-    merit: Option<f64>,
+    /// In a game for points that is [`Self::rewarded`]: the best moves made, less the other ones.
+    merit: Option<i32>,
     /// What has been learnt of this position.
     outlook: Option<Outlook<String>>,
     /// What is left of the last shortest win found, as long as the moves follow it.
@@ -100,7 +97,7 @@ impl Task {
 
     /// Makes a game for points keep its [`Self::reward`], for which it weighs each move. Call it before the first.
     pub fn rewarded(self) -> Self {
-        Self { merit: matches!(self.goal, Goal::Points { .. }).then_some(0.0), ..self }
+        Self { merit: matches!(self.goal, Goal::Points { .. }).then_some(0), ..self }
     }
 
     pub fn terms(&self) -> Terms {
@@ -163,7 +160,7 @@ impl Task {
             self.end(Outcome::GaveUp);
         } else {
             if let (Some(merit), Some(weighed)) = (&mut self.merit, weighed) {
-                *merit += if weighed.rates_best(&applied.event.text) { 1.0 } else { -WORSE_MOVE_CHARGE };
+                *merit += if weighed.rates_best(&applied.event.text) { 1 } else { -1 };
             }
             self.outlook = None;
             self.winning_line = self
@@ -311,7 +308,7 @@ impl Task {
             (Goal::Points { moves, .. }, outcome) => {
                 // A game that jams has asked for fewer moves.
                 let asked = if outcome == Outcome::Finished { self.actions() } else { moves };
-                share(self.merit?.max(0.0), asked.into())
+                share(self.merit?.max(0).into(), asked.into())
             }
             (Goal::Win { .. }, Outcome::Won) => (1.0 + self.score()) / 2.0,
             (Goal::Win { .. }, _) => self.play.par().zip(self.nearest).map_or(0.0, |(par, nearest)| {

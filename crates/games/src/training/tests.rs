@@ -110,7 +110,7 @@ fn best_blind_answer(tasks: &[Task]) -> (f64, Vec<String>) {
     };
     let mut found: Vec<_> = (0..12).map(|tried| rated(round([1, 1, 2, 5][tried % 4]))).collect();
     let mut beam = vec![(0.0, Vec::new())];
-    for _ in 0..6 {
+    for _ in 0..8 {
         let runs = || every_move.iter().flat_map(|mv| [1, 3].map(|times| vec![mv.clone(); times]));
         let longer = beam.iter().flat_map(|(_, moves)| runs().map(|run| [moves.clone(), run].concat()));
         beam = longer.map(rated).collect();
@@ -126,7 +126,7 @@ fn mean_reward(tasks: &[Task], moves: impl Fn(&Task) -> Vec<String>) -> f64 {
 }
 
 #[test]
-fn in_every_game_a_blind_answer_tuned_on_the_boards_themselves_loses_to_three_good_moves() {
+fn in_every_game_a_blind_answer_tuned_on_the_boards_themselves_loses_to_four_good_moves() {
     let catalog = Catalog::default();
     let usual = catalog.ids().into_iter().map(|game| (game, json!({})));
     let mut beaten = Vec::new();
@@ -134,7 +134,7 @@ fn in_every_game_a_blind_answer_tuned_on_the_boards_themselves_loses_to_three_go
         let boards = dataset(&catalog, game, options.clone()).unwrap();
         let tasks: Vec<Task> = (0..40).map(|seed| boards.deal(seed).unwrap().task).collect();
         let perfect = |task: &Task| task.clone().played_by(Baseline::Optimal).play().standing();
-        let good = mean_reward(&tasks, |task| perfect(task).into_iter().take(3).collect());
+        let good = mean_reward(&tasks, |task| perfect(task).into_iter().take(4).collect());
         let (blind, moves) = best_blind_answer(&tasks);
         println!("{game} {options}: {blind:.3} against {good:.3}, by {}", moves.join(" "));
         beaten.extend((blind >= good).then_some(game));
