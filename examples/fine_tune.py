@@ -14,7 +14,7 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BATCH, LEARNING_RATE, REPLY_TOKENS = 4, 2e-4, 24
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--steps", type=int, default=20, help=f"of {BATCH} boards each")
+parser.add_argument("--steps", type=int, default=12, help=f"of {BATCH} boards each")
 parser.add_argument("--rungs", type=int, nargs="+", default=[1, 1, 1, 2], help="to train on, in turn")
 parser.add_argument("--tasks", type=int, default=16, help="in each evaluation")
 flags = parser.parse_args()

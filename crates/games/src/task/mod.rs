@@ -312,7 +312,7 @@ impl Task {
             }
             (Goal::Win { .. }, Outcome::Won) => (1.0 + self.score()) / 2.0,
             (Goal::Win { .. }, _) => self.play.par().zip(self.nearest).map_or(0.0, |(par, nearest)| {
-                f64::from(par - nearest) / f64::from((self.actions() + nearest).max(1)) / 2.0
+                f64::from(par.saturating_sub(nearest)) / f64::from((self.actions() + nearest).max(1)) / 2.0
             }),
         })
     }
