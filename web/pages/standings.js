@@ -3,12 +3,11 @@
 /** @import { Leaderboard, Row, Score } from "../lib/types.js" */
 
 import { resultBar, rungAxis } from "../charts/bars.js";
-import { url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { hasHorizon } from "../lib/rungs.js";
 import { emptyState, row, table } from "../lib/widgets.js";
 import { counted } from "../lib/words.js";
-import { limitNotes, settingsName, TOOLS, toolsName } from "./run-words.js";
+import { limitNotes, rowLink, settingsName, TOOLS, toolsName } from "./run-words.js";
 
 /** One table for each group of settings, since runs are never ranked across them.
  * @param {Leaderboard} leaderboard @param {string} suite
@@ -44,8 +43,9 @@ function ranking(title, entries, suite) {
   const lines = entries
     .toSorted((a, b) => (b.horizon ?? b.score) - (a.horizon ?? a.score))
     .map((entry) => ("rank" in entry ? agentLine(entry, suite) : baselineLine(entry)));
-  const scores = entries.some(hasHorizon)
-    ? table(title, ["Rank", "Agent", ["Horizon, 95% interval", rungAxis()]], lines, "standings horizons")
+  const fit = entries.find(hasHorizon);
+  const scores = fit
+    ? table(title, ["Rank", "Agent", ["Horizon, 95% interval", rungAxis(fit)]], lines, "standings horizons")
     : table(title, ["Rank", "Agent", "Score, 95% interval"], lines, "standings");
   return h("div", { class: "card" }, h("p", { class: "eyebrow" }, title), scores);
 }
@@ -53,7 +53,7 @@ function ranking(title, entries, suite) {
 /** @param {Row} entry @param {string} suite */
 function agentLine(entry, suite) {
   const { rank, agent, runs, verified, solver_on, open_runs, lapsed_runs } = entry;
-  const link = h("a", { href: url`compare?agent=${agent}&suite=${suite}` }, agent);
+  const link = h("a", { href: rowLink(agent, suite, entry.settings) }, agent);
   const facts = [
     counted(runs, "run"),
     open_runs > 0 && `${open_runs} more unfinished`,

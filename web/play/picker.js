@@ -4,10 +4,10 @@
 /** @import { Best } from "../pages/progress.js" */
 
 import { fill, h } from "../lib/dom.js";
-import { RUNGS } from "../lib/rungs.js";
-import { iconButton } from "../lib/widgets.js";
+import { rungsUpTo } from "../lib/rungs.js";
+import { button, iconButton } from "../lib/widgets.js";
 import { capitalized, counted } from "../lib/words.js";
-import { progressOf } from "../pages/progress.js";
+import { levelToContinue, progressOf } from "../pages/progress.js";
 import { anyBoardOf } from "../pages/rung-links.js";
 
 const LEVELS_PER_PAGE = 30;
@@ -29,7 +29,7 @@ export function openPicker(game, state, view, start) {
     iconButton("close", "Close", () => dialog.close()),
   );
   const choices = view.modes ? modeList(state, view.modes, choose) : levelList(state, choose);
-  fill(dialog, head, choices, game.options?.includes("rung") && rungList(state, choose));
+  fill(dialog, head, choices, game.top_rung ? rungList(state, game.top_rung, choose) : null);
   document.body.append(dialog);
   dialog.showModal();
   if (state.rung) dialog.querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
@@ -55,7 +55,8 @@ function modeList(state, modes, choose) {
 /** @param {State} state @param {(setup: Setup) => void} choose */
 function levelList(state, choose) {
   const { records } = progressOf(state.game);
-  const first = Math.floor(((state.level ?? 1) - 1) / LEVELS_PER_PAGE) * LEVELS_PER_PAGE + 1;
+  const onward = levelToContinue(state.game);
+  const first = Math.floor(((state.level ?? onward ?? 1) - 1) / LEVELS_PER_PAGE) * LEVELS_PER_PAGE + 1;
   const buttons = Array.from({ length: Math.min(LEVELS_PER_PAGE, LAST_LEVEL - first + 1) }, (_, index) => {
     const level = first + index;
     return numberButton("Level", level, records[level], level === state.level, () => choose({ level }));
@@ -67,18 +68,20 @@ function levelList(state, choose) {
     choose({ level: number.valueAsNumber });
   };
   const go = h("button", { class: "button" }, "Go");
-  const note = `✓ won, ★ won at par.${"coins" in state ? " A jump starts afresh with coins and parts." : ""}`;
   return [
     h("div", { class: "choices" }, buttons),
     h("form", { onsubmit }, h("label", {}, "Any other level", number), go),
-    h("p", { class: "muted" }, note),
+    h("p", { class: "muted" }, "✓ won, ★ won at par."),
+    onward &&
+      onward !== state.level &&
+      button(`Continue at level ${onward}`, () => choose({ level: onward }), { kind: "primary" }),
   ];
 }
 
-/** @param {State} state @param {(setup: Setup) => void} choose */
-function rungList(state, choose) {
+/** @param {State} state @param {number} top @param {(setup: Setup) => void} choose */
+function rungList(state, top, choose) {
   const { records } = progressOf(state.game, "rungs");
-  const buttons = RUNGS.map((rung) =>
+  const buttons = rungsUpTo(top).map((rung) =>
     numberButton("Rung", rung, records[rung], rung === state.rung, () => choose(anyBoardOf(rung))),
   );
   return [

@@ -10,11 +10,16 @@ import { endingsCard } from "./overview.js";
 
 /** @type {Entry[]} */
 const entries = JSON.parse(document.getElementById("entries")?.textContent ?? "[]");
+// The best first, as in the tables.
+entries.sort((a, b) => a.suite.localeCompare(b.suite) || (b.horizon ?? b.score) - (a.horizon ?? a.score));
 
 for (const cell of document.querySelectorAll("[data-result]")) {
   fill(cell, resultBar(JSON.parse(cell.getAttribute("data-result") ?? "")));
 }
-for (const head of document.querySelectorAll("[data-kind=horizons] th:nth-child(2)")) head.append(rungAxis());
+for (const table of document.querySelectorAll("[data-kind=horizons]")) {
+  const first = table.querySelector("[data-result]")?.getAttribute("data-result");
+  if (first) table.querySelector("th:nth-child(2)")?.append(rungAxis(JSON.parse(first)));
+}
 
 document.querySelector(".title")?.after(...headlineCards(entries));
 document.querySelector("main")?.append(endingsCard(entries), ...entryCards(entries));
