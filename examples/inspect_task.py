@@ -42,10 +42,11 @@ def whole_run(request: dict[str, Any]) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         run, played = (await ask("/runs", request))["run"], 0
         # The horizon deals each wave when the one before has ended.
-        while seats := (card := await ask(f"/runs/{run}")).pop("sessions")[played:]:
+        while not (card := await ask(f"/runs/{run}"))["finished"]:
+            seats = card["sessions"][played:]
             await collect(*map(play, seats))
             played += len(seats)
-        state.metadata["card"] = card
+        state.metadata["card"] = {name: card[name] for name in card if name != "sessions"}
         return state
 
     return solve

@@ -1,6 +1,7 @@
 //! The dense reward, and the rows of data sets.
 
 use std::collections::BTreeSet;
+use std::iter::repeat_n;
 
 use serde_json::{Value, json};
 
@@ -96,33 +97,49 @@ fn few_groups_of_random_attempts_are_flat() {
     assert!(20 * flat < tasks.len());
 }
 
-/// The mean reward of the best answer that is found for all the tasks at once: by a beam search that adds a move
-/// or a run of one, and among long answers that go round a few moves.
-fn best_blind_answer(tasks: &[Task]) -> (f64, Vec<String>) {
-    let rated = |moves: Vec<String>| (mean_reward(tasks, |_| moves.clone()), moves);
-    let every_move: BTreeSet<String> = tasks.iter().flat_map(|task| task.play().legal_move_texts()).collect();
-    let every_move: Vec<String> = every_move.into_iter().filter(|mv| !mv.starts_with("click")).collect();
-    let mut dice = Dice::new("blind", &[]);
-    let mut round = |run: usize| {
-        let mut few = every_move.clone();
-        let few: Vec<_> = (0..4).map(|_| vec![few.swap_remove(dice.below(few.len())); run]).collect();
-        few.concat().into_iter().cycle().take(50).collect()
-    };
-    let mut found: Vec<_> = (0..12).map(|tried| rated(round([1, 1, 2, 5][tried % 4]))).collect();
-    let mut beam = vec![(0.0, Vec::new())];
-    for _ in 0..8 {
-        let runs = || every_move.iter().flat_map(|mv| [1, 3].map(|times| vec![mv.clone(); times]));
-        let longer = beam.iter().flat_map(|(_, moves)| runs().map(|run| [moves.clone(), run].concat()));
-        beam = longer.map(rated).collect();
-        beam.sort_by(|a, b| b.0.total_cmp(&a.0));
-        beam.truncate(2);
-        found.push(beam[0].clone());
-    }
-    found.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+/// One answer, played on every board.
+#[derive(Clone)]
+struct BlindAnswer {
+    moves: Vec<String>,
+    episodes: Vec<Episode>,
+    mean_reward: f64,
 }
 
-fn mean_reward(tasks: &[Task], moves: impl Fn(&Task) -> Vec<String>) -> f64 {
-    tasks.iter().map(|task| reward(task, &moves(task))).sum::<f64>() / tasks.len() as f64
+impl BlindAnswer {
+    /// Play goes on past a refused move, which leaves the most room for guessing.
+    fn followed_by<'a>(&self, more: impl Iterator<Item = &'a String>) -> Self {
+        let mut longer = self.clone();
+        for mv in more {
+            let paid =
+                longer.episodes.iter_mut().map(|episode| episode.step(vec![mv.as_str().into()]).reward);
+            longer.mean_reward += paid.sum::<f64>() / self.episodes.len() as f64;
+            longer.moves.push(mv.clone());
+        }
+        longer
+    }
+
+    /// The best of some long answers that go round a few moves, and of those that a greedy search builds.
+    fn tuned_on(tasks: &[Task]) -> Self {
+        let begin = |task: &Task| Episode::new(task.clone(), Payout::Dense, View::Board);
+        let silent =
+            Self { moves: Vec::new(), episodes: tasks.iter().map(begin).collect(), mean_reward: 0.0 };
+        let legal = tasks.iter().flat_map(|task| task.play().legal_move_texts());
+        let every_move: BTreeSet<String> = legal.filter(|mv| !mv.starts_with("click")).collect();
+        let mut dice = Dice::new("blind", &[]);
+        let mut found = Vec::from([1, 1, 1, 5].map(|times| {
+            let mut rest = Vec::from_iter(&every_move);
+            let round = [(); 4].map(|()| repeat_n(rest.swap_remove(dice.below(rest.len())), times));
+            silent.followed_by(round.into_iter().flatten().cycle().take(50))
+        }));
+        let by_reward = |a: &Self, b: &Self| a.mean_reward.total_cmp(&b.mean_reward);
+        let mut built = silent;
+        for _ in 0..8 {
+            let runs = every_move.iter().flat_map(|mv| [1, 3].map(|times| repeat_n(mv, times)));
+            built = runs.map(|run| built.followed_by(run)).max_by(by_reward).unwrap();
+            found.push(built.clone());
+        }
+        found.into_iter().max_by(by_reward).unwrap()
+    }
 }
 
 #[test]
@@ -134,8 +151,9 @@ fn in_every_game_a_blind_answer_tuned_on_the_boards_themselves_loses_to_four_goo
         let boards = dataset(&catalog, game, options.clone()).unwrap();
         let tasks: Vec<Task> = (0..40).map(|seed| boards.deal(seed).unwrap().task).collect();
         let perfect = |task: &Task| task.clone().played_by(Baseline::Optimal).play().standing();
-        let good = mean_reward(&tasks, |task| perfect(task).into_iter().take(4).collect());
-        let (blind, moves) = best_blind_answer(&tasks);
+        let good = tasks.iter().map(|task| reward(task, &Vec::from_iter(perfect(task).into_iter().take(4))));
+        let good = good.sum::<f64>() / tasks.len() as f64;
+        let BlindAnswer { mean_reward: blind, moves, .. } = BlindAnswer::tuned_on(&tasks);
         println!("{game} {options}: {blind:.3} against {good:.3}, by {}", moves.join(" "));
         beaten.extend((blind >= good).then_some(game));
     }
