@@ -61,7 +61,7 @@ pub fn assert_sound(game: &dyn AnyGame, level: &Listed) {
 
 fn notes_on(game: &dyn AnyGame, level: &Listed) -> Vec<String> {
     let reading = Reading::prepare(game.about(), &mut level.deal.clone(), None).unwrap();
-    reading.map(|reading| [reading.assumed, reading.warnings].concat()).unwrap_or_default()
+    reading.map(|reading| reading.assumed).unwrap_or_default()
 }
 
 /// Without its padding, a board may have a second colour that looks like padding.
@@ -72,7 +72,8 @@ fn has_padding(game: &dyn AnyGame, level: &Listed) -> bool {
 /// A game that takes typed boards takes its own text, unless that shows no room to move in.
 fn assert_pastes_back(game: &dyn AnyGame, play: &dyn Play) {
     if game.about().options.contains(&"board") {
-        let setup = Setup::builder().board(play.text()).build();
+        let mut setup = Setup::builder().board(play.text()).build();
+        setup.uneven = true;
         match game.deal(&setup, DealContext::without_search()) {
             Ok(deal) => assert_eq!(game.begin(&deal, PlayOptions::default()).unwrap().text(), play.text()),
             Err(error) => assert!(error.to_string().contains("is full"), "{}: {error}", play.text()),

@@ -46,7 +46,10 @@ pub struct Solve {
     /// How much a typed tube holds [default: as much as the fullest]
     #[arg(long, value_name = "N")]
     capacity: Option<u32>,
-    /// When Ball Sort is solved: unmixed, or one-tube for each colour, as most phone games want [default: unmixed]
+    /// In Ball Sort, the typed colours need not fill whole tubes
+    #[arg(long)]
+    uneven: bool,
+    /// When Ball Sort is solved: one-tube for each colour, or unmixed [default: one-tube; in a level file, unmixed]
     #[arg(long)]
     goal: Option<SortGoal>,
 }
@@ -63,7 +66,7 @@ struct Answer {
 }
 
 impl Solve {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
         let catalog = Catalog::default();
         let (game, levels) = self.read(&catalog)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build()?;
@@ -81,7 +84,7 @@ impl Solve {
         Ok(())
     }
 
-    fn read<'a>(&self, catalog: &'a Catalog) -> Result<(&'a dyn AnyGame, Vec<Listed>)> {
+    fn read<'a>(&mut self, catalog: &'a Catalog) -> Result<(&'a dyn AnyGame, Vec<Listed>)> {
         let text = match self.file.as_deref().filter(|path| *path != "-") {
             Some(path) => read_text(path).context("give a file, or pipe a typed board to standard input")?,
             None => {
@@ -96,6 +99,7 @@ impl Solve {
         };
         let mut setup =
             Setup::builder().top_first(self.top_first).empty(self.empty).capacity(self.capacity).build();
+        setup.uneven = self.uneven;
         let file = LevelFile::is_meant(&text).then(|| LevelFile::parse(&text)).transpose()?;
         let named = self.game.as_deref().or(file.as_ref().and_then(|file| file.game.as_deref()));
         let game = catalog.find(named.unwrap_or(LevelFile::DEFAULT_GAME))?;
@@ -105,8 +109,11 @@ impl Solve {
             }
             ensure!(
                 file.only_level().is_some(),
-                "--top-first, --empty and --capacity are for one board, not a file of many levels"
+                "--top-first, --empty, --capacity and --uneven are for one board, not a file of many levels"
             );
+        } else {
+            // A typed board comes from another game, and most of those want this goal.
+            self.goal.get_or_insert(SortGoal::OneTube);
         }
         setup.board = Some(text.into());
         let deal =
@@ -149,14 +156,13 @@ impl Solve {
     }
 }
 
-fn notes(Reading { goal, assumed, warnings, .. }: &Reading) -> String {
+fn notes(Reading { goal, assumed, .. }: &Reading) -> String {
     let assumed = assumed.iter().map(|sentence| format!("Assumed: {sentence}\n"));
-    let warnings = warnings.iter().map(|sentence| format!("Warning: {sentence}\n"));
     let goal = match goal {
         SortGoal::Unmixed => "no tube holds two colours. For each colour in one tube, add --goal one-tube",
         _ => "each colour in one tube",
     };
-    assumed.chain(warnings).chain([format!("Goal: {goal}.\n")]).collect()
+    assumed.chain([format!("Goal: {goal}.\n")]).collect()
 }
 
 /// One line per move, with what it does, to follow on a phone.

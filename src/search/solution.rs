@@ -25,6 +25,12 @@ pub struct SolveOptions {
     #[serde(deserialize_with = "lenient::optional_whole")]
     #[schemars(range(max = u32::MAX))]
     pub empty_if_full: Option<u32>,
+    /// In Ball Sort, the colours of `board` need not fill whole tubes
+    #[serde(deserialize_with = "lenient::flag")]
+    pub uneven: bool,
+    /// Answer with the board as it was read, and do not search
+    #[serde(deserialize_with = "lenient::flag")]
+    pub read_only: bool,
     /// Add `start` and `steps`
     #[serde(deserialize_with = "lenient::flag")]
     pub steps: bool,
@@ -33,8 +39,9 @@ pub struct SolveOptions {
 /// With `flatten`, serde would no longer say which field is at fault.
 impl<'de> Deserialize<'de> for SolveRequest {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let is_option =
-            |(name, _): &(String, Value)| ["goal", "empty_if_full", "steps"].contains(&name.as_str());
+        let is_option = |(name, _): &(String, Value)| {
+            ["goal", "empty_if_full", "uneven", "read_only", "steps"].contains(&name.as_str())
+        };
         let (options, setup) = Map::deserialize(deserializer)?.into_iter().partition(is_option);
         Ok(Self { setup: read(setup)?, options: read(options)? })
     }

@@ -41,21 +41,24 @@ impl Solver {
     pub async fn answer(
         &self,
         game: &str,
-        SolveRequest { setup, options }: SolveRequest,
+        SolveRequest { mut setup, options }: SolveRequest,
     ) -> Result<Solution> {
         self.policy.check_solutions()?;
         let game = self.catalog.find(game)?;
+        setup.uneven = options.uneven;
         // No budget for the deal: the search that follows is the one that matters.
         let deal = |setup| self.dealer.deal_with(game.about().id, setup, DealContext::without_search());
         let mut deal = match (deal(setup.clone()).await, options.empty_if_full) {
-            (Err(Error::Deal(fault)), empty @ Some(_)) if fault.remedy() == Some("empty") => {
-                let mut setup = setup;
+            (Err(Error::Deal(fault)), empty @ Some(_)) if fault.is_all_full() => {
                 setup.empty = empty;
                 deal(setup).await?
             }
             (dealt, _) => dealt?,
         };
         let reading = Reading::prepare(game.about(), &mut deal, options.goal)?;
+        if options.read_only {
+            return Ok(Solution { solved: Outlook::Unknown.into(), reading, playback: None });
+        }
         let play = game.begin(&deal, PlayOptions::default()).map_err(Error::internal)?;
         // A rung's par is proven, however many states that took.
         let budget = if deal.rung.is_some() { u64::MAX } else { SEARCH_BUDGET };

@@ -63,11 +63,9 @@ fn in_full(state: &State) -> String {
     };
     let fields = json!(state);
     let figures: Vec<String> = fields.as_object().into_iter().flatten().filter_map(figure).collect();
-    let notes = |field: &str, label: &'static str| {
-        let sentences = fields[field].as_array().into_iter().flatten().filter_map(Value::as_str);
-        sentences.map(|sentence| format!("\n{label}: {sentence}")).collect::<String>()
-    };
-    with_board(figures.join(", ") + &notes("assumed", "assumed") + &notes("warnings", "warning"), state)
+    let assumed = fields["assumed"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let notes: String = assumed.map(|sentence| format!("\nassumed: {sentence}")).collect();
+    with_board(figures.join(", ") + &notes, state)
 }
 
 fn with_board(mut text: String, state: &State) -> String {

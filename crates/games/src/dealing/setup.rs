@@ -38,6 +38,9 @@ pub struct Setup {
     #[serde(deserialize_with = "lenient::optional_whole")]
     #[schemars(range(max = u32::MAX))]
     pub empty: Option<u32>,
+    /// In Ball Sort, a typed `board`'s colours need not fill whole tubes. Only solving takes it.
+    #[serde(skip)]
+    pub uneven: bool,
     /// Add the pixel frame to each state, in a game that has one
     #[serde(deserialize_with = "lenient::flag")]
     pub frame: bool,

@@ -1,5 +1,6 @@
 //! Stacks of colours. Which moves are allowed is [`super::variant`]'s business.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -30,15 +31,6 @@ pub struct Board {
 pub struct Notes {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub assumed: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub warnings: Vec<String>,
-}
-
-impl Notes {
-    pub fn warn(&mut self, clause: &str) {
-        let (first, rest) = clause.split_at(clause.ceil_char_boundary(1));
-        self.warnings.push(format!("{}{rest}.", first.to_uppercase()));
-    }
 }
 
 impl Board {
@@ -49,6 +41,20 @@ impl Board {
             slots[..stack.as_ref().len()].copy_from_slice(stack.as_ref());
         }
         Self { capacity: capacity as u8, cells: cells.into(), palette, notes: None, must_gather: false }
+    }
+
+    /// `None` if there are too many colours. No stack may be higher than `capacity`.
+    pub fn of_names(capacity: usize, stacks: &[Vec<&str>]) -> Option<Self> {
+        let mut seen = HashSet::new();
+        let names = stacks.iter().flatten().filter(|name| seen.insert(**name)).map(|name| (*name).to_owned());
+        let palette = Some(Palette::of(names.collect())).filter(|palette| palette.len() <= MAX_COLORS)?;
+        let colors = |stack: &Vec<&str>| stack.iter().map(|name| palette.color(name)).collect();
+        let stacks: Vec<Vec<u8>> = stacks.iter().map(colors).collect::<Option<_>>()?;
+        Some(Self::new(capacity, &stacks, palette))
+    }
+
+    pub fn has_room(&self) -> bool {
+        self.cells.contains(&VACANT)
     }
 
     pub fn with_notes(self, notes: Notes) -> Self {

@@ -5,6 +5,7 @@ mod board;
 mod fingerprint;
 mod fix_bolto;
 mod generator;
+mod level;
 mod palette;
 mod picture;
 mod reader;

@@ -50,8 +50,6 @@ pub struct Reading {
     capacity: usize,
     /// What the board did not say itself, a sentence each
     pub assumed: Vec<String>,
-    /// Signs that this is not the board that was meant, a sentence each
-    pub warnings: Vec<String>,
 }
 
 impl Reading {
@@ -68,9 +66,8 @@ impl Reading {
         }
         let Some(goal) = goal.or(own) else { return Ok(None) };
         let board: Board = serde_json::from_str(deal.board.get()).map_err(DealError::refused)?;
-        let Notes { assumed, warnings } = board.notes().cloned().unwrap_or_default();
-        let reading =
-            Self { goal, stacks: json!(board.named()), capacity: board.capacity(), assumed, warnings };
+        let Notes { assumed } = board.notes().cloned().unwrap_or_default();
+        let reading = Self { goal, stacks: json!(board.named()), capacity: board.capacity(), assumed };
         if is_changed {
             (deal.board, deal.par) =
                 (to_raw_value(&board.to_be_gathered()).map_err(DealError::refused)?, None);

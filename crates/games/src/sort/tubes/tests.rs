@@ -4,7 +4,8 @@ use crate::conformance::Table;
 use crate::{Catalog, DealContext, DealError, PlayOptions, Setup, Status};
 
 fn typed(game: &str, board: &str) -> Table {
-    Table::new(game, json!({ "board": board }))
+    let stack = |word: &str| Vec::from_iter(word.chars().filter(|&letter| letter != '-'));
+    Table::new(game, json!({ "board": Vec::from_iter(board.split(' ').map(stack)), "capacity": 4 }))
 }
 
 #[test]
@@ -54,7 +55,7 @@ fn an_unsolvable_board_is_refused_from_the_wire_and_from_a_file() {
         Err(DealError::Unsolvable)
     ));
     let mut catalog = Catalog::default();
-    catalog.load_levels(&json!({ "levels": [{ "tubes": board }] }).to_string()).unwrap();
+    catalog.load_levels(&json!({ "levels": [{ "tube_capacity": 2, "tubes": board }] }).to_string()).unwrap();
     let deal = catalog.find("color-sort").unwrap().deal(&Setup::default(), DealContext::default());
     assert!(matches!(deal, Err(DealError::Unsolvable)));
 }
@@ -81,7 +82,7 @@ fn a_count_must_match_the_balls_and_the_room() {
 
 #[test]
 fn balls_are_sorted_even_if_a_colour_lies_in_two_tubes() {
-    let mut table = Table::new("ball-sort", json!({ "board": "ab aa bb -", "capacity": 4 }));
+    let mut table = typed("ball-sort", "ab aa bb -");
     table.run("1-4");
     assert_eq!((table.play.status(), table.play.deal().par), (Status::Won, Some(1)));
 }
