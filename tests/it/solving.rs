@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::harness::*;
@@ -60,29 +61,38 @@ fn no_solution_and_unknown_are_told_apart() {
 #[test]
 fn each_colour_can_be_asked_to_end_in_one_tube() {
     let board = "a b b\na a\nb\n-";
-    for (flags, goal, moves, words) in [
-        (&["--game", "ball-sort"][..], "unmixed", 2, "Goal: no tube holds two colours"),
-        (&["--game", "ball-sort", "--goal", "one-tube"], "one_tube", 3, "Goal: each colour in one tube"),
+    let file = json!({ "levels": [{ "tubes": board }] }).to_string();
+    for (input, goal_flag, goal, moves, words) in [
+        (board, None, "one_tube", 3, "Goal: each colour in one tube"),
+        (board, Some("--goal=unmixed"), "unmixed", 2, "Goal: no tube holds two colours"),
+        (&file, None, "unmixed", 2, "Goal: no tube holds two colours"),
+        (&file, Some("--goal=one-tube"), "one_tube", 3, "Goal: each colour in one tube"),
     ] {
-        for input in [board.to_owned(), json!({ "levels": [{ "tubes": board }] }).to_string()] {
-            let answer = &solve(&input, flags)[0];
-            assert_eq!((&answer["goal"], &answer["moves"]), (&json!(goal), &json!(moves)));
-            let text = output(parlor().arg("solve").args(flags), input).into();
-            assert_mentions(&text, words);
-            assert_mentions(&text, &format!("  {moves}. "));
-        }
+        let flags = Vec::from_iter(["--game=ball-sort"].into_iter().chain(goal_flag));
+        let answer = &solve(input, &flags)[0];
+        assert_eq!((&answer["goal"], &answer["moves"]), (&json!(goal), &json!(moves)));
+        let text = output(parlor().arg("solve").args(flags), input).into();
+        assert_mentions(&text, words);
+        assert_mentions(&text, &format!("  {moves}. "));
     }
 }
 
 #[test]
-fn solve_warns_of_a_slip_and_names_the_flag_that_would_help() {
-    let (doubled, flags) = ("a b b b a\nb a a b\n-", ["--game", "ball-sort"]);
-    assert_mentions(&solve(doubled, &flags)[0]["warnings"][0], "Tube 1 has 5");
-    assert_mentions(&output(parlor().arg("solve").args(flags), doubled).into(), "Warning: Tube 1 has 5");
-
+fn a_doubt_is_refused_with_the_flag_that_settles_it() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, "ab\nba").unwrap();
-    assert!(complaint(parlor().arg("solve").arg(file.path())).contains("how many to add (--empty)"));
+    for (board, cause, flag, value) in [
+        ("a b b b a\nb a a b\n-", "tube 1 (line 1) has 5", "--uneven", None),
+        ("ab\nba", "every tube is full", "--empty", Some("1")),
+        ("aba\nba\n\nb", "line 3 is blank", "--empty", Some("0")),
+        ("ab\nba\naa\nbb\n-", "no tube holds more than 2", "--capacity", Some("4")),
+        ("- a\na b\n- b", "has a gap", "--top-first", None),
+    ] {
+        std::fs::write(&file, board).unwrap();
+        let message = complaint(parlor().args(["solve", "--game=ball-sort"]).arg(file.path()));
+        assert!(message.contains(cause) && message.contains(&format!("({flag})")), "{message}");
+        let flags = Vec::from_iter(["--game=ball-sort", flag].into_iter().chain(value));
+        assert_eq!(solve(board, &flags)[0]["unknown"], false, "{board}");
+    }
     let upside_down = solve(r#"{"bottles":[[0,1],[2,1],[0,2]]}"#, &["--top-first"]);
     assert_eq!(upside_down[0]["stacks"], json!([["1"], ["1", "2"], ["2"]]));
 }
@@ -115,11 +125,14 @@ async fn the_api_solves_to_either_goal_and_shows_the_way_without_a_session() {
 }
 
 #[tokio::test]
-async fn a_game_on_a_doubtful_board_starts_with_a_warning() {
-    let (server, setup) = (Server::start(), json!({ "board": "red tan tan\ntan rde red\n-\n-" }));
-    let warnings = server.post("/ball-sort/solve", setup.clone()).await["warnings"].take();
-    assert_mentions(&warnings[0], "rde in tube 2");
-    assert_eq!(server.post("/ball-sort/new", setup).await["state"]["warnings"], warnings);
+async fn a_misspelt_ball_is_refused_but_can_be_read_for_an_editor() {
+    let (server, board) = (Server::start(), "red tan tan\ntan rde red\n-\n-");
+    for route in ["/ball-sort/solve", "/ball-sort/new"] {
+        fails(server.posting(route, json!({ "board": board })), 400, "bad_request", "rde in tube 2").await;
+    }
+    let read =
+        server.post("/ball-sort/solve", json!({ "board": board, "uneven": true, "read_only": true })).await;
+    assert_eq!((&read["stacks"][1], &read["unknown"]), (&json!(["tan", "rde", "red"]), &json!(true)));
 }
 
 #[test]
@@ -130,15 +143,21 @@ fn shared_boards_are_read_or_refused() {
     assert!(!cases.is_empty());
     for case in cases {
         let (input, name) = (case["input"].as_str().unwrap(), &case["name"]);
-        if let Some(words) = case["mentions"].as_array() {
-            let file = tempfile::NamedTempFile::new().unwrap();
-            std::fs::write(&file, input).unwrap();
-            let message = complaint(parlor().arg("solve").arg(file.path()));
-            assert!(words.iter().any(|word| message.contains(word.as_str().unwrap())), "{name}: {message}");
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, input).unwrap();
+        let words = |field: &str| Vec::<String>::deserialize(&case[field]).unwrap_or_default();
+        let ran = parlor().args(["solve", "--json"]).args(words("flags")).arg(file.path()).output().unwrap();
+        let message = String::from_utf8(ran.stderr).unwrap();
+        if ran.status.success() {
+            let answer: Value = serde_json::from_slice(&ran.stdout).unwrap();
+            assert_eq!(answer["stacks"], case["stacks"], "{name}");
+            assert!(case["fewest"].is_null() || answer["moves"] == case["fewest"], "{name}: {answer}");
         } else {
-            let answer = &solve(input, &[])[0];
-            let read = (&answer["stacks"], &answer["moves"], &answer["warnings"]);
-            assert_eq!(read, (&case["stacks"], &case["fewest"], &json!([])), "{name}");
+            let names_cause = words("mentions").iter().any(|word| message.contains(word));
+            assert!(
+                names_cause || case["may_refuse"] == true && message.contains("line"),
+                "{name}: {message}"
+            );
         }
     }
 }

@@ -151,7 +151,7 @@ impl Variant {
 /// How many empty stacks to add. A missing one makes a board look lost, so any doubt of their number is a fault,
 /// unless the setup settles it.
 fn added_stacks(tally: &Tally, setup: &Setup, capacity: usize) -> Result<usize, Fault> {
-    let Listing { rows, claims, doubt, .. } = &tally.listing;
+    let Listing { rows, claims, doubt, skipped, .. } = &tally.listing;
     let (listed, empty) = (rows.len(), rows.iter().filter(|row| row.is_empty()).count());
     let is_full = rows.iter().all(|row| row.colors().count() == capacity);
     let added = match (doubt, setup.empty, &claims.empty) {
@@ -167,7 +167,12 @@ fn added_stacks(tally: &Tally, setup: &Setup, capacity: usize) -> Result<usize, 
     let false_claim = (claims.empty.clone().filter(|(count, _)| *count != empty))
         .or(claims.stacks.clone().filter(|(count, _)| ![total, total - empty].contains(count)))
         .map(|(_, remark)| remark)
-        .or(claims.numbers.iter().find(|number| !facts.contains(number)).map(usize::to_string));
+        .or(claims.numbers.iter().find(|number| !facts.contains(number)).map(usize::to_string))
+        // A title of one word may be another language's word for an empty stack.
+        .or(skipped
+            .iter()
+            .find(|title| empty == 0 && title.chars().all(char::is_alphabetic))
+            .map(|title| excerpt(title)));
     false_claim.map_or(Ok(added), |remark| Err(Fault::FalseClaim(remark, total, empty)))
 }
 

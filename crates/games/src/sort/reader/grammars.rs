@@ -32,12 +32,12 @@ const SHADES: [&str; 5] = ["light", "dark", "pale", "deep", "bright"];
 
 /// Other ways to write an empty stack or slot.
 static VACANCY: Pattern =
-    LazyLock::new(|| pattern(r#"(?i)\[ *\]|""|''|“”|\bempty (?:tube|bottle|bolt)\W*$"#));
+    LazyLock::new(|| pattern(r#"(?i)\[ *\]|""|''|“”|(?<before>^|[-:.*\[] *)empty (?:tube|bottle|bolt)\W*$"#));
 static NOT_AVAILABLE: Pattern = LazyLock::new(|| pattern(r"(?i)#?\bn/a\b"));
 /// The rule of a table, a lone bracket, and the heading of one of a screen's rows.
 static DECORATION: Pattern = LazyLock::new(|| {
     pattern(
-        r"(?i)^(?:={3,}$|[|+][-|+: ]*---[-|+: ]*$|[\[\]]+[,;]?$|(?:(?:top|bottom|upper|lower|first|second) row|row [0-9]) *(?::|$))",
+        r"(?i)^(?:={3,}$|[|+][-|+: ]*---[-|+: ]*$|\[+$|\]+[,;]?$|(?:(?:top|bottom|upper|lower|first|second) row|row [0-9]) *(?::|$))",
     )
 });
 static LABEL: Pattern = LazyLock::new(|| {
@@ -80,7 +80,8 @@ pub fn read(body: &str, source: &str, claims: Claims) -> Result<Vec<Listing>, Fa
     let body = if plain.contains('/') { body } else { &plain };
     let body =
         body.replace(['(', '{'], "[").replace([')', '}'], "]").replace("->", "→").replace('\u{a0}', " ");
-    let tidy = |line: &str| VACANCY.replace_all(&DECORATION.replace(line.trim(), ""), "[-]").into_owned();
+    let tidy =
+        |line: &str| VACANCY.replace_all(&DECORATION.replace(line.trim(), ""), "${before}[-]").into_owned();
     let texts = Vec::from_iter(lines(&body).map(tidy));
     let all = (1..).zip(&texts).map(|(line, text)| Piece { line, text: text.trim() });
     let mut all = Vec::from_iter(all.filter(|piece| !is_blank(piece.text)));
@@ -92,7 +93,9 @@ pub fn read(body: &str, source: &str, claims: Claims) -> Result<Vec<Listing>, Fa
     let titles = all.iter().take(MAX_TITLES).take_while(|piece| may_be_title(piece.text, &texts)).count();
     let footers =
         all.iter().rev().take(MAX_FOOTERS).take_while(|piece| may_be_footer(piece.text, &texts)).count();
-    let blanks = Vec::from_iter(lines(source).map(|line| is_blank(line) && !line.contains(['[', ']', '/'])));
+    let blanks = Vec::from_iter(
+        lines(source).map(|line| line.chars().all(|c| c.is_whitespace() || ",;|".contains(c))),
+    );
 
     let mut listings = Vec::new();
     for (start, end) in (0..=titles).flat_map(|start| (0..=footers).map(move |end| (start, end))) {
@@ -182,9 +185,11 @@ fn divided<'a>(board: &[Piece<'a>], divider: &str) -> Option<(Vec<Piece<'a>>, Op
     for &Piece { line, text } in board {
         let (gaps, parts): (Vec<_>, Vec<_>) =
             text.split(divider).map(str::trim).partition(|part| is_blank(part));
-        // A space after a comma divides nothing.
-        if divider.starts_with(' ') && parts.len() > 1 && parts.iter().any(|part| part.ends_with([',', ';']))
-        {
+        // A space after a comma divides no stacks, nor does a comma beside a stronger mark.
+        let follows_comma = divider.starts_with(' ')
+            && parts.len() > 1
+            && parts.iter().any(|part| part.ends_with([',', ';']));
+        if follows_comma || divider == "," && text.trim_end_matches(';').contains([';', '|']) {
             return None;
         }
         divides |= parts.len() > 1 && !is_vacant(text);
@@ -217,7 +222,8 @@ fn counts_in(pieces: &[Piece]) -> Option<Vec<usize>> {
 fn without_bullets<'a>(pieces: &[Piece<'a>]) -> Vec<Piece<'a>> {
     let after =
         |piece: &Piece<'a>, bullet: char| match piece.text.trim_start_matches('"').strip_prefix(bullet) {
-            _ if is_vacant(piece.text) => Some(*piece),
+            _ if is_rule(piece.text) => Some(*piece),
+            _ if is_vacant(piece.text) => Some(Piece { text: "-", ..*piece }),
             Some(text) if text.is_empty() || text.starts_with([' ', '\t']) => {
                 Some(Piece { text: text.trim(), ..*piece })
             }
@@ -243,24 +249,22 @@ pub fn count_up(texts: &[impl AsRef<str>]) -> bool {
 fn without_labels<'a>(pieces: &[Piece<'a>]) -> Option<Vec<Piece<'a>>> {
     let (mut labels, mut stacks) = (Vec::new(), Vec::<Piece>::new());
     let end = pieces.iter().rposition(|piece| !is_vacant(piece.text))?;
+    let is_marked = |text: &str| LABEL.captures(text).is_some_and(|label| label.name("mark").is_some());
+    let is_alone = |text: &str| LABEL.find(text).is_some_and(|label| label.len() == text.len());
     // Labels may have lines of their own, above their stacks.
-    let stand_above = LABEL.find(pieces[0].text).is_some_and(|label| label.len() == pieces[0].text.len())
-        && pieces.iter().all(|piece| {
-            LABEL
-                .captures(piece.text)
-                .is_none_or(|label| label.name("mark").is_none() || label[0].len() == piece.text.len())
-        });
+    let stand_above =
+        is_alone(pieces[0].text) && pieces.iter().all(|piece| is_alone(piece.text) || !is_marked(piece.text));
     for (index, piece) in
         pieces.iter().enumerate().filter(|(index, piece)| *index > end || !is_rule(piece.text))
     {
-        let label = LABEL.find(piece.text).filter(|label| !stand_above || label.len() == piece.text.len());
+        let label = LABEL.find(piece.text).filter(|_| !stand_above || is_alone(piece.text));
         match (label, stacks.last_mut()) {
             (Some(label), _) => {
                 labels.push(piece.text);
                 stacks.push(Piece { text: piece.text[label.end()..].trim(), ..*piece });
             }
             (None, Some(last)) if stand_above && last.text.is_empty() => *last = *piece,
-            (None, _) if index > end => stacks.push(*piece),
+            (None, _) if index > end && is_marked(pieces[0].text) => stacks.push(*piece),
             (None, _) => return None,
         }
     }

@@ -38,8 +38,8 @@ static ROWS: Pattern = LazyLock::new(|| pattern(r"(?:top|bottom) (?:row|line|she
 static ORDER: Pattern = LazyLock::new(|| {
     pattern(
         r"(?x) \s (?: (?<a>top|bottom) \s (?:(?:to|the|middle|[0-9]+)\s)* (?:top|bottom|down|up)
-        | (?<b>top|bottom) \s (?:(?:colou?r|ball|item|one|is|comes|on|at|the)\s)* (?<after>first|left|last|right)
-        | (?<before>first|left|last|right) (?:most)? \s (?:(?:colou?r|ball|nut|item|unit|one|is|at|the)\s)* (?<c>top|bottom)
+        | (?<b>top|bottom) \s (?:(?:colou?r|ball|nut|layer|item|one|is|comes|on|at|the)\s)* (?<after>first|left|last|right)
+        | (?<before>first|left|last|right) (?:most)? \s (?:(?:colou?r|ball|nut|layer|item|one|is|at|the)\s)* (?<c>top|bottom)
         | from \s (?:the\s)? (?<d>top|bottom) \s $ )",
     )
 });

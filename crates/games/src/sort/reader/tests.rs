@@ -124,7 +124,7 @@ fn what_may_be_a_title_padding_or_two_colours_is_a_colour_if_it_adds_up() {
         ("BBb\nbbB\n-", json!(["B", "B", "b"])),
         ("❤️🔵\n🔵 ❤\n-", json!(["❤", "🔵"])),
         ("caf\u{e9} red\nred CAFE\u{301}\n-", json!(["café", "red"])),
-        ("Sky  Blue\nred, sky blue\nred", json!(["sky-blue"])),
+        ("Sky  Blue\nred, red, sky blue\nred, sky blue", json!(["sky-blue"])),
         ("light blue red\nred light blue\n-", json!(["light-blue", "red"])),
     ] {
         assert_eq!(typed(text)[1][0], first, "{text}");
@@ -172,7 +172,7 @@ fn a_refusal_names_the_line_and_the_cause() {
         ("Tube 1,Tube 2\nred,blue\nblue,red", "typed as columns"),
         ("1: a b\n3: b a\n4: -", "is no colour"),
         ("", "no tubes were found"),
-        ("a\u{1b}[2J a\nb b\n-", "holds \"a\u{fffd}"),
+        ("b b\na\u{1b}[2J a\n-", "holds \"a\u{fffd}"),
         (&"a b\n".repeat(9_000), "too long"),
     ];
     for game in ["color-sort", "ball-sort"] {
