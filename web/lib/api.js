@@ -29,10 +29,11 @@ export function isFailure(error, code) {
   return error instanceof Failure && error.code === code;
 }
 
-/** A GET, or with a body a POST. @template T @param {string} path @param {object} [body] @returns {Promise<T>} */
-export async function ask(path, body) {
+/** A GET, or with a body a POST.
+ * @template T @param {string} path @param {object} [body] @param {AbortSignal} [signal] @returns {Promise<T>} */
+export async function ask(path, body, signal) {
   const request = body && { method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(path, request).catch(() => undefined);
+  const response = await fetch(path, { ...request, signal }).catch(() => undefined);
   const answer = await response?.json().catch(() => undefined);
   if (!response || !answer) throw new Failure("The server cannot be reached.", "offline");
   if (response.ok) return answer;

@@ -1,16 +1,15 @@
-/** Solves a pasted board or a level, and steps through the solution. */
+/** Solves a player's own board or a level, and steps through the solution. */
 
-/** @import { Child } from "../lib/dom.js" */
 /** @import { Game, Replay, State } from "../lib/types.js" */
-/** @import { Entries } from "./solver-form.js" */
+/** @import { Draft } from "./solver-draft.js" */
 
 import { ask, listGames, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { recall, remember } from "../lib/memory.js";
 import { button, emptyState, messageOf, onKeys } from "../lib/widgets.js";
 import { counted } from "../lib/words.js";
-import { viewOf } from "../views/index.js";
-import { GOALS, requestOf, solverForm } from "./solver-form.js";
+import { GOALS } from "./solver-draft.js";
+import { SolverForm } from "./solver-form.js";
 import { Viewer } from "./viewer.js";
 
 /**
@@ -19,16 +18,11 @@ import { Viewer } from "./viewer.js";
  * @property {boolean} unknown
  * @property {State} start
  * @property {Replay["steps"]} steps
- * @property {keyof typeof GOALS} goal This and what follows are there only in a sort game.
- * @property {string[]} assumed
- * @property {string[]} warnings
  */
 
-/** The board on show. It has a step once its solution is shown too. @typedef {{entries: Entries, step?: number}} Shown */
-
-/** @param {string} game @param {object} request @returns {Promise<Solution>} */
-function solve(game, request) {
-  return ask(url`${game}/solve`, { ...request, steps: true });
+/** @param {string} game @param {object} request @param {AbortSignal} [signal] @returns {Promise<Solution>} */
+function solve(game, request, signal) {
+  return ask(url`${game}/solve`, { ...request, steps: true }, signal);
 }
 
 /** No session is behind it, and it has no review: every grade would be "best". @param {Solution} solution */
@@ -51,7 +45,7 @@ function verdictOf({ path, unknown }) {
 export async function solverPage(query) {
   const games = await listGames();
   const game = games.find(({ id }) => id === query.get("game"));
-  return game ? levelSolution(game, query.get("level") ?? "1") : pastedBoard(games);
+  return game ? levelSolution(game, query.get("level") ?? "1") : ownBoard(games);
 }
 
 /** @param {Game} game @param {string} level @returns {Promise<[string, Node[]]>} */
@@ -75,100 +69,78 @@ async function levelSolution({ id, name }, level) {
   ];
 }
 
-/** @param {State} state */
-function boardAsRead(state) {
-  const board = viewOf(state.game).board();
-  board.show(state);
-  const caption = h("header", {}, h("b", {}, "The board as it was read"));
-  return h("div", { class: "stage", "data-game": state.game }, caption, board.element);
-}
-
-/** @param {string} headline @param {Solution} solution @param {Child} [question] */
-function verdictCard(headline, { goal, assumed, warnings }, question) {
+/** @param {Solution} solution @param {Draft} draft */
+function verdictCard(solution, { game, goal }) {
+  const advice = "Compare the tubes with your game: their colours, the empty ones, and which end is up.";
   return h(
     "div",
     { class: "card verdict" },
-    h("h2", {}, headline),
-    warnings.map((warning) => h("p", { class: "warning" }, warning)),
-    h("p", {}, h("b", {}, "Goal: "), `${GOALS[goal]}.`),
-    assumed.map((sentence) => h("p", {}, h("b", {}, "Assumed: "), sentence)),
-    question,
+    h("h2", {}, verdictOf(solution)),
+    game === "ball-sort" && h("p", {}, h("b", {}, "Goal: "), `${GOALS[goal]}.`),
+    !solution.path && h("p", {}, advice),
   );
 }
 
 /** @param {Game[]} games @returns {[string, Node[]]} */
-function pastedBoard(games) {
+function ownBoard(games) {
   /** @type {Viewer | undefined} */
   let viewer;
+  let asking = new AbortController();
   const waiting = emptyState(
     "The solution appears here",
     "Step through it with the arrow keys, or press play.",
   );
   const [verdict, stage, moves] = [h("div", { role: "status" }), h("div", {}, waiting), h("div")];
   const result = h("div", { class: "solution", tabindex: -1 }, verdict, stage, moves);
-  const form = solverForm(games, (entries) => search({ entries }));
 
-  /** @param {Solution} solution @param {Entries} entries @param {number} step */
-  const answer = (solution, entries, step) => {
-    const advice =
-      !solution.path &&
-      h("p", {}, "Compare the picture with your game: its colours, its empty tubes, and which end is up.");
-    fill(verdict, verdictCard(verdictOf(solution), solution, advice));
-    const keep = () => remember("solver.shown", { entries, step: viewer?.step ?? 0 });
-    viewer = solution.steps.length ? viewerOf(solution) : undefined;
-    fill(stage, viewer?.stage ?? boardAsRead(solution.start));
-    fill(moves, viewer?.side);
-    viewer?.seek(step);
-    if (viewer) viewer.onStep = keep;
-    keep();
-  };
-
-  /** The moves of another board would be illegal in the player's game, so they wait for a yes.
-   * @param {Solution} solution @param {Entries} entries */
-  const askFirst = (solution, entries) => {
-    const goOn = () => {
-      answer(solution, entries, 0);
-      result.focus();
-    };
-    const ways = h(
-      "div",
-      { class: "tools" },
-      button("Correct it", () => form.board.focus(), { kind: "primary" }),
-      button("It is right", goOn),
-    );
-    fill(verdict, verdictCard("Is this your board?", solution, ways));
-    fill(stage, boardAsRead(solution.start));
-    remember("solver.shown", { entries });
-  };
-
-  /** @param {Shown} shown */
-  const search = async ({ entries, step }) => {
-    form.submit.disabled = true;
+  /** A solution belongs to one board, so it goes with any edit, and so does a search for one. */
+  const withdraw = () => {
+    asking.abort();
     viewer?.setPlaying(false);
     viewer = undefined;
-    for (const part of [form.refusal, stage, moves]) fill(part);
-    fill(verdict, h("p", {}, "Searching…"));
-    try {
-      const solution = await solve(entries.game, requestOf(entries));
-      if (solution.warnings.length && step === undefined) askFirst(solution, entries);
-      else answer(solution, entries, step ?? 0);
-      result.focus({ preventScroll: true });
-      if (result.offsetTop > form.element.offsetTop + form.element.offsetHeight) result.scrollIntoView();
-    } catch (error) {
-      fill(verdict);
-      fill(stage, waiting);
-      fill(form.refusal, messageOf(error)).scrollIntoView({ block: "nearest" });
-      // A reload that finds the server away should not lose the step.
-      if (step === undefined) remember("solver.shown", null);
-    }
-    form.submit.disabled = false;
+    fill(verdict);
+    fill(stage, waiting);
+    fill(moves);
+  };
+  const forget = () => {
+    withdraw();
+    remember("solver.step", null);
   };
 
-  const shown = recall("solver.shown", /** @type {Shown | null} */ (null));
-  if (shown) search(shown);
+  /** @param {Draft} draft */
+  const search = async (draft, step = 0) => {
+    withdraw();
+    asking = new AbortController();
+    const { signal } = asking;
+    fill(verdict, h("div", { class: "card searching" }, h("p", {}, "Searching…"), button("Cancel", forget)));
+    fill(stage);
+    verdict.scrollIntoView({ block: "nearest" });
+    try {
+      const solution = await solve(draft.game, draft.request, signal);
+      if (signal.aborted) return;
+      const keep = () => remember("solver.step", { link: draft.link, step: viewer?.step ?? 0 });
+      viewer = solution.steps.length ? viewerOf(solution) : undefined;
+      fill(verdict, verdictCard(solution, draft));
+      fill(stage, viewer?.stage);
+      fill(moves, viewer?.side);
+      viewer?.seek(step);
+      if (viewer) viewer.onStep = keep;
+      keep();
+      result.focus({ preventScroll: true });
+      if (result.offsetTop > form.element.offsetTop) result.scrollIntoView();
+    } catch (error) {
+      if (signal.aborted) return;
+      withdraw();
+      form.refuse(messageOf(error));
+    }
+  };
+
+  const form = new SolverForm(games, { edit: forget, solve: search });
+  const shown = recall("solver.step", /** @type {{link: string, step: number} | null} */ (null));
+  if (shown?.link === form.draft.link) search(form.draft, shown.step);
   onKeys((key) => viewer?.press(key));
 
-  const pitch = "Stuck in a sort puzzle? Paste it as words, letters or emoji, and get a shortest solution.";
+  const pitch = "Stuck in a sort puzzle? Tap it in, and get a shortest win.";
   const title = h("header", { class: "title" }, h("h1", {}, "Solver"), h("p", {}, pitch));
   return ["Solver", [h("div", { class: "game solver" }, title, form.element, result)]];
 }

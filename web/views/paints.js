@@ -29,6 +29,8 @@ const STANDARD = Object.entries({
   silver: "#c6ccd5",
 });
 
+export const STANDARD_COLORS = STANDARD.map(([name]) => name);
+
 /** The first twelve colours get these filled, and the others hollow. */
 const SYMBOLS = [
   "M0 7C-12-1-5-10 0-4 5-10 12-1 0 7z",
