@@ -30,7 +30,8 @@ impl Agent {
     }
 
     pub async fn tool_names(&self) -> Vec<String> {
-        let mut names: Vec<_> = self.0.list_all_tools().await.unwrap().into_iter().map(|tool| tool.name.into()).collect();
+        let mut names: Vec<_> =
+            self.0.list_all_tools().await.unwrap().into_iter().map(|tool| tool.name.into()).collect();
         names.sort();
         names
     }

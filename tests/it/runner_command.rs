@@ -33,7 +33,8 @@ impl Stage {
         let mut command = Command::from(self.0.command(line));
         if !line.contains("--resume") {
             let folder = self.0.path("").display().to_string();
-            let words = format!("sh '{folder}/puppet.sh' '{folder}' {{mcp_url}} {{usage}} {{prompt}} {{mcp_config}}");
+            let words =
+                format!("sh '{folder}/puppet.sh' '{folder}' {{mcp_url}} {{usage}} {{prompt}} {{mcp_config}}");
             command.args(["--command", &words]);
         }
         command.env("SOME_API_KEY", "sk-the-agents-own");
@@ -121,7 +122,14 @@ async fn an_agent_that_looks_around_finds_only_its_task() {
     let ending = agent.call("make_move", json!({ "move": "give_up" })).await;
     let told = [state.to_string(), ending.to_string(), stage.read("prompt"), stage.read("env")].concat();
     let start = json_lines(&std::fs::read_to_string(stage.0.only_journal()).unwrap())[0]["start"].take();
-    for secret in [start["run"].as_str().unwrap(), start["id"].as_str().unwrap(), KEY, "PARLOR_", "next_task", "\"replay\""] {
+    for secret in [
+        start["run"].as_str().unwrap(),
+        start["id"].as_str().unwrap(),
+        KEY,
+        "PARLOR_",
+        "next_task",
+        "\"replay\"",
+    ] {
         assert!(!told.contains(secret), "{secret}");
     }
     assert_eq!(stage.read("folder"), "");
@@ -149,7 +157,10 @@ async fn a_hang_meets_the_time_limit_and_its_whole_tree_ends() {
     let runner = stage.start(&format!("{ONE_TASK} --task-timeout 5s"));
     stage.connect().await;
     let card = card_of(runner).await;
-    assert_eq!([&card["tasks"][0]["outcome"], &card["settings"]["task_timeout"]], [&json!("time_limit"), &json!(5)]);
+    assert_eq!(
+        [&card["tasks"][0]["outcome"], &card["settings"]["task_timeout"]],
+        [&json!("time_limit"), &json!(5)]
+    );
     stage.falls_silent().await;
 }
 
@@ -173,7 +184,9 @@ async fn a_runner_that_is_stopped_leaves_no_process_and_resumes() {
 
 #[test]
 fn a_command_that_never_connects_starts_no_ranked_run() {
-    for (words, cause) in [("true {mcp_url}", "never connected"), ("no-such-agent {mcp_url}", "no-such-agent")] {
+    for (words, cause) in
+        [("true {mcp_url}", "never connected"), ("no-such-agent {mcp_url}", "no-such-agent")]
+    {
         let desk = Desk::new();
         let complaint = complaint(desk.command("bench --suite horizon").args(["--command", words])).into();
         [cause, "no run was started"].iter().for_each(|part| assert_mentions(&complaint, part));
@@ -187,7 +200,8 @@ async fn a_server_believes_enforced_only_from_a_reserved_name() {
     std::fs::write(desk.path("keys"), format!("lab {token}\n")).unwrap();
     let server = Server::with(&["--keys", desk.path("keys").to_str().unwrap()]);
     for (name, is_believed) in [("lab", true), ("stranger", false)] {
-        let request = server.posting("/runs", json!({ "suite": "smoke", "tools": "none", "tools_enforced": true }));
+        let request =
+            server.posting("/runs", json!({ "suite": "smoke", "tools": "none", "tools_enforced": true }));
         let request = request.header("x-agent-name", name);
         let run = ok(if is_believed { request.bearer_auth(token) } else { request }).await;
         let card = server.get(&format!("/runs/{}", run["run"].as_str().unwrap())).await;

@@ -140,7 +140,7 @@ function ownBoard(games) {
   if (shown?.link === form.draft.link) search(form.draft, shown.step);
   onKeys((key) => viewer?.press(key));
 
-  const pitch = "Stuck in a sort puzzle? Tap it in, and get a shortest win.";
+  const pitch = "Tap in your board, get a shortest win.";
   const title = h("header", { class: "title" }, h("h1", {}, "Solver"), h("p", {}, pitch));
   return ["Solver", [h("div", { class: "game solver" }, title, form.element, result)]];
 }

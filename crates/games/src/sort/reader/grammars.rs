@@ -31,13 +31,16 @@ const BULLETS: [char; 8] = ['-', '–', '—', '*', '+', '•', '◦', '·'];
 const SHADES: [&str; 5] = ["light", "dark", "pale", "deep", "bright"];
 
 /// Other ways to write an empty stack or slot.
-static VACANCY: Pattern =
-    LazyLock::new(|| pattern(r#"(?i)\[ *\]|""|''|“”|(?<before>^|[-:.*\[] *)empty (?:tube|bottle|bolt)\W*$"#));
+static VACANCY: Pattern = LazyLock::new(|| {
+    pattern(r#"(?i)\[[ ,]*\]|<>|""|''|“”|(?<before>^|[-:.*\[] *)empty (?:tube|bottle|bolt)\W*$"#)
+});
 static NOT_AVAILABLE: Pattern = LazyLock::new(|| pattern(r"(?i)#?\bn/a\b"));
 /// The rule of a table, a lone bracket, and the heading of one of a screen's rows.
 static DECORATION: Pattern = LazyLock::new(|| {
     pattern(
-        r"(?i)^(?:={3,}$|[|+][-|+: ]*---[-|+: ]*$|\[+$|\]+[,;]?$|(?:(?:top|bottom|upper|lower|first|second) row|row [0-9]) *(?::|$))",
+        r"(?ix) ^(?: ={3,}$ | \+[-+=]+\+$ | \|?(?:\s*:?-{3,}:?\s*\|)+\s*:?-{3,}:?\s*\|?$ | (?:\|:?--+:?){2,}\|$
+        | \[+$ | \]+[,;]?$
+        | (?: (?:top|bottom|upper|lower|first|second)\srow | row\s[0-9] ) \s* (?::|$) )",
     )
 });
 static LABEL: Pattern = LazyLock::new(|| {
@@ -94,7 +97,7 @@ pub fn read(body: &str, source: &str, claims: Claims) -> Result<Vec<Listing>, Fa
     let footers =
         all.iter().rev().take(MAX_FOOTERS).take_while(|piece| may_be_footer(piece.text, &texts)).count();
     let blanks = Vec::from_iter(
-        lines(source).map(|line| line.chars().all(|c| c.is_whitespace() || ",;|".contains(c))),
+        lines(source).map(|line| is_blank(line) && !line.contains('`') && !DECORATION.is_match(line.trim())),
     );
 
     let mut listings = Vec::new();
@@ -164,6 +167,8 @@ fn readings(board: &[Piece], blanks: &[bool], frame: &Listing) -> Vec<Listing> {
 }
 
 fn cells(text: &str) -> impl Iterator<Item = &str> {
+    // A full stop may end the line.
+    let text = text.strip_suffix('.').filter(|rest| rest.ends_with(char::is_alphabetic)).unwrap_or(text);
     text.split(|c| SEPARATORS.contains(c)).map(str::trim).filter(|cell| !cell.is_empty())
 }
 
@@ -176,26 +181,35 @@ fn is_vacant(text: &str) -> bool {
 }
 
 fn is_rule(text: &str) -> bool {
-    text.chars().count() > 2 && text.chars().all(|c| "-–—─_*~.".contains(c))
+    text.chars().count() > 1 && "-–—─_*~.".chars().any(|mark| text.chars().all(|c| c == mark))
 }
 
-/// The stacks, if `divider` divides any line, and the first line that has nothing between two dividers.
+/// The stacks, if `divider` divides most lines, and the first line that has nothing between two dividers.
 fn divided<'a>(board: &[Piece<'a>], divider: &str) -> Option<(Vec<Piece<'a>>, Option<usize>)> {
-    let (mut pieces, mut blank, mut divides) = (Vec::new(), None, divider == "\n");
+    let (mut pieces, mut blank, mut is_divided) = (Vec::new(), None, Vec::new());
     for &Piece { line, text } in board {
         let (gaps, parts): (Vec<_>, Vec<_>) =
             text.split(divider).map(str::trim).partition(|part| is_blank(part));
-        // A space after a comma divides no stacks, nor does a comma beside a stronger mark.
-        let follows_comma = divider.starts_with(' ')
-            && parts.len() > 1
-            && parts.iter().any(|part| part.ends_with([',', ';']));
-        if follows_comma || divider == "," && text.trim_end_matches(';').contains([';', '|']) {
+        let is_too_weak = match divider {
+            // Among commas, a space is more likely part of a name, except where a line or two hold the board.
+            " " | "  " => {
+                parts.len() > 1
+                    && (board.len() > 2 && cells(text).count() > 1
+                        || parts.iter().any(|part| part.ends_with([',', ';'])))
+            }
+            "," => text.trim_end_matches(';').contains([';', '|']),
+            _ => false,
+        };
+        if is_too_weak {
             return None;
         }
-        divides |= parts.len() > 1 && !is_vacant(text);
+        is_divided.extend((!is_vacant(text)).then_some(parts.len() > 1));
         blank = blank.or((!gaps.is_empty() && ";|/,\t".contains(divider)).then_some(line));
         pieces.extend(parts.into_iter().map(|text| Piece { line, text }));
     }
+    // In only a few lines, the mark is a slip.
+    let divides =
+        divider == "\n" || 2 * is_divided.iter().filter(|&&is| is).count() >= is_divided.len().max(1);
     (divides && pieces.len() <= 3 * MAX_STACKS).then_some((pieces, blank))
 }
 
@@ -234,15 +248,21 @@ fn without_bullets<'a>(pieces: &[Piece<'a>]) -> Vec<Piece<'a>> {
     bulleted.unwrap_or_else(|| pieces.to_vec())
 }
 
-/// Whether each text begins with a label, and the labels count up from 0, 1 or A.
+/// Whether each text begins with a label, and the labels are alike and count up from 0, 1 or A.
 pub fn count_up(texts: &[impl AsRef<str>]) -> bool {
-    let number = |text: &str| {
-        let number = LABEL.captures(text)?.name("number")?.as_str();
-        number.parse().ok().or_else(|| u32::from_str_radix(number, 36).ok()?.checked_sub(9))
+    let label = |text: &str| {
+        let label = LABEL.captures(text)?;
+        let number = label["number"]
+            .parse()
+            .ok()
+            .or_else(|| u32::from_str_radix(&label["number"], 36).ok()?.checked_sub(9))?;
+        Some((label.name("name").map(|name| name.as_str().trim().to_lowercase()), number))
     };
-    let numbers = Vec::from_iter(texts.iter().map(|text| number(text.as_ref())));
-    texts.len() > 1
-        && (0..=1).any(|first| (first..).zip(&numbers).all(|(expected, number)| *number == Some(expected)))
+    let labels: Option<Vec<_>> = texts.iter().map(|text| label(text.as_ref())).collect();
+    let follow = |pair: &[(Option<String>, u32)]| {
+        pair[0].0 == pair[1].0 && pair[0].1.checked_add(1) == Some(pair[1].1)
+    };
+    labels.is_some_and(|labels| labels.len() > 1 && labels[0].1 <= 1 && labels.windows(2).all(follow))
 }
 
 /// The stacks, if each has a label. Empty stacks at the end need none.
@@ -333,8 +353,13 @@ fn remove_rules(rows: &mut Vec<Row>, pieces: &[Piece]) -> Option<usize> {
             |piece: &Piece| is_vacant(piece.text) && (!is_rule(piece.text) || piece.text.len() < text.len());
         let shares_line = pieces.iter().filter(|piece| piece.line == line).count() > 1;
         match (pieces.iter().any(is_other_mark), index > end) {
-            _ if shares_line || length == width && pieces.iter().any(is_padded) => {}
-            (false, true) => {}
+            _ if shares_line => {}
+            // Just there, it may divide the two rows of a screen.
+            (false, false) if mark == '-' && length > 2 && (2 * index + 1).abs_diff(pieces.len()) <= 1 => {
+                doubt = Some(line)
+            }
+            _ if length == width && pieces.iter().any(is_padded) => {}
+            (false, is_last) if is_last || length == 2 => {}
             (true, is_last) if !is_last || length > width + 1 => drop(rows.remove(index)),
             _ => doubt = Some(line),
         }

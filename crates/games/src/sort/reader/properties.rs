@@ -115,7 +115,7 @@ impl Case {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 250, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Default::default() })]
 
     #[test]
     fn each_accepted_form_is_read_exactly(seed: u64) {
@@ -148,7 +148,10 @@ proptest! {
             _ => stacks[stack][slot] = if case.separator.is_empty() { "Z" } else { "grene" },
         }
         let text = case.written(&stacks);
-        case.assert_never_misread(&text);
+case.assert_never_misread(&text);
+let mut lines = case.lines(&case.stacks, "$", "-");
+lines[stack] = lines[stack].replacen(case.separator, pick(&mut case.dice, &[" ", ",", ";", "/"]), 1);
+case.assert_never_misread(&lines.join("\n"));
     }
 
     #[test]

@@ -25,11 +25,13 @@ static CAPACITY: Pattern = LazyLock::new(|| {
 });
 static EMPTY: Pattern = LazyLock::new(|| {
     pattern(
-        r"(?:empty|empties|spare|extra)(?: [a-z]+)? ([0-9]+) $| ([0-9]+|no|one|two|three|four) (?:more |are |x )?(?:empt|spare|extra|free|blank)",
+        r"(?:empty|empties|spare|extra)(?: [a-z]+)? ([0-9]+) $| ([0-9]+|no|one|two|three|four) (?:more |are |x )?(?:empt|(?:spare|extra|free|blank) (?:tube|bottle|bolt|one|$))",
     )
 });
 static STACKS: Pattern = LazyLock::new(|| {
-    pattern(r"^ (?:[a-z]+ )*(?:tubes|bottles|bolts) ([0-9]+) $| ([0-9]+) (?:tubes|bottles|bolts|vials)")
+    pattern(
+        r"^ (?:(?:n|num|number|of|total) )*(?:tubes|bottles|bolts) ([0-9]+) $| ([0-9]+) (?:tubes|bottles|bolts|vials)",
+    )
 });
 static COLUMNS: Pattern = LazyLock::new(|| {
     pattern(r" (?:tube|bottle|bolt|t) [1a] (?:tube|bottle|bolt|t) [2b] |(?:as|in|per) column")
@@ -64,7 +66,7 @@ impl Claims {
     pub fn with(mut self, remarks: &[impl AsRef<str>]) -> Self {
         for remark in remarks.iter().flat_map(|remark| remark.as_ref().lines()) {
             let (text, quoted) = (plain(remark), || excerpt(remark.trim()));
-            // A larger number is a level's.
+            // A larger number counts something else.
             let count = |pattern| number_in(pattern, &text).filter(|&count| count <= MAX_STACKS);
             self.capacity = self.capacity.or_else(|| number_in(&CAPACITY, &text));
             // In `0 = empty`, the number is a mark.
@@ -86,10 +88,13 @@ impl Claims {
     }
 }
 
-/// Words and numbers in lower case, each between single spaces: `numTubes: 6` becomes ` num tubes 6 `.
+/// Words and numbers in lower case, each between single spaces: `numTubes: 6` becomes ` num tubes 6 `. A level's
+/// number counts nothing, and goes.
 fn plain(remark: &str) -> String {
     static WORD: Pattern = LazyLock::new(|| pattern(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+"));
-    WORD.find_iter(remark).fold(" ".to_owned(), |text, word| text + &word.as_str().to_lowercase() + " ")
+    static LEVEL: Pattern = LazyLock::new(|| pattern(r"(?i)level\W*[0-9]+"));
+    WORD.find_iter(&LEVEL.replace_all(remark, "level"))
+        .fold(" ".to_owned(), |text, word| text + &word.as_str().to_lowercase() + " ")
 }
 
 fn number_in(pattern: &Regex, text: &str) -> Option<usize> {
@@ -117,6 +122,8 @@ fn is_top_first(text: &str) -> Option<bool> {
 pub fn may_be_title(line: &str, lines: &[&str]) -> bool {
     static LABEL: Pattern =
         LazyLock::new(|| pattern(r"(?i)^\W*(?:(?:tube|bottle|bolt|t)\W*[0-9]+|[0-9]+ *[:)])"));
+    static TABLE_HEAD: Pattern =
+        LazyLock::new(|| pattern(r"(?i)^\W*(?:tube|bottle|bolt)s? *[,;|\t]|(?:slot|layer|position) ?1\W"));
     let words_of = |line: &str| {
         Vec::from_iter(
             line.split(|c: char| c.is_whitespace() || ",;|/[](){}\"'".contains(c))
@@ -142,6 +149,7 @@ pub fn may_be_title(line: &str, lines: &[&str]) -> bool {
     let is_slot = |word: &String| word.is_empty() || Palette::is_standard_name(word);
     let is_short_stack = words.len() < 3 && words.iter().any(is_slot) && !EMPTY.is_match(&plain(line));
     COLUMNS.is_match(&plain(line))
+        || TABLE_HEAD.is_match(line)
         || line.contains(char::is_alphanumeric)
             && !(LABEL.is_match(line) || is_spelt || is_short_stack || words.iter().any(is_run))
             && !recur(&words, &Vec::from_iter(lines.iter().flat_map(|line| words_of(line))))
