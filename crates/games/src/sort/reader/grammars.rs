@@ -190,14 +190,11 @@ fn divided<'a>(board: &[Piece<'a>], divider: &str) -> Option<(Vec<Piece<'a>>, Op
     for &Piece { line, text } in board {
         let (gaps, parts): (Vec<_>, Vec<_>) =
             text.split(divider).map(str::trim).partition(|part| is_blank(part));
+        let marks = ",;|/\t".chars().filter(|&mark| text.contains(mark)).count();
         let is_too_weak = match divider {
-            // Among commas, a space is more likely part of a name, except where a line or two hold the board.
-            " " | "  " => {
-                parts.len() > 1
-                    && (board.len() > 2 && cells(text).count() > 1
-                        || parts.iter().any(|part| part.ends_with([',', ';'])))
-            }
-            "," => text.trim_end_matches(';').contains([';', '|']),
+            // Among other marks, a space is more likely part of a name, except as in `a,b b,a` on a line or two.
+            " " | "  " => parts.len() > 1 && (marks > usize::from(board.len() <= 2) || text.contains(", ")),
+            "," | "\t" => [";", "|", " / "].iter().any(|mark| text.trim_end_matches(';').contains(mark)),
             _ => false,
         };
         if is_too_weak {

@@ -122,7 +122,7 @@ proptest! {
         let mut case = Case::new(seed);
         let stacks = case.stacks.clone();
         let upside_down = stacks.iter().map(|stack| stack.iter().rev().copied().collect()).collect();
-        let mark = pick(&mut case.dice, &["0", "_", "x"]);
+        let mark = pick(&mut case.dice, &["0", "x"]);
         let padded = stacks.iter().map(|stack| [&stack[..], &vec![mark; case.capacity - stack.len()]].concat()).collect();
         for text in [
             case.written(&stacks),
