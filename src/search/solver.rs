@@ -47,7 +47,7 @@ impl Solver {
         let game = self.catalog.find(game)?;
         setup.uneven = options.uneven;
         // No budget for the deal: the search that follows is the one that matters.
-        let deal = |setup| self.dealer.deal_with(game.about().id, setup, DealContext::without_search());
+        let deal = |setup| self.dealer.deal_with(game.about().id, setup, "", DealContext::without_search());
         let mut deal = match (deal(setup.clone()).await, options.empty_if_full) {
             (Err(Error::Deal(fault)), empty @ Some(_)) if fault.is_all_full() => {
                 setup.empty = empty;

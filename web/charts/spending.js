@@ -5,7 +5,7 @@
 /** @import { Horizon, Score } from "../lib/types.js" */
 
 import { svg } from "../lib/dom.js";
-import { hasHorizon, horizonText, RUNGS } from "../lib/rungs.js";
+import { hasHorizon, horizonText, rungsUpTo } from "../lib/rungs.js";
 import { percent } from "../lib/words.js";
 import { axes, label, levelRulers, tick } from "./axes.js";
 
@@ -72,8 +72,8 @@ export function spendingChart(lines, baselines, unit, width) {
     marks,
     levelRulers(rulers, y, plot),
     svg("g", { fill: "none" }, intervals, joins),
-    dots.map(({ number, cx, cy, words }) => mark(number, cx, cy, words)),
     svg("g", { class: "tally" }, variantLabels(dots, plot)),
+    dots.map(({ number, cx, cy, words }) => mark(number, cx, cy, words)),
     label(isOnRungs ? "Horizon, in rungs" : "Score", 0, 11, "start"),
     label(`${unit} (log scale)`, (plot.left + plot.right) / 2, plot.bottom + 38),
     names.entries,
@@ -91,7 +91,7 @@ function resultOf(point) {
 function rungAxis(points) {
   const ends = points.flatMap((point) => resultOf(point).interval);
   const [least, most] = [Math.floor(Math.min(...ends)), Math.ceil(Math.max(...ends))];
-  const ticks = RUNGS.filter((rung) => least <= rung && rung <= most).map(tick);
+  const ticks = rungsUpTo(most).filter((rung) => least <= rung).map(tick);
   return { ticks, span: /** @type {[number, number]} */ ([least - 0.4, most + 0.4]) };
 }
 
@@ -151,7 +151,7 @@ function variantLabels(dots, plot) {
     right <= plot.right &&
     taken.every((box) => right <= box.left || box.right <= left || bottom <= box.top || box.bottom <= top);
   return dots.map(({ cx, cy, variant }) => {
-    const half = (variant.length * LETTER_WIDTH) / 2;
+    const half = (variant.length * LETTER_WIDTH) / 2 + 4;
     const [aside, above] = [RADIUS + 2 + half, RADIUS + 8];
     const spots = [
       [aside, 4],

@@ -3,14 +3,13 @@
 /** @import { Horizon, Task } from "../lib/types.js" */
 
 import { h, svg } from "../lib/dom.js";
-import { intervalText, TASKS_PER_WAVE, TOP_RUNG } from "../lib/rungs.js";
+import { intervalText, namedRungs, TASKS_PER_WAVE, topOf } from "../lib/rungs.js";
 import { outcomeName } from "../lib/words.js";
 import { axes, label, legend, levelRulers, tick } from "./axes.js";
 
 const HEIGHT = 310;
-const RUNG_TICKS = [1, 5, 9, 13, 17].map(tick);
-/** A run too long for this scrolls sideways. */
-const LEAST_TASK_WIDTH = 6;
+/** A run too long for this scrolls sideways. A finger needs more than a mouse. */
+const LEAST_TASK_WIDTH = matchMedia("(any-pointer: coarse)").matches ? 24 : 6;
 
 /** @param {Horizon & {tasks: Task[]}} run @param {(Horizon & {agent: string})[]} baselines
  * @param {number} room The width to fill. @param {(replay: string) => string} linkTo */
@@ -22,7 +21,7 @@ export function staircaseChart(run, baselines, room, linkTo) {
   const { x, y, plot, marks, viewBox } = axes(
     [width, HEIGHT],
     { ticks: waveEnds.map(tick), span: [0.5, tasks.length + 0.5] },
-    { ticks: RUNG_TICKS, span: [0.4, TOP_RUNG + 0.6] },
+    { ticks: namedRungs(run).map(tick), span: [0.4, topOf(run) + 0.6] },
     margin,
   );
   const pitch = x(2) - x(1);
@@ -56,6 +55,7 @@ export function staircaseChart(run, baselines, room, linkTo) {
     return replay ? svg("a", { href: linkTo(replay), "aria-label": name }, parts) : svg("g", {}, parts);
   });
 
+  const caption = `Task, in waves of ${TASKS_PER_WAVE}${width > room ? ". Scroll for more →" : ""}`;
   const chart = svg(
     "svg",
     {
@@ -72,7 +72,7 @@ export function staircaseChart(run, baselines, room, linkTo) {
     svg("path", { class: "stairs", d: stairs.join("") }),
     steps,
     label("Rung", 0, 11, "start"),
-    label(`Task, in waves of ${TASKS_PER_WAVE}`, (plot.left + plot.right) / 2, plot.bottom + 36),
+    label(caption, Math.min(room, plot.left + plot.right) / 2, plot.bottom + 36),
   );
   /** @type {[string, string][]} */
   const key = [

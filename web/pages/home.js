@@ -1,15 +1,15 @@
 /** The front door. */
 
-/** @import { Game, Overview, Leaderboard, MoveEvent, State } from "../lib/types.js" */
+/** @import { Game, Overview, Leaderboard, MoveEvent, PublicRun, State } from "../lib/types.js" */
 
 import { absolute, ask, listGames, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { RUNGS, TOP_RUNG } from "../lib/rungs.js";
+import { rungsUpTo } from "../lib/rungs.js";
 import { copyable, emptyState, messageOf } from "../lib/widgets.js";
 import { counted, levelName, statusName } from "../lib/words.js";
 import { viewOf } from "../views/index.js";
-import { progressOf } from "./progress.js";
+import { levelToContinue } from "./progress.js";
 import { playLink } from "./rung-links.js";
 import { sampleOf } from "./samples.js";
 import { promptFor, standings } from "./standings.js";
@@ -21,7 +21,7 @@ const TOP_ROWS = 5;
 const SUITE = "horizon";
 const RUNG_GAME = "fix-bolto";
 const PITCH = `Parlor gives it sorting puzzles that get harder while it wins and easier when it loses. \
-They stand on ${TOP_RUNG} rungs, and each rung takes a simple search twice the work of the one below. \
+They stand on rungs, and each rung takes a simple search twice the work of the one below. \
 The rung at which your agent wins half the time is its horizon: one number, on the same scale for every model.`;
 
 /** @returns {Promise<[string, Node[]]>} */
@@ -31,7 +31,7 @@ export async function homePage() {
   const content = [
     hero(games[0]),
     part("Horizons so far", topRows(), everyone),
-    part("Try a rung yourself", rungLinks()),
+    part("Try a rung yourself", rungLinks(games.find(({ id }) => id === RUNG_GAME)?.top_rung ?? 0)),
     part("Pick a game", h("div", { class: "games" }, games.map(gameCard))),
     part("Being played now", liveGames(games)),
   ];
@@ -71,10 +71,11 @@ function hero(first) {
   return h("div", { class: "hero" }, pitch, connect);
 }
 
-function rungLinks() {
-  const links = RUNGS.map((rung) => {
+/** @param {number} top */
+function rungLinks(top) {
+  const links = rungsUpTo(top).map((rung) => {
     const href = playLink({ game: RUNG_GAME, rung });
-    return h("a", { href, "aria-label": `Rung ${rung}`, style: { "--height": rung / TOP_RUNG } }, rung);
+    return h("a", { href, "aria-label": `Rung ${rung}`, style: { "--height": rung / top } }, rung);
   });
   return h("div", { class: "rung-links" }, links);
 }
@@ -88,25 +89,33 @@ function picture(game, position) {
 
 /** @param {Game} game */
 function gameCard({ id, name, summary }) {
-  const { setup } = progressOf(id);
-  const invitation = Number(setup.level) > 1 ? `Continue at level ${setup.level}` : "Play";
+  const level = levelToContinue(id) ?? 1;
+  const invitation = level > 1 ? `Continue at level ${level}` : "Play";
+  const href = level > 1 ? url`play/${id}?level=${level}` : url`play/${id}`;
   const words = h("div", {}, h("h3", {}, name), h("p", {}, summary), h("span", {}, invitation, icon("next")));
-  return h("a", { class: "tile-link", href: url`play/${id}` }, picture(id, sampleOf(id)), words);
+  return h("a", { class: "tile-link", href }, picture(id, sampleOf(id)), words);
+}
+
+/** A task's number does not say how far its run came, since tasks are played, and expire, in any order.
+ * @param {string} id */
+async function runProgress(id) {
+  /** @type {PublicRun} */
+  const { tasks } = await ask(url`runs/public/${id}`);
+  return tasks.filter(({ outcome }) => outcome !== "pending" && outcome !== "expired").length;
 }
 
 /** @param {Game[]} games */
 function liveGames(games) {
   const list = h("div", { class: "live-games" });
   /** @param {Overview} overview */
-  const liveCard = ({ replay, game, agent, state }) => {
+  const liveCard = async ({ replay, game, agent, run, state }) => {
     const name = games.find(({ id }) => id === game)?.name;
-    const progress = state.status === "playing" ? counted(state.moves, "move") : statusName(state);
-    const words = h(
-      "div",
-      {},
-      h("h3", {}, agent),
-      h("p", {}, name, h("br"), `${levelName(state)} · ${progress}`),
-    );
+    const standing = statusName(state);
+    const progress =
+      run && state.task
+        ? `${await runProgress(run)} of ${counted(state.task.of, "task")} played`
+        : `${levelName(state)} · ${standing === "playing" ? counted(state.moves, "move") : standing}`;
+    const words = h("div", {}, h("h3", {}, agent), h("p", {}, name, h("br"), progress));
     return h("a", { class: "tile-link", href: url`watch/${replay}` }, picture(game, { state }), words);
   };
   let shown = "";
@@ -118,13 +127,16 @@ function liveGames(games) {
       .filter((overview) => !overview.run || overview === recent.find(({ run }) => run === overview.run))
       .filter(({ state }, index) => state.status === "playing" || index < LIVE_GAMES);
     const latest = JSON.stringify(overviews);
-    if (latest === shown || list.contains(document.activeElement)) return;
+    if (latest === shown) return;
+    const cards = await Promise.all(overviews.map(liveCard));
     shown = latest;
     const quiet = emptyState(
       "The tables are quiet",
       "Start a game or connect an agent, and it shows up here.",
     );
-    fill(list, overviews.length ? overviews.map(liveCard) : quiet);
+    const focused = list.querySelector(":focus")?.getAttribute("href");
+    fill(list, cards.length ? cards : quiet);
+    cards.find((card) => card.getAttribute("href") === focused)?.focus({ preventScroll: true });
   };
   /** @param {unknown} error */
   const complain = (error) => {
