@@ -242,6 +242,6 @@ async fn every_game_has_pictures_in_which_names_stay_text() {
         assert!(png.starts_with(b"\x89PNG") && png.len() > 2_000);
         assert_eq!(result.content[1].as_image().unwrap().data, base64::prelude::BASE64_STANDARD.encode(png));
     }
-    let new = server.post("/ball-sort/new", json!({ "board": [["<b>&x", "red"], []] })).await;
+    let new = server.post("/ball-sort/new", json!({ "board": [["<b>&x", "red"], []], "capacity": 2 })).await;
     assert!(server.text(&format!("{}/board.svg", replay_of(&new))).await.contains(">&lt;b&gt;&amp;x<"));
 }
