@@ -18,7 +18,12 @@ export function curveChart(fit, baselines, width) {
   const frame = (top) =>
     axes(
       [width, top + PLOT_HEIGHT + 40],
-      { ticks: rungsUpTo(topOf(fit)).filter((rung) => width > 480 || rung % 2 === 0).map(tick), span: [1, topOf(fit)] },
+      {
+        ticks: rungsUpTo(topOf(fit))
+          .filter((rung) => width > 480 || rung % 2 === 0)
+          .map(tick),
+        span: [1, topOf(fit)],
+      },
       { ticks: [0, 0.5, 1].map((at) => ({ at, text: percent(at) })), span: [0, 1] },
       { top, bottom: 40, right: 4 },
     );

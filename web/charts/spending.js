@@ -91,7 +91,9 @@ function resultOf(point) {
 function rungAxis(points) {
   const ends = points.flatMap((point) => resultOf(point).interval);
   const [least, most] = [Math.floor(Math.min(...ends)), Math.ceil(Math.max(...ends))];
-  const ticks = rungsUpTo(most).filter((rung) => least <= rung).map(tick);
+  const ticks = rungsUpTo(most)
+    .filter((rung) => least <= rung)
+    .map(tick);
   return { ticks, span: /** @type {[number, number]} */ ([least - 0.4, most + 0.4]) };
 }
 
