@@ -16,6 +16,8 @@ mod scorecard;
 mod settings;
 mod statistics;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod upkeep;
 mod usage;
 mod variants;

@@ -75,7 +75,7 @@ mod tests {
             let examples = command.get_after_help().expect("it has examples").to_string();
             for line in examples.lines().skip(1) {
                 let call = &line[line.rfind("parlor ").expect("it calls parlor")..];
-                let words = call.split(['>', '#', ')', '|']).next().unwrap().split_whitespace();
+                let words = call.split(['>', '#', ')', '|']).next().and_then(shlex::split).unwrap();
                 assert_eq!(Cli::try_parse_from(words).err().map(|error| error.to_string()), None);
             }
         }

@@ -218,6 +218,11 @@ pub fn json_lines(text: &str) -> Vec<Value> {
 
 /// The cases of this name in `../shared`, with any that are still listed as open.
 pub fn shared_cases(name: &str) -> Vec<Value> {
-    let read = |folder| std::fs::read_to_string(format!("{}/../shared/{folder}/{name}.jsonl", env!("CARGO_MANIFEST_DIR")));
-    [read("cases").unwrap(), read("cases/open").unwrap_or_default()].iter().flat_map(|text| json_lines(text)).collect()
+    let read = |folder| {
+        std::fs::read_to_string(format!("{}/../shared/{folder}/{name}.jsonl", env!("CARGO_MANIFEST_DIR")))
+    };
+    [read("cases").unwrap(), read("cases/open").unwrap_or_default()]
+        .iter()
+        .flat_map(|text| json_lines(text))
+        .collect()
 }

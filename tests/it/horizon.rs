@@ -308,7 +308,7 @@ async fn over_mcp_a_task_is_brief_and_bare_and_its_rules_are_told_once() {
     let task = answers[0]["next_task"].clone();
     assert_eq!(
         task["state"]["task"]["terms"],
-        json!({ "scoring": "win", "max_actions": 36, "shows_par": false })
+        json!({ "scoring": "win", "max_actions": 60, "shows_par": false })
     );
     for (index, mv) in shortest(&task["state"]).into_iter().enumerate() {
         let brief = (index == 0).then_some(false);

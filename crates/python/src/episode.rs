@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::tasks::LazyTask;
+use crate::waiting::listening;
 
 #[pyclass(module = "parlor_games._native")]
 pub struct Episode(parlor_games::Episode);
@@ -19,7 +20,7 @@ impl Episode {
     fn new(py: Python, start: &LazyTask, is_dense: bool, shows_prompt: bool) -> PyResult<Self> {
         let payout = if is_dense { Payout::Dense } else { Payout::Score };
         let view = if shows_prompt { View::Prompt } else { View::Board };
-        Ok(Self(parlor_games::Episode::new(py.detach(|| start.task())?, payout, view)))
+        Ok(Self(parlor_games::Episode::new(listening(py, || start.task())?, payout, view)))
     }
 
     fn step(&mut self, py: Python, action: &Bound<PyString>) -> StepTuple {

@@ -1,11 +1,10 @@
 //! Grading replies, with the GIL released.
 
 use std::num::NonZero;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::channel;
 
 use parlor_games::words::wire_name;
-use parlor_games::{Answer, Marks, TaskResult};
+use parlor_games::{Answer, Marks, Pace, TaskResult, paced};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -14,7 +13,7 @@ use serde_json::json;
 
 use crate::refused;
 use crate::tasks::LazyTask;
-use crate::waiting::wait_for;
+use crate::waiting::{Switch, listening, wait_for};
 
 /// Starting a thread takes about as long as grading this many easy replies.
 const REPLIES_PER_THREAD: usize = 4;
@@ -36,7 +35,7 @@ fn figures(start: &LazyTask, answer: &Answer) -> PyResult<Figures> {
 #[pyfunction]
 pub fn grade(py: Python, start: &LazyTask, reply: &Bound<PyString>) -> PyResult<Figures> {
     let answer = answer(reply);
-    py.detach(|| figures(start, &answer))
+    listening(py, || figures(start, &answer))
 }
 
 #[pyfunction]
@@ -48,7 +47,7 @@ pub fn opens_thought(prompt: &Bound<PyString>) -> bool {
 #[pyfunction]
 pub fn review(py: Python, start: &LazyTask, reply: &Bound<PyString>) -> PyResult<String> {
     let answer = answer(reply);
-    py.detach(|| Ok(json!(Marks::reviewed(start.task()?, &answer).review).to_string()))
+    listening(py, || Ok(json!(Marks::reviewed(start.task()?, &answer).review).to_string()))
 }
 
 #[pyfunction]
@@ -64,16 +63,16 @@ pub fn grade_batch(
     // A pool that outlived the call would have no threads after a fork, and data loaders fork.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(jobs.len() / REPLIES_PER_THREAD + 1));
     let pool = pool.build().map_err(|cause| PyRuntimeError::new_err(cause.to_string()))?;
-    let is_interrupted = AtomicBool::new(false);
+    let switch = Switch::on(1);
     let grade_all = || -> Vec<_> {
-        let wanted = jobs.par_iter().filter(|_| !is_interrupted.load(Ordering::Relaxed));
-        wanted.map(|(start, answer)| figures(start, answer)).collect()
+        let wanted = jobs.par_iter().filter(|_| switch.goes_on());
+        wanted.filter_map(|(start, answer)| paced(switch.clone(), || figures(start, answer))).collect()
     };
     let graded = py.detach(|| {
         let (done, graded) = channel();
         pool.in_place_scope(|scope| {
             scope.spawn(move |_| drop(done.send(grade_all())));
-            wait_for(&graded).inspect_err(|_| is_interrupted.store(true, Ordering::Relaxed))
+            wait_for(&graded).inspect_err(|_| switch.turn_off())
         })
     })?;
     let numbered = |(index, figures): (usize, PyResult<_>)| {

@@ -76,6 +76,9 @@ def test_ctrl_c_ends_a_command_as_it_ends_the_binary(args, status):
         "pg.grade_batch([{'game': 'boole', 'seed': n, 'length': 1000} for n in range(20000)], [''] * 20000)",
         # Such a board is so rare that the search for one goes on long past the alarm.
         "pg.dataset('color-sort', colors=14, capacity=6, min_moves=100)[0]",
+        # These deals would take minutes in all.
+        "[pg.grade({'game': 'fix-bolto', 'rung': 20, 'seed': n}, '') for n in range(9)]",
+        "pg.grade_batch([{'game': 'fix-bolto', 'rung': 20, 'seed': n} for n in range(9)], [''] * 9)",
     ],
 )
 def test_ctrl_c_ends_long_work(work):
