@@ -121,7 +121,7 @@ impl Completion {
             {
                 Flaw::Broken("the model sent no completion".to_owned())
             }
-            Some(reason) if !FINISHED.contains(&reason) && !self.ends_with_moves() => {
+            Some(reason) if !FINISHED.contains(&reason) => {
                 Flaw::Stopped(format!("the provider stopped the reply for \"{}\"", excerpt(reason)))
             }
             _ => return None,

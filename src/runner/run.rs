@@ -181,7 +181,12 @@ impl Runner {
         if *calls > 0 {
             let failed =
                 if *failed_calls > 0 { format!(", of which {failed_calls} failed") } else { String::new() };
-            retry.bar.suspend(|| eprintln!("Calls: {calls}{failed}. Tokens: {}.", HumanCount(total.tokens)));
+            let tokens = if total.tokens > 0 {
+                HumanCount(total.tokens).to_string()
+            } else {
+                "not reported".to_owned()
+            };
+            retry.bar.suspend(|| eprintln!("Calls: {calls}{failed}. Tokens: {tokens}."));
         }
         let replies = calls - failed_calls;
         if let Some(unreadable @ 1..) = total.unreadable

@@ -30,7 +30,7 @@ async fn a_stop_that_is_not_the_models_is_never_scored() {
     let crowded = error(500, json!({ "message": "Context size has been exceeded." }));
     for case in [
         json!({ "outcome": "won", "answers": [saying("I look at bolt 0, and", "repetition"), winning()] }),
-        json!({ "outcome": "pending", "mentions": ["looping"], "answers": [saying("And so", "looping")] }),
+        json!({ "outcome": "pending", "mentions": ["looping"], "answers": [saying("MOVES: 0-", "looping")] }),
         json!({ "outcome": "stops", "mentions": ["credit"], "answers": [error(429, json!({ "type": "no_funds_left" }))] }),
         json!({ "outcome": "stops", "mentions": ["--max-tokens"], "answers": [saying("First", "length")] }),
         json!({ "outcome": "stops", "mentions": ["its own"], "flags": ["--max-tokens", "50"], "answers": [saying("A", "length")] }),

@@ -85,6 +85,12 @@ impl Launch {
         let spent: Spent = serde_json::from_str(text.unwrap_or("{}")).context(
             r#"its usage is not JSON like {"prompt_tokens":900,"completion_tokens":80,"cost":0.01}"#,
         )?;
+        let says_something =
+            spent.prompt_tokens.or(spent.completion_tokens).is_some() || spent.cost.is_some();
+        anyhow::ensure!(
+            says_something || text.is_none(),
+            "its usage has no prompt_tokens, completion_tokens or cost"
+        );
         anyhow::ensure!(spent.cost.is_none_or(|cost| cost >= 0.0), "its cost is below 0");
         Ok(spent)
     }
