@@ -157,9 +157,11 @@ fn added_stacks(tally: &Tally, setup: &Setup, capacity: usize) -> Result<usize, 
     let added = match (doubt, setup.empty, &claims.empty) {
         (Some(rule @ Fault::Rule(_)), ..) => return Err(rule.clone()),
         (_, None, Some((count, _))) if is_full => *count,
+        (Some(blank), None, _) if empty == 0 && !claims.numbers.contains(&listed) => {
+            return Err(blank.clone());
+        }
         (_, None | Some(0), _) if is_full && !claims.lists_every_stack => return Err(Fault::AllFull),
         (_, Some(count), _) => return Ok(count as usize),
-        (Some(blank), ..) if empty == 0 && !claims.numbers.contains(&listed) => return Err(blank.clone()),
         _ => 0,
     };
     let (total, empty) = (listed + added, empty + added);

@@ -352,7 +352,7 @@ fn remove_rules(rows: &mut Vec<Row>, pieces: &[Piece]) -> Option<usize> {
         match (pieces.iter().any(is_other_mark), index > end) {
             _ if shares_line => {}
             // Just there, it may divide the two rows of a screen.
-            (false, false) if mark == '-' && length > 2 && (2 * index + 1).abs_diff(pieces.len()) <= 1 => {
+            (false, false) if mark == '-' && (2 * index + 1).abs_diff(pieces.len()) <= 1 => {
                 doubt = Some(line)
             }
             _ if length == width && pieces.iter().any(is_padded) => {}

@@ -158,7 +158,7 @@ case.assert_never_misread(&lines.join("\n"));
     fn a_doubtful_form_is_never_read_as_another_board(seed: u64) {
         let mut case = Case::new(seed);
         let mut two_rows = case.lines(&case.stacks, "$", "-");
-        two_rows.insert(two_rows.len() / 2, pick(&mut case.dice, &["----", "", "=====", "___"]).to_owned());
+        two_rows.insert(two_rows.len() / 2, pick(&mut case.dice, &["----", "--", "",  "=====", "___"]).to_owned());
         case.assert_never_misread(&two_rows.join("\n"));
         for empty in ["", ",,,", "----", "leer", "empty tube", "0"] {
             case.assert_never_misread(&(case.lines(&case.stacks, "$", empty).join("\n") + "\n"));

@@ -164,6 +164,7 @@ fn a_refusal_names_the_line_and_the_cause() {
         ("EE\nAD\nDA", "every tube is full"),
         ("a a b\nb b a\nempty, empty", "has 2 empty marks"),
         ("a b a\nb a\n\nb", "line 3 is blank"),
+        ("a,b\n,\nb,a", "line 2 is blank"),
         ("a,b,a;;b,a;b", "line 1 is blank or has a blank cell"),
         ("a b a\nb a\n----\nb", "line 3 may be an empty tube or a ruled line"),
         ("abab\nba--\n----\nab--\n----", "line 3 may be an empty tube or a ruled line"),
