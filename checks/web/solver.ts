@@ -109,7 +109,7 @@ for (const [size, options] of Object.entries(SIZES)) {
 
     for (const [tube, height, words] of [
       [1, 1, "Tube 1 has a gap"],
-      [1, 2, "It needs 1 more blue"],
+      [1, 2, "It needs 1 red fewer, 1 more blue"],
     ] as const) {
       await press(page, slot(tube, height));
       await press(page, "Solve");

@@ -20,7 +20,7 @@ static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
             ^[\x20\t]*(?: //.* | \#+\x20.* | \#\pL[^\#\n]*\x20[^\#\n]*$ )
             | [\x20\t]\#+\x20+(?:\w\w|\d).*
             | (?:^|[\x20\t])\#[A-Z]?[a-z]*[g-z][a-z][^\#\n]*$
-            | (?-u:\B)/\*+[\x20\n]*[^\s*/](?s:.*?)(?:\*/|\z)
+            | (?-u:\B)/\*+(?:\x20*\n\x20*\*\x20)?[\x20\n]*[^\s*/](?s:.*?)(?:\*/|\z)
         )
         | (?<slashes>(?-u:\B)//.*)"#;
     Regex::new(pattern).expect("the pattern is valid")

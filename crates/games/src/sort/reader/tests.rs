@@ -91,6 +91,7 @@ fn letters_lists_and_padding_read_the_same() {
             "a b b a\nb a c\nc c a b\nc\n0",
             "[a][b][b][a]\n[b][a][c][ ]\n[c][c][a][b]\n[c][ ][ ][ ]\n[ ][ ][ ][ ]",
             "Level 5\n-------\nabba\nbac\n--------\nccab\nc\n-",
+            "/**\n * Mine.\n * Bottom colour first.\n * One spare tube.\n */\nabba\nbac\nccab\nc\n-",
             "5 4\nabba\nbac\nccab\nc\n-",
             "5;4;a,b,b,a;b,a,c,e;c,c,a,b;c,e,e,e;e,e,e,e;",
             "# mine\na b b a # the first\n\n// more\nb a c // short\nc c a b\n/* nearly\ndone */\nc\n-",
