@@ -55,7 +55,7 @@ fn no_solution_and_unknown_are_told_apart() {
     };
     assert_eq!(verdict("acad bbac bcda ddcb -", &[]), Some(json!([false, false, null])));
     assert_eq!(verdict("DADC CABB ECED ABAC BEDE - -", &["--budget", "5"]), Some(json!([false, true, null])));
-    assert_eq!(optima("BCCA ACAB ABCB -", &["--game", "ball-sort"]), [15]);
+    assert_eq!(optima("BCCA ACAB ABCB -", &["--game", "ball-sort", "--goal", "unmixed"]), [15]);
 }
 
 #[test]
