@@ -6,10 +6,11 @@ mod bench_flags;
 mod colorsort;
 mod compare;
 mod completions;
-mod dataset_row;
 mod duration;
+mod evaluate;
 mod examples;
 mod export;
+mod export_schema;
 mod generate;
 mod grade;
 mod inert;
@@ -31,6 +32,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 pub use colorsort::colorsort;
+pub use evaluate::evaluate;
 
 #[derive(Parser)]
 #[command(name = "parlor", version, about, after_help = examples::PARLOR)]
