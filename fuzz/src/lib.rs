@@ -28,7 +28,8 @@ pub fn view(play: &dyn Play) -> String {
 /// An accepted level reads back as it was written, and can be shown, searched and played.
 pub fn assert_sound(game: &dyn AnyGame, level: &Listed) {
     let written = level.to_json(game.write_level(&level.deal));
-    let again = Listed::read(|level| game.read_level(level), written.clone(), 0).unwrap_or_else(|fault| panic!("{written:?}: {fault}"));
+    let again = Listed::read(|level| game.read_level(level), written.clone(), 0)
+        .unwrap_or_else(|fault| panic!("{written:?}: {fault}"));
     if !has_padding(game, &again) {
         assert_eq!(again.to_json(game.write_level(&again.deal)), written);
         assert_eq!(game.fingerprint(&again.deal), game.fingerprint(&level.deal));
