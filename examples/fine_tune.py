@@ -11,11 +11,12 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 import parlor_games as pg
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-BATCH, LEARNING_RATE, REPLY_TOKENS = 4, 2e-4, 24
+BATCH, LEARNING_RATE, REPLY_TOKENS = 4, 3e-4, 24
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--steps", type=int, default=12, help=f"of {BATCH} boards each")
 parser.add_argument("--rungs", type=int, nargs="+", default=[1, 1, 1, 2], help="to train on, in turn")
+parser.add_argument("--layers", type=int, default=10, help="to train, from the last of 30")
 parser.add_argument("--tasks", type=int, default=16, help="in each evaluation")
 flags = parser.parse_args()
 
@@ -60,6 +61,8 @@ def loss_on(tasks: list[pg.Task]) -> torch.Tensor:
 
 evaluate("before")
 boards = [pg.dataset("fix-bolto", flags.steps * BATCH, seed=1, rung=rung) for rung in flags.rungs]
+model.requires_grad_(False)
+model.model.layers[-flags.layers :].requires_grad_(True)
 optimizer = torch.optim.AdamW(model.parameters(), LEARNING_RATE, fused=True)
 schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, flags.steps)
 for step in range(flags.steps):
