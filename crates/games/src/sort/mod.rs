@@ -8,6 +8,7 @@ mod fingerprint;
 mod fix_bolto;
 mod generator;
 mod key_set;
+mod level;
 mod palette;
 mod picture;
 mod reader;
