@@ -41,7 +41,9 @@ def find_win(start: Bolts, capacity: int, budget: int) -> list[str] | None:
         seen.add(position)
         if moves_needed(bolts) == 0:
             return line
-        options = sorted(successors(bolts, capacity), key=lambda option: (-moves_needed(option[1]), dice.random()))
+        options = sorted(
+            successors(bolts, capacity), key=lambda option: (-moves_needed(option[1]), dice.random())
+        )
         waiting += [([*line, move], after) for move, after in options]
     return None
 
