@@ -10,6 +10,7 @@ from schemathesis import Case, CheckContext, HookContext, Response
 from tour import Tour
 
 REAL_SHARE = 0.7
+QUICK_RUNG = 12
 
 dice = random.Random(1)
 tour = Tour(os.environ["PARLOR_URL"])
@@ -26,6 +27,16 @@ def before_call(_: HookContext, case: Case[Any], kwargs: dict[str, Any]) -> None
             path[name] = dice.choice(ids)
     if case.path == "/runs" and isinstance(case.body, dict):
         shorten_run(case.body, case.operation.schema.raw_schema)
+    if isinstance(case.body, dict):
+        lower_rung(case.body, case.operation.schema.raw_schema)
+
+
+def lower_rung(body: dict[str, Any], document: dict[str, Any]) -> None:
+    """The top rungs take long to deal. One that the server must refuse stays."""
+    top = document["components"]["schemas"]["Setup"]["properties"]["rung"]["maximum"]
+    with suppress(KeyError, TypeError, ValueError, OverflowError):
+        if QUICK_RUNG < float(body["rung"]) <= top:
+            body["rung"] = QUICK_RUNG
 
 
 def shorten_run(body: dict[str, Any], document: dict[str, Any]) -> None:
