@@ -8,7 +8,7 @@ need_venv mcp2
 need_parlor
 work=$(mktemp --directory)
 trap 'rm -r "$work"' EXIT
-export PARLOR_DATABASE=memory PARLOR_JOURNALS=$work PYTHONPYCACHEPREFIX=$TOOLS/pycache
+export PARLOR_DATABASE=memory PARLOR_JOURNALS=$work
 
 for rung in 6 9; do
   budget=$((2 ** rung))

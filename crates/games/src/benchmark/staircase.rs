@@ -7,8 +7,9 @@ use crate::{Fit, Horizon, Rung, RungCount, Scale};
 /// Tasks that are dealt together.
 pub const WAVE: usize = 4;
 const FIRST_RUNGS: [f64; WAVE] = [2.0, 5.0, 8.0, 11.0];
-/// A later wave lies at these quantiles of the horizon so far.
-const LEVELS: [f64; WAVE] = [0.15, 0.4, 0.6, 0.85];
+/// A later wave lies at these quantiles of the horizon so far. The lowest is cheap to play, and shows whether the
+/// player has lapses.
+const LEVELS: [f64; WAVE] = [0.06, 0.37, 0.63, 0.88];
 /// Each task lies at most so far above the highest win. A loss further up would take the most thinking, and tell
 /// no more than one nearby.
 const REACH: [f64; WAVE] = [1.0, 2.0, 3.0, 4.0];
@@ -187,9 +188,9 @@ mod tests {
     }
 
     #[test]
-    fn four_wins_lead_to_the_next_four_rungs() {
+    fn four_wins_lead_at_most_four_rungs_up() {
         let wave = start().continued(WAVE, |_| true).next_wave();
-        assert_eq!(wave.map(|place| place.rung.number()), [12, 13, 14, 15]);
+        assert_eq!(wave.map(|place| place.rung.number()), [11, 13, 14, 15]);
     }
 
     #[test]
