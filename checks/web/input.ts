@@ -200,6 +200,7 @@ for (const [size, screen] of Object.entries(SIZES)) {
       const page = await open(t, "/play/color-sort", screen);
       const [first, second] = await solution("color-sort", { level: 1 });
       await play(page, [first]);
+      await shows(page, "Moves", "1");
       const release = await holdBack(page, /move$/);
       await page.keyboard.type(`${second.replace("-", "")}u`);
       await sees(page, "Waiting for the server…");
