@@ -58,7 +58,7 @@ def hanoi_rewards() -> Trial:
 
 def rewards(tasks: list[pg.Task], replies: list[str]) -> tuple[Trial, Trial]:
     """Through `grade`, and through `reward`, which reads each task from its row and proves its par again."""
-    columns = {name: [getattr(task, name) for task in tasks] for name in tasks[0].to_dict()}
+    columns: dict[str, Any] = {name: [getattr(task, name) for task in tasks] for name in tasks[0].to_dict()}
     return (
         timed(len(tasks), lambda: [pg.grade(*pair).reward for pair in zip(tasks, replies, strict=True)]),
         timed(len(tasks), lambda: pg.reward(replies, **columns)),
