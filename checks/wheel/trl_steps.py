@@ -11,7 +11,7 @@ real_reward = pg.reward
 paid: list[list[float | None]] = []
 
 
-def checked_reward(completions: list[Any], **columns: Any) -> list[float | None]:
+def checked_reward(completions: list[Any], **columns: Any) -> list[float | None]:  # noqa: ANN401
     # So small a model may earn nothing, so perfect replies show that the boards arrive whole.
     perfect = [
         [chat[0] | {"content": text}] for chat, text in zip(completions, columns["answer"], strict=True)
