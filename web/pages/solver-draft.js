@@ -82,7 +82,7 @@ export class Draft {
       tube.some((color, slot) => color && tube.indexOf("") >= 0 && tube.indexOf("") < slot),
     );
     if (!this.colors.length) return "Pick a colour, then tap its slots.";
-    if (gap >= 0) return `${this.nameOf(gap)} has a gap under a colour.`;
+    if (gap >= 0) return `${this.nameOf(gap)} has a gap under a colour. Pick the colour that fills it.`;
     return tubes.flat().includes("") ? undefined : "Every tube is full. Count the empty ones too.";
   }
 

@@ -16,6 +16,9 @@ impl Variant {
         if let Some(remark) = claims.unclear_order.clone().filter(|_| !setup.top_first) {
             return Err(Fault::WhichEnd(remark));
         }
+        if setup.top_first && claims.top_first == Some(false) {
+            return Err(Fault::OtherEnd);
+        }
         if rows.len() > MAX_STACKS {
             return Err(Fault::StackCount(rows.len()));
         }

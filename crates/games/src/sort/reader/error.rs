@@ -78,6 +78,8 @@ pub enum Fault {
         "\"{0}\" leaves open which end of a \0 comes first; write \"bottom first\" or \"top first\" in its place"
     )]
     WhichEnd(String),
+    #[error("the text says that each \0 starts with its bottom; delete that, or do not ask for top first")]
+    OtherEnd,
     #[error("every \0 is full; write each empty one as a line with -, or say how many to add")]
     AllFull,
     #[error(

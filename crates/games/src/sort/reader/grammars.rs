@@ -40,7 +40,7 @@ static DECORATION: Pattern = LazyLock::new(|| {
     pattern(
         r"(?ix) ^(?: ={3,}$ | \+[-+=]+\+$ | \|?(?:\s*:?-{3,}:?\s*\|)+\s*:?-{3,}:?\s*\|?$ | (?:\|:?--+:?){2,}\|$
         | \[+$ | \]+[,;]?$
-        | (?: (?:top|bottom|upper|lower|first|second)\srow | row\s[0-9] ) \s* (?::|$) )",
+        | [-=\s]* (?: (?:top|bottom|upper|lower|first|second)\srow | row\s[0-9] ) \s* (?::|[-=]*$) )",
     )
 });
 static LABEL: Pattern = LazyLock::new(|| {
@@ -357,6 +357,8 @@ fn remove_rules(rows: &mut Vec<Row>, pieces: &[Piece]) -> Option<usize> {
             }
             _ if length == width && pieces.iter().any(is_padded) => {}
             (false, is_last) if is_last || length == 2 => {}
+            // Beside `-`, it may be that mark typed twice.
+            _ if text == "--" && pieces.iter().any(|piece| piece.text == "-") => doubt = Some(line),
             (true, is_last) if !is_last || length > width + 1 => drop(rows.remove(index)),
             _ => doubt = Some(line),
         }

@@ -49,6 +49,7 @@ fn words_read_the_same_however_they_were_typed_or_saved() {
             "Tube,Slot 1,Slot 2,Slot 3\n1,red,red,blue\n2,blue,blue,red\n3,,,",
             "Level 12 extra hard\nRed, red, blue.\n--\nBlue, blue, red.\nEmpty.",
             "\"red red blue\",,\n\"blue blue red\",,\n\"-\",,",
+            "--- First row ---\nred red blue\nblue blue red\n--- Second row ---\n-",
             "Level 0\n1: red red blue\n2) blue blue red\n3:",
             "1. red red blue\n2. blue blue red\n3.",
             "a) red, red, blue\nb) blue, blue, red\nc) -",
@@ -169,6 +170,7 @@ fn a_refusal_names_the_line_and_the_cause() {
         ("a,b,a;;b,a;b", "line 1 is blank or has a blank cell"),
         ("a b a\nb a\n----\nb", "line 3 may be an empty tube or a ruled line"),
         ("abab\nba--\n----\nab--\n----", "line 3 may be an empty tube or a ruled line"),
+        ("a b a\n--\nb a\nb\n-", "line 2 may be an empty tube or a ruled line"),
         ("leer\naba\nba\nb", "\"leer\" does not fit"),
         ("6 tubes\nabba\nbaab\n-", "\"6 tubes\" does not fit"),
         ("6\nabba\nbaab\n-", "\"6\" does not fit"),
@@ -197,6 +199,7 @@ fn a_setup_settles_a_doubt_and_has_limits() {
         (json!({ "board": "aba\nba\n\nb", "empty": 0 }), Ok("aba ba b")),
         (json!({ "board": "XX\nYZ\nZY", "empty": 1 }), Ok("XX YZ ZY -")),
         (json!({ "board": "ab\nba\nab\nba", "capacity": 4 }), Ok("capacity 4\nab\nba\nab\nba")),
+        (json!({ "board": "# bottom first\nab\nba\n-", "top_first": true }), Err("starts with its bottom")),
         (json!({ "board": "a a\n-", "empty": 99 }), Err("this one has 101")),
         (
             json!({ "board": [["a", "a", "a"], []], "capacity": 2 }),
