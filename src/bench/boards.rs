@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::{Arc, Mutex, Weak};
 
 use futures_util::FutureExt;
-use futures_util::future::{BoxFuture, Shared};
+use futures_util::future::{BoxFuture, Shared, try_join_all};
 use parlor_games::{Baseline, Catalog, Dealt, Place, Suite};
 use quick_cache::sync::Cache;
 use tokio_util::task::AbortOnDropHandle;
@@ -32,6 +32,12 @@ pub struct Source<'a> {
 
 /// The suite's id, the seed and the place.
 type BoardKey = (&'static str, u128, Place);
+
+impl Source<'_> {
+    fn key(&self, place: Place) -> BoardKey {
+        (self.suite.id(), self.seed, place)
+    }
+}
 
 /// A deal that is under way. It stops when the last of those who hold it lets go.
 struct Dealing {
@@ -76,21 +82,26 @@ impl Boards {
         is_ranked: bool,
     ) -> Result<Vec<TaskBoard>> {
         let need = if is_ranked { Need::RankedRun } else { Need::Run };
-        let deals: Vec<_> =
-            places.iter().map(|&place| self.order(source, place, need)).collect::<Result<_>>()?;
-        let mut boards = Vec::new();
-        for dealing in &deals {
-            let dealt = dealing.board.clone().await.ok_or_else(|| Error::internal("a deal failed"))?;
-            boards.push(TaskBoard { dealt, baselines: BTreeMap::new() });
-        }
-        Ok(boards)
+        let board = |place| async move {
+            let dealt = match self.dealt.get(&source.key(place)) {
+                Some(dealt) => dealt,
+                None => {
+                    let dealing = self.order(source, place, need)?;
+                    dealing.board.clone().await.ok_or_else(|| Error::internal("a deal failed"))?
+                }
+            };
+            Ok(TaskBoard { dealt, baselines: BTreeMap::new() })
+        };
+        try_join_all(places.iter().copied().map(board)).await
     }
 
     /// Starts on boards that a run may need soon, with whatever time the machine has to spare, and stops on those
     /// that it was thought to need before.
     pub fn deal_ahead(&self, run: RunKey, source: &Source, places: &[Place]) {
-        let slow = places.iter().filter(|place| place.rung.is_slow_to_deal());
-        let deals: Vec<_> = slow.flat_map(|&place| self.order(source, place, Need::Ahead)).collect();
+        let is_due =
+            |place: &Place| place.rung.is_slow_to_deal() && !self.dealt.contains_key(&source.key(*place));
+        let due = places.iter().copied().filter(is_due);
+        let deals: Vec<_> = due.flat_map(|place| self.order(source, place, Need::Ahead)).collect();
         let mut ahead = self.ahead.lock().expect(UNPOISONED);
         ahead.retain(|(other, _)| *other != run);
         if !deals.is_empty() {
@@ -100,13 +111,9 @@ impl Boards {
     }
 
     /// Joins the deal of this board, or begins it.
-    fn order(
-        &self,
-        &Source { suite, seed, agent }: &Source,
-        place: Place,
-        need: Need,
-    ) -> Result<Arc<Dealing>> {
-        let (key, mut under_way) = ((suite.id(), seed, place), self.under_way.lock().expect(UNPOISONED));
+    fn order(&self, source: &Source, place: Place, need: Need) -> Result<Arc<Dealing>> {
+        let &Source { suite, seed, agent } = source;
+        let (key, mut under_way) = (source.key(place), self.under_way.lock().expect(UNPOISONED));
         if let Some(dealing) = under_way.get(&key).and_then(Weak::upgrade) {
             dealing.spot.promote(need);
             return Ok(dealing);
@@ -120,5 +127,25 @@ impl Boards {
         under_way.retain(|_, dealing| dealing.strong_count() > 0);
         under_way.insert(key, Arc::downgrade(&dealing));
         Ok(dealing)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use parlor_games::Rung;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_board_that_has_been_dealt_needs_no_place_in_the_queue() {
+        let boards = Boards::new(Arc::default(), Arc::new(SearchPools::new(1)));
+        let source = Source { suite: Suite::find("horizon").unwrap(), seed: 1, agent: "late" };
+        let [dealt, new] = [0, 1].map(|index| Place { rung: Rung::nearest(2.0), index });
+        boards.of_wave(&source, &[dealt], false).await.unwrap();
+
+        let order = |n: usize| Order { need: Need::RankedRun, rung: dealt.rung, client: n.to_string() };
+        let _queue = Vec::from_iter((0..).map_while(|n| boards.pools.rungs.join(order(n)).ok()));
+        assert!(boards.of_wave(&source, &[dealt], false).await.is_ok());
+        assert!(matches!(boards.of_wave(&source, &[new], false).await, Err(Error::Busy(_))));
     }
 }

@@ -102,6 +102,10 @@ impl RunTask {
         Self { seconds: Some(0.0), ..Self::bare(result, rung) }
     }
 
+    pub(super) fn is_unplayed(&self) -> bool {
+        self.replay.is_empty()
+    }
+
     /// Every board of a run has a par, and so every task a score.
     pub fn score(&self) -> f64 {
         self.result.score.unwrap_or_default()

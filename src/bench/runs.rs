@@ -251,8 +251,8 @@ impl Runs {
     async fn note_ended_tasks(&self, run: &mut PlannedRun) -> Result<()> {
         for planned in &run.plan.tasks[run.ended.len()..] {
             match self.result(planned).await? {
-                // Without a replay it is damaged, and the rest of the run can still be played.
-                result if result.outcome == Outcome::Pending || result.replay.is_empty() => break,
+                // A damaged log counts as expired, but must not end the run.
+                result if result.outcome == Outcome::Pending || result.is_unplayed() => break,
                 result => run.ended.push(Arc::new(result)),
             }
         }

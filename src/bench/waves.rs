@@ -49,7 +49,8 @@ impl Runs {
 
     /// If another process stores the wave first, the run goes on with that one's sessions.
     async fn deal_wave(&self, mut run: PlannedRun) -> Result<()> {
-        let (source, places) = (run.source()?, self.likely_next(&run).await?);
+        let scale = run.suite.scale().ok_or_else(|| Error::internal("only an adaptive run has waves"))?;
+        let (source, places) = (run.source()?, staircase(scale, &self.results(&run).await?).next_wave());
         let boards = tokio::select! {
             biased;
             boards = self.boards.of_wave(&source, &places, run.run.ranked) => boards?,
@@ -92,7 +93,7 @@ impl Runs {
         Ok(())
     }
 
-    /// The next wave once this one has ended, and none before any of its tasks has.
+    /// None before any task of this wave has ended.
     async fn likely_next(&self, run: &PlannedRun) -> Result<Vec<Place>> {
         let later = self.later_results(run).await?;
         let pending = later.iter().filter(|result| result.outcome == Outcome::Pending);
