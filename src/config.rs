@@ -34,7 +34,7 @@ impl Default for Config {
             max_sessions: 1_000_000,
             max_names: 100_000,
             // Half the cores stay free for moves, and the cap bounds the memory of searches.
-            search_threads: std::thread::available_parallelism().map_or(1, |n| (n.get() / 2).clamp(1, 8)),
+            search_threads: (parlor_games::all_cores() / 2).clamp(1, 8),
             arc_games: Vec::new(),
             base_url: None,
             clock: Clock::default(),

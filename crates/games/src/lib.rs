@@ -58,7 +58,7 @@ pub use dealing::deal::{Deal, DealContext};
 use dealing::error::MAX_LEVEL;
 pub use dealing::error::{DealError, GameError};
 pub use dealing::levels::{Difficulty, LevelError, LevelFile, LevelFileError, Listed};
-pub use dealing::pace::{Pace, Unhindered, paced};
+pub use dealing::pace::{Pace, Unhindered, all_cores, paced};
 pub use dealing::recipe::{Draw, Made, Recipe, RecipeError};
 pub use dealing::rung::{Rated, Rung, RungOutOfRange};
 pub use dealing::setup::{Setup, SetupBuilder};

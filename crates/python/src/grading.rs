@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::sync::mpsc::channel;
 
 use parlor_games::words::wire_name;
-use parlor_games::{Answer, Marks, Pace, TaskResult, paced};
+use parlor_games::{Answer, Marks, Pace, TaskResult, all_cores, paced};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -59,7 +59,7 @@ pub fn grade_batch(
 ) -> PyResult<Vec<Figures>> {
     let jobs: Vec<_> =
         starts.iter().zip(&replies).map(|(start, reply)| (start.get(), answer(reply))).collect();
-    let threads = threads.map_or_else(std::thread::available_parallelism, Ok)?.get();
+    let threads = threads.map_or_else(all_cores, NonZero::get);
     // A pool that outlived the call would have no threads after a fork, and data loaders fork.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(jobs.len() / REPLIES_PER_THREAD + 1));
     let pool = pool.build().map_err(|cause| PyRuntimeError::new_err(cause.to_string()))?;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-use parlor_games::{Pace, paced};
+use parlor_games::{Pace, all_cores, paced};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -43,10 +43,6 @@ pub fn listening<T: Send>(py: Python, work: impl FnOnce() -> PyResult<T> + Send)
     });
     let result = py.detach(|| paced(ear.clone(), work));
     result.unwrap_or_else(|| Err(ear.heard.get().expect("only Ctrl-C stops it").clone_ref(py)))
-}
-
-fn all_cores() -> usize {
-    thread::available_parallelism().map_or(1, Into::into)
 }
 
 /// Lets one thread stop the deals of others.

@@ -48,12 +48,12 @@ pub fn paced<T>(pace: Arc<dyn Pace>, work: impl FnOnce() -> T) -> Option<T> {
 pub fn current() -> Arc<dyn Pace> {
     CURRENT.with_borrow(Clone::clone).unwrap_or_else(|| {
         let is_in_batch = rayon::current_thread_index().is_some();
-        Arc::new(Unhindered(if is_in_batch {
-            1
-        } else {
-            std::thread::available_parallelism().map_or(1, Into::into)
-        }))
+        Arc::new(Unhindered(if is_in_batch { 1 } else { all_cores() }))
     })
+}
+
+pub fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, Into::into)
 }
 
 /// Leaves for the nearest [`paced`].
