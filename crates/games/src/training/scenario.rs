@@ -79,8 +79,12 @@ impl Scenario {
     pub fn of_row(mut row: Map<String, Value>) -> Result<Self> {
         row.retain(|name, value| Self::COLUMNS.contains(&&**name) && !value.is_null());
         let mut rung = None;
-        // Beside a board, these only say where it came from.
-        if row.contains_key("board") {
+        if let Some(board) = row.get_mut("board") {
+            // A table holds lists as JSON text, which is no typed board and needs no guessing.
+            if let Some(Ok(lists)) = board.as_str().map(serde_json::from_str) {
+                *board = Value::Array(lists);
+            }
+            // Beside a board, these only say where it came from.
             row.remove("split");
             rung = take_whole(&mut row, "rung")?;
         }
