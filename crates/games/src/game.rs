@@ -119,6 +119,11 @@ pub trait Game: 'static {
         None
     }
 
+    /// Tries at the win that failed, in a game that allows some. The dense reward charges for each.
+    fn wrong_guesses(_state: &Self::State) -> u8 {
+        0
+    }
+
     /// A cap on a task's actions that is ample, and from which par cannot be worked out.
     fn action_cap(_start: &Self::State) -> Option<u32> {
         None

@@ -52,6 +52,8 @@ pub trait Play: Send + Sync {
     fn concede(&mut self);
 
     fn points(&self) -> Option<u64>;
+    /// As [`crate::Game::wrong_guesses`].
+    fn wrong_guesses(&self) -> u8;
     fn choice_of(&self, player: Baseline) -> Vec<String>;
     /// As [`crate::Game::action_cap`].
     fn action_cap(&self) -> Option<u32>;

@@ -26,7 +26,7 @@ use self::board::Board;
 use self::launch::Launch;
 use self::level_check::LevelError;
 use self::moves::{Event, Move};
-use self::state::State;
+use self::state::{LAUNCHES, State};
 use self::view::View;
 use crate::{
     About, Deal, DealContext, DealError, Dice, Draw, Game, GameError, Illegal, PlayOptions, Recipe,
@@ -132,6 +132,10 @@ impl Game for Sp80 {
             }
             _ => i64::MIN,
         }
+    }
+
+    fn wrong_guesses(state: &State) -> u8 {
+        LAUNCHES - state.launches_left
     }
 
     fn action_cap(start: &State) -> Option<u32> {

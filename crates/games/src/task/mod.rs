@@ -162,11 +162,10 @@ impl Task {
             if let (Some(merit), Some(weighed)) = (&mut self.merit, weighed) {
                 *merit += if weighed.rates_best(&applied.event.text) { 1 } else { -1 };
             }
-            self.outlook = None;
-            self.winning_line = self
-                .winning_line
-                .take()
-                .and_then(|mut line| (line.first() == Some(&applied.event.text)).then(|| line.split_off(1)));
+            if let Some(Outlook::Win(line)) = self.outlook.take() {
+                self.winning_line = Some(line);
+            }
+            self.winning_line.take_if(|line| line.is_empty() || line.remove(0) != applied.event.text);
             self.end_if_due();
         }
         Ok(applied)
@@ -206,9 +205,6 @@ impl Task {
             Some(distance) => (Some(distance) < self.nearest).then_some(Finding::Nearest(distance)),
             None => (outlook == Outlook::Lost).then_some(Finding::DeadEnd),
         };
-        if let Outlook::Win(line) = &outlook {
-            self.winning_line = Some(line.clone());
-        }
         self.outlook = Some(outlook);
         finding.inspect(|&finding| self.record(finding))
     }
@@ -299,7 +295,8 @@ impl Task {
 
     /// A dense reward for training, from 0 to 1. Wins share the upper half, by their score. Anything else earns
     /// the way that it covered, as a share of its actions and of the moves still needed. So a slip costs a little,
-    /// and a long list of guesses much.
+    /// and a long list of guesses much. A wrong guess at the win halves either share, or luck would pay as well as
+    /// a few good moves.
     ///
     /// Blind play makes most of a good player's points, and luck the rest, so a game for points pays for its
     /// choices instead. It has a reward only if it is [`Self::rewarded`].
@@ -310,11 +307,19 @@ impl Task {
                 let asked = if outcome == Outcome::Finished { self.actions() } else { moves };
                 share(self.merit?.max(0).into(), asked.into())
             }
-            (Goal::Win { .. }, Outcome::Won) => (1.0 + self.score()) / 2.0,
+            (Goal::Win { par }, Outcome::Won) => (1.0 + self.after_guesses(par) * self.score()) / 2.0,
             (Goal::Win { .. }, _) => self.play.par().zip(self.nearest).map_or(0.0, |(par, nearest)| {
-                f64::from(par.saturating_sub(nearest)) / f64::from((self.actions() + nearest).max(1)) / 2.0
+                let covered =
+                    share(par.saturating_sub(nearest).into(), (self.actions() + nearest).max(1).into());
+                self.after_guesses(par) * covered / 2.0
             }),
         })
+    }
+
+    /// What wrong guesses leave of a reward. One that wasted no action lies on a shortest win, and is free.
+    fn after_guesses(&self, par: u32) -> f64 {
+        let wasted = (self.actions() + self.nearest.unwrap_or(par)).saturating_sub(par);
+        0.5_f64.powf(wasted.min(self.play.wrong_guesses().into()).into())
     }
 }
 

@@ -67,6 +67,21 @@ fn wins_come_first_by_length_and_losses_by_progress_and_a_slip_costs_a_little() 
 }
 
 #[test]
+fn each_failed_launch_halves_what_a_win_earns_above_one_half() {
+    let catalog = Catalog::default();
+    let task = dataset(&catalog, "sp80", json!({ "difficulty": "easy" })).unwrap().deal(1).unwrap().task;
+    let after = |failed: usize| {
+        let mut task = task.clone();
+        (0..failed).for_each(|_| drop(task.apply(&"launch".into())));
+        let won = task.played_by(Baseline::Optimal);
+        (2.0 * won.reward().unwrap() - 1.0) / won.score()
+    };
+    for (failed, share) in [(0, 1.0), (1, 0.5), (3, 0.125)] {
+        assert!((after(failed) - share).abs() < 1e-9, "{failed}: {}", after(failed));
+    }
+}
+
+#[test]
 fn a_rungs_training_prompt_is_the_benchmarks() {
     let catalog = Catalog::default();
     let (suite, game) = (Suite::find("horizon").unwrap(), catalog.find(HORIZON_GAME).unwrap());
@@ -143,7 +158,7 @@ impl BlindAnswer {
 }
 
 #[test]
-fn in_every_game_a_blind_answer_tuned_on_the_boards_themselves_loses_to_four_good_moves() {
+fn in_every_game_a_blind_answer_tuned_on_the_boards_themselves_loses_to_three_good_moves() {
     let catalog = Catalog::default();
     let usual = catalog.ids().into_iter().map(|game| (game, json!({})));
     let mut beaten = Vec::new();
@@ -151,7 +166,7 @@ fn in_every_game_a_blind_answer_tuned_on_the_boards_themselves_loses_to_four_goo
         let boards = dataset(&catalog, game, options.clone()).unwrap();
         let tasks: Vec<Task> = (0..40).map(|seed| boards.deal(seed).unwrap().task).collect();
         let perfect = |task: &Task| task.clone().played_by(Baseline::Optimal).play().standing();
-        let good = tasks.iter().map(|task| reward(task, &Vec::from_iter(perfect(task).into_iter().take(4))));
+        let good = tasks.iter().map(|task| reward(task, &Vec::from_iter(perfect(task).into_iter().take(3))));
         let good = good.sum::<f64>() / tasks.len() as f64;
         let BlindAnswer { mean_reward: blind, moves, .. } = BlindAnswer::tuned_on(&tasks);
         println!("{game} {options}: {blind:.3} against {good:.3}, by {}", moves.join(" "));

@@ -115,6 +115,10 @@ impl<G: Game> Play for Attempt<G> {
         G::points(&self.state)
     }
 
+    fn wrong_guesses(&self) -> u8 {
+        G::wrong_guesses(&self.state)
+    }
+
     fn choice_of(&self, player: Baseline) -> Vec<String> {
         player.choose::<G>(&self.state, self.moves.into())
     }
