@@ -21,6 +21,7 @@ const RETRIES: u32 = 8;
 #[derive(Deserialize)]
 struct Evaluation {
     name: String,
+    batch: bool,
     /// The body of `POST /runs`.
     request: Value,
     database: Option<String>,
@@ -35,18 +36,19 @@ pub fn evaluate<E: std::error::Error + Send + Sync + 'static>(
     evaluation: &str,
     mut policy: impl FnMut(Vec<&str>) -> Result<Vec<String>, E>,
 ) -> Result<String> {
-    let Evaluation { name, request, database, journals } = serde_json::from_str(evaluation)?;
+    let Evaluation { name, batch, request, database, journals } = serde_json::from_str(evaluation)?;
     let (name, archive) =
         (tidy_name(&name).context("give another `name`")?, Archive { server: None, database, journals });
     let options = RunOptions {
-        concurrency: usize::MAX,
+        // One task after another lets a model keep what it has read of the last prompt.
+        concurrency: if batch { usize::MAX } else { 1 },
         streams: false,
         token_budget: None,
         price: None,
         open_port: crate::server::mcp::open_port,
     };
     let retry = RetryPolicy { timeout: Duration::MAX, retries: RETRIES, bar: progress::bar(0, "tasks") };
-    let (function, mut rounds) = Function::new();
+    let (function, mut rounds) = Function::new(batch);
     let runtime = tokio::runtime::Runtime::new()?;
     // What a stopped run drops may still need the runtime.
     let _context = runtime.enter();

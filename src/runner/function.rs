@@ -1,4 +1,4 @@
-//! A function of the program that Parlor runs in, as a player. It gets the prompts of all open tasks at once.
+//! A function of the program that Parlor runs in, as a player. It may take the prompts of all open tasks at once.
 
 use std::cell::{Cell, RefCell};
 
@@ -13,9 +13,11 @@ use super::completion::Completion;
 pub struct Function {
     #[serde(skip)]
     rounds: Option<mpsc::UnboundedSender<Round>>,
+    #[serde(skip)]
+    is_batched: bool,
 }
 
-/// A prompt for each open task, in the order of the tasks.
+/// One prompt, or as a batch one for each open task, in the order of the tasks.
 pub type Round = Vec<Request>;
 
 pub struct Request {
@@ -26,15 +28,16 @@ pub struct Request {
 
 impl Function {
     /// Whoever holds the receiver calls the function.
-    pub fn new() -> (Self, mpsc::UnboundedReceiver<Round>) {
+    pub fn new(is_batched: bool) -> (Self, mpsc::UnboundedReceiver<Round>) {
         let (rounds, received) = mpsc::unbounded_channel();
-        (Self { rounds: Some(rounds) }, received)
+        (Self { rounds: Some(rounds), is_batched }, received)
     }
 }
 
-/// Holds prompts back until every open task has one, so that the rounds do not depend on timing.
+/// Holds a batch back until every open task has a prompt, so that the rounds do not depend on timing.
 pub struct Gatherer {
     rounds: mpsc::UnboundedSender<Round>,
+    is_batched: bool,
     open_tasks: Cell<usize>,
     waiting: RefCell<Round>,
 }
@@ -43,12 +46,12 @@ pub struct Gatherer {
 pub struct Seat<'a>(&'a Gatherer);
 
 impl Gatherer {
-    pub fn new(function: Function) -> Result<Self> {
-        let rounds = function.rounds.context("a Python function played this run; call `evaluate` again")?;
-        Ok(Self { rounds, open_tasks: Cell::default(), waiting: RefCell::default() })
+    pub fn new(Function { rounds, is_batched }: Function) -> Result<Self> {
+        let rounds = rounds.context("a Python function played this run; call `evaluate` again")?;
+        Ok(Self { rounds, is_batched, open_tasks: Cell::default(), waiting: RefCell::default() })
     }
 
-    /// Seat all of a wave's tasks before any asks, and play them all at once.
+    /// For a batch, seat all of a wave's tasks before any asks, and play them all at once.
     pub fn seat(&self) -> Seat<'_> {
         self.open_tasks.update(|count| count + 1);
         Seat(self)
@@ -63,7 +66,7 @@ impl Gatherer {
 
     fn send_if_whole(&self) {
         let count = self.waiting.borrow().len();
-        if count > 0 && count == self.open_tasks.get() {
+        if count > 0 && (!self.is_batched || count == self.open_tasks.get()) {
             let mut round = self.waiting.take();
             round.sort_by_key(|request| request.task);
             // If nobody listens, each task finds its request dropped.

@@ -28,8 +28,9 @@ def evaluate(
 ) -> dict[str, Any]:
     """Plays a suite as `parlor bench` does, whose flags the options are, and returns the scorecard.
 
-    `policy` takes a prompt and returns a reply. With `batch=True` it takes a list with the prompt of each
-    open task, and returns a reply for each. It is called on this thread, and what it raises ends the run.
+    `policy` takes a prompt and returns a reply, and plays one task after another. With `batch=True` it takes
+    a list with the prompt of each open task, and returns a reply for each. It is called on this thread, and
+    what it raises ends the run.
     """
     if not callable(policy):
         raise TypeError(f"a policy is a function from a prompt to a reply, not {type(policy).__name__}")
@@ -52,6 +53,7 @@ def evaluate(
     }
     evaluation = {
         "name": name,
+        "batch": bool(batch),
         "request": request,
         "database": _place(database, "PARLOR_DATABASE"),
         "journals": _place(journals, "PARLOR_JOURNALS"),

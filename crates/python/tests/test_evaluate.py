@@ -87,6 +87,13 @@ def test_a_batch_is_the_open_tasks_in_order_and_each_prompt_is_an_episodes():
     assert not seen and all(words in str(rounds) for words in ("held no move", "move 2 of 2 fails"))
 
 
+def test_without_a_batch_each_task_is_played_to_its_end_before_the_next():
+    prompts = []
+    card = pg.evaluate(lambda prompt: prompts.append(prompt) or "Let me think.", seed=2, tasks=4)
+    left = [int(re.search(r"ends after (\d+)", prompt)[1]) for prompt in prompts]
+    assert left == [count for task in card["tasks"] for count in range(task["actions"], 0, -1)]
+
+
 @pytest.mark.parametrize(
     ("policy", "error", "words"),
     [
