@@ -14,7 +14,7 @@ use tokio::process::Command;
 const MAX_USAGE_BYTES: u64 = 64 * 1024;
 
 pub struct Launch {
-    /// It is deleted with the launch.
+    /// Only the user can read it, and it is deleted with the launch.
     root: TempDir,
     pub prompt: String,
     pub mcp_url: String,
@@ -33,7 +33,10 @@ pub struct Spent {
 
 impl Launch {
     pub fn new(prompt: String, mcp_url: String) -> Result<Self> {
-        let launch = Self { root: TempDir::with_prefix("parlor-task-")?, prompt, mcp_url };
+        let mut root = tempfile::Builder::new();
+        #[cfg(unix)]
+        root.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let launch = Self { root: root.prefix("parlor-task-").tempdir()?, prompt, mcp_url };
         std::fs::create_dir(launch.folder())?;
         let config = json!({ "mcpServers": { "parlor": { "type": "http", "url": launch.mcp_url } } });
         std::fs::write(launch.mcp_config(), config.to_string())?;
@@ -93,5 +96,18 @@ impl Launch {
         );
         anyhow::ensure!(spent.cost.is_none_or(|cost| cost >= 0.0), "its cost is below 0");
         Ok(spent)
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    #[test]
+    fn other_users_cannot_read_a_tasks_url_or_login() {
+        let launch = Launch::new(String::new(), "http://127.0.0.1:1/secret".to_owned()).unwrap();
+        assert_eq!(launch.root().metadata().unwrap().permissions().mode() & 0o777, 0o700);
     }
 }

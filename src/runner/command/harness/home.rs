@@ -14,12 +14,9 @@ pub fn of_user(variable: &str, usual: &str) -> Result<PathBuf> {
     Ok(std::path::absolute(folder.with_context(|| format!("there is no home folder; set {variable}"))?)?)
 }
 
-/// Only the user can read it, and it is deleted with the launch.
 pub fn of_task(launch: &Launch) -> Result<PathBuf> {
-    let (home, builder) = (launch.root().join("home"), &mut std::fs::DirBuilder::new());
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
-    builder.create(&home)?;
+    let home = launch.root().join("home");
+    std::fs::create_dir(&home)?;
     Ok(home)
 }
 
