@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs `python ARGUMENT...` with the package, PyTorch and TRL, in an empty directory.
+# Runs `python ARGUMENT...` with the package, PyTorch, TRL and Gymnasium, in an empty directory.
 # shellcheck disable=SC2119 # The flags of need_wheel are optional.
 set -euo pipefail
 cd "$(dirname "$0")/.."

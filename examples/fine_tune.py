@@ -1,72 +1,94 @@
-"""Fine-tunes a small model on perfect answers to `train` boards, and takes its horizon before and after.
+"""Teaches a small model the solver's next move on `train` boards, and takes its horizon before and after.
 
-Usage: pip install . torch "transformers>=5.27" && python3 examples/fine_tune.py
+Usage: pip install '.[gymnasium]' torch 'transformers>=5.27' && python3 examples/fine_tune.py
 """
 
 import argparse
+import random
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 
 import parlor_games as pg
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-BATCH, LEARNING_RATE, REPLY_TOKENS = 4, 3e-4, 24
+RUNGS, BATCH, TRAINED_LAYERS, LEARNING_RATE, REPLY_TOKENS = (2, 3, 4, 5), 4, 10, 3e-4, 10
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--steps", type=int, default=12, help=f"of {BATCH} boards each")
-parser.add_argument("--rungs", type=int, nargs="+", default=[1, 1, 1, 2], help="to train on, in turn")
-parser.add_argument("--layers", type=int, default=10, help="to train, from the last of 30")
+parser.add_argument("--steps", type=int, default=200, help=f"of {BATCH} turns each")
 parser.add_argument("--tasks", type=int, default=16, help="in each evaluation")
 flags = parser.parse_args()
 
+random.seed(1)
 torch.manual_seed(1)
 tokenizer = AutoTokenizer.from_pretrained(MODEL)
 model = AutoModelForCausalLM.from_pretrained(MODEL, dtype=torch.float32)
+env = pg.make("fix-bolto", observation="prompt")
 
 
-def as_chat(prompt: str) -> str:
+def tokens_of(prompt: str) -> list[int]:
     chat = [{"role": "user", "content": prompt}]
-    return str(tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True))
+    return list(tokenizer.apply_chat_template(chat, add_generation_prompt=True).input_ids)
 
 
-def policy(prompts: list[str]) -> list[str]:
-    given = tokenizer(list(map(as_chat, prompts)), padding=True, padding_side="left", return_tensors="pt")
-    written = model.generate(**given, max_new_tokens=REPLY_TOKENS, do_sample=False)
-    return list(tokenizer.batch_decode(written[:, given.input_ids.shape[1] :], skip_special_tokens=True))
+def shared_length(*prompts: list[int]) -> int:
+    """Half of every prompt is the same rules, which the model then need not read again."""
+    return next((at for at, column in enumerate(zip(*prompts, strict=False)) if len(set(column)) > 1), 0)
 
 
 def evaluate(name: str) -> None:
-    card = pg.evaluate(policy, batch=True, seed=1, tasks=flags.tasks, protocol="plan", name=name)
-    print(name, {key: card.get(key) for key in ("id", "horizon", "horizon_ci95", "horizon_bound", "by_rung")})
+    cache, last_prompt = DynamicCache(), list[int]()
+
+    def policy(text: str) -> str:
+        nonlocal last_prompt
+        prompt = tokens_of(text)
+        cache.crop(shared_length(last_prompt, prompt) - cache.get_seq_length())
+        last_prompt = prompt
+        # Without sampling, it would repeat a refused move or move a nut to and fro for ever.
+        written = model.generate(
+            torch.tensor([prompt]), cache=cache, max_new_tokens=REPLY_TOKENS, do_sample=True
+        )
+        return str(tokenizer.decode(written[0, len(prompt) :], skip_special_tokens=True))
+
+    card = pg.evaluate(policy, seed=1, tasks=flags.tasks, name=name)
+    print(name, {key: card.get(key) for key in ("id", "horizon", "horizon_ci95", "horizon_bound")})
+
+
+def some_turn(task: pg.Task) -> tuple[list[int], list[int]]:
+    """The benchmark's prompt on one turn of a perfect game, and the reply to learn."""
+    moves = task.answer.removeprefix("MOVES: ").split(", ")
+    *played, best = moves[: random.randint(1, len(moves))]
+    prompt, _ = env.reset(options=task)
+    for move in played:
+        prompt, *_ = env.step(move)
+    return tokens_of(prompt), tokenizer.encode(f"MOVES: {best}{tokenizer.eos_token}")
 
 
 def loss_on(tasks: list[pg.Task]) -> torch.Tensor:
-    """Of the answers alone. The rules that start every prompt are read only once, which halves the work."""
-    prompts = tokenizer([as_chat(task.prompt) for task in tasks]).input_ids
-    answers = tokenizer([task.answer + tokenizer.eos_token for task in tasks]).input_ids
-    shared = next((at for at, column in enumerate(zip(*prompts, strict=False)) if len(set(column)) > 1), 1)
+    """Of the replies alone."""
+    prompts, replies = zip(*map(some_turn, tasks), strict=True)
+    shared = shared_length(*prompts)
     cache = model.model(torch.tensor([prompts[0][:shared]]), use_cache=True).cache
     cache.batch_repeat_interleave(len(tasks))
-    rests = [prompt[shared:] + answer for prompt, answer in zip(prompts, answers, strict=True)]
+    rests = [prompt[shared:] + reply for prompt, reply in zip(prompts, replies, strict=True)]
     tokens = torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, rests)), batch_first=True)
     states = model.model(tokens, cache=cache).last_hidden_state
-    before_answers = [
-        row[len(rest) - len(answer) - 1 : len(rest) - 1]
-        for row, rest, answer in zip(states, rests, answers, strict=True)
+    before_replies = [
+        row[len(rest) - len(reply) - 1 : len(rest) - 1]
+        for row, rest, reply in zip(states, rests, replies, strict=True)
     ]
-    wanted = torch.tensor([token for answer in answers for token in answer])
-    return torch.nn.functional.cross_entropy(model.lm_head(torch.cat(before_answers)), wanted)
+    wanted = torch.tensor([token for reply in replies for token in reply])
+    return torch.nn.functional.cross_entropy(model.lm_head(torch.cat(before_replies)), wanted)
 
 
 evaluate("before")
-boards = [pg.dataset("fix-bolto", flags.steps * BATCH, seed=1, rung=rung) for rung in flags.rungs]
 model.requires_grad_(False)
-model.model.layers[-flags.layers :].requires_grad_(True)
+model.model.layers[-TRAINED_LAYERS:].requires_grad_(True)
 optimizer = torch.optim.AdamW(model.parameters(), LEARNING_RATE, fused=True)
 schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, flags.steps)
 for step in range(flags.steps):
-    loss = loss_on([boards[n % len(boards)][n] for n in range(step * BATCH, (step + 1) * BATCH)])
+    # Boards of one rung are alike in size, so little of a batch is padding.
+    loss = loss_on(list(pg.dataset("fix-bolto", BATCH, seed=step, rung=RUNGS[step % len(RUNGS)])))
     loss.backward()
     torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
     optimizer.step()
