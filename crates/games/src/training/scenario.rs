@@ -34,6 +34,8 @@ pub enum ScenarioError {
     LengthOutOfRange,
     #[error("`length`: only a game for points has one; leave it out")]
     LengthWithoutPoints,
+    #[error("`seed` may have lost digits as a 32-bit float; keep its column as 64-bit numbers, or as text")]
+    RoundedSeed,
     #[error("`split`: it chooses a board, so leave out `board`")]
     SplitWithBoard,
     #[error("`split`: this level has too few boards in it; choose a higher level")]
@@ -78,6 +80,9 @@ impl Scenario {
     /// Whatever else a row holds is its owner's business.
     pub fn of_row(mut row: Map<String, Value>) -> Result<Self> {
         row.retain(|name, value| Self::COLUMNS.contains(&&**name) && !value.is_null());
+        if row.get("seed").is_some_and(may_be_rounded) {
+            return Err(ScenarioError::RoundedSeed);
+        }
         let mut rung = None;
         if let Some(board) = row.get_mut("board") {
             // A table holds lists as JSON text, which is no typed board and needs no guessing.
@@ -196,6 +201,12 @@ fn above_blind_play(start: Box<dyn Play>, moves: u32) -> Task {
         *floor = (*floor).min(2 * *reference / 3);
     }
     Task::usual(start, goal)
+}
+
+/// Tables turn a column with gaps into floats, some into 32-bit ones, and the rounded seed deals another game.
+fn may_be_rounded(seed: &Value) -> bool {
+    let float = seed.as_f64().filter(|_| seed.is_f64());
+    float.is_some_and(|seed| seed >= f64::from(1 << f32::MANTISSA_DIGITS) && f64::from(seed as f32) == seed)
 }
 
 fn take_whole(fields: &mut Map<String, Value>, name: &str) -> Result<Option<u32>> {

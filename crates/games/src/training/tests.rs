@@ -280,6 +280,14 @@ fn the_seed_in_a_row_fits_any_table() {
 }
 
 #[test]
+fn a_seed_that_a_table_has_rounded_is_refused() {
+    let read = |seed: f64| Scenario::of_row(serde_json::from_value(json!({ "seed": seed })).unwrap());
+    let seed = 7_921_984_650_552_910.0;
+    assert!(read(seed).is_ok() && read(5.0).is_ok());
+    assert!(matches!(read((seed as f32).into()), Err(ScenarioError::RoundedSeed)));
+}
+
+#[test]
 fn a_game_for_points_pays_for_each_best_move_as_it_comes() {
     let catalog = Catalog::default();
     let example = dataset(&catalog, "boole", json!({ "length": 12 })).unwrap().example(1, 0).unwrap();
