@@ -6,7 +6,7 @@ from typing import Any
 
 from . import _native
 from ._grading import Grade
-from ._rows import check_seed, check_whole, plain, to_json
+from ._rows import check_seed, check_whole, plain, row_of, to_json
 from ._tasks import Task, deal
 
 
@@ -41,7 +41,7 @@ class Curriculum(Iterator[Task]):
 
     def record(self, task: Task | Mapping[str, Any], result: Grade | bool) -> None:
         """Counts one attempt at a task or its row: its grade, or whether it was won."""
-        rung = task.rung if isinstance(task, Task) else plain(task.get("rung"))
+        rung = task.rung if isinstance(task, Task) else plain(row_of(task).get("rung"))
         if rung is None or rung not in range(1, _native.TOP_RUNG + 1):
             raise _native.ParlorError("that task has no rung; record the tasks that the curriculum gave")
         if not isinstance(result, Grade) and result not in (True, False):

@@ -1,5 +1,6 @@
 """A benchmark run that a function plays."""
 
+import inspect
 import json
 import os
 from collections.abc import Callable, Iterable
@@ -34,8 +35,12 @@ def evaluate(
     """
     if not callable(policy):
         raise TypeError(f"a policy is a function from a prompt to a reply, not {type(policy).__name__}")
+    if inspect.iscoroutinefunction(policy):
+        raise TypeError("a policy must not be async; give a plain function that calls asyncio.run")
     if protocol not in ("turns", "plan"):
         raise _native.ParlorError(f'`protocol` must be "turns" or "plan", not {protocol!r}')
+    if tools not in ("none", "code", "undeclared"):
+        raise _native.ParlorError(f'`tools` must be "none", "code" or "undeclared", not {tools!r}')
     ask: Callable[[Any], Any] = policy
 
     def replies(prompts: list[str]) -> list[str]:

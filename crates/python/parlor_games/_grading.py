@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from . import _native
-from ._replies import Reply, opens_thought, text_of, texts_of
+from ._replies import Reply, has_thought_apart, opens_thought, text_of, texts_of
 from ._rows import COLUMNS, check_whole, plain_column, start_of_row
 from ._tasks import Task, start_of
 
@@ -49,6 +49,8 @@ def grade_batch(
 ) -> list[Grade]:
     """As `grade` for each pair, on all cores unless `threads` says how many."""
     threads = None if threads is None else check_whole("threads", threads, 1)
+    if hasattr(tasks, "keys"):
+        raise TypeError('give a list of tasks or rows, such as `frame.to_dict("records")`, not their columns')
     listed, texts = list(tasks), texts_of(replies)
     if len(listed) != len(texts):
         raise _native.ParlorError(
@@ -70,7 +72,8 @@ def reward(
     A thought that a prompt opens holds only drafts until the completion closes it. Give `thinking=True` if
     it is opened by a chat template that `prompts` have yet to go through.
     """
-    texts, names = texts_of(completions), [name for name in COLUMNS if columns.get(name) is not None]
+    replies = completions if isinstance(completions, str) else list(completions)
+    texts, names = texts_of(replies), [name for name in COLUMNS if columns.get(name) is not None]
     if not names:
         raise _native.ParlorError(
             "no column says what was played; keep those of Task.to_dict() in the data set"
@@ -79,7 +82,7 @@ def reward(
         if isinstance(columns[name], str | int) or len(columns[name]) != len(texts):
             raise _native.ParlorError(f"`{name}` must be a list with one value for each completion")
     if thinking or prompts is not None:
-        texts = _with_open_thoughts(texts, None if thinking else prompts)
+        texts = _with_open_thoughts(replies, texts, None if thinking else prompts)
     starts = []
     # A task's attempts stand in a row, and share one proof of its par.
     for cells, group in groupby(zip(*(plain_column(columns[name]) for name in names), strict=True)):
@@ -87,9 +90,14 @@ def reward(
     return [figures[1] for figures in _native.grade_batch(starts, texts, None)]
 
 
-def _with_open_thoughts(texts: list[str], prompts: Iterable[Reply] | None) -> list[str]:
+def _with_open_thoughts(
+    replies: Iterable[Reply], texts: list[str], prompts: Iterable[Reply] | None
+) -> list[str]:
     """Without `prompts`, every text starts within a thought."""
     are_open = [True] * len(texts) if prompts is None else [opens_thought(prompt) for prompt in prompts]
     if len(are_open) != len(texts):
         raise _native.ParlorError("`prompts` must be a list with one value for each completion")
-    return ["<think>" + text if is_open else text for text, is_open in zip(texts, are_open, strict=True)]
+    return [
+        "<think>" + text if is_open and not has_thought_apart(reply) else text
+        for reply, text, is_open in zip(replies, texts, are_open, strict=True)
+    ]

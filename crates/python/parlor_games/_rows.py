@@ -9,6 +9,8 @@ from typing import Any, NoReturn, SupportsIndex
 from . import _native
 
 COLUMNS = ("game", *_native.BOARD_COLUMNS)
+# A row of `parlor export` holds its task in these.
+_EXPORTED = ("game", "run", "suite", "replay", "deal", "goal", "terms", "refused", "outcome")
 _SIMPLE = frozenset((str, int, bool, type(None)))
 # Known by their names, so that pandas need not be installed.
 _MISSING = ("NAType", "NaTType")
@@ -41,8 +43,30 @@ def to_json(fields: Mapping[str, Any]) -> str:
     )
 
 
+def row_of(row: Any) -> Mapping[str, Any]:
+    """Takes a row as any table gives it: a mapping, a pandas series, a named tuple or a NumPy record."""
+    if isinstance(row, Mapping):
+        return row
+    if hasattr(row, "keys"):
+        return dict(row)
+    if names := getattr(row, "_fields", None) or getattr(getattr(row, "dtype", None), "names", None):
+        return dict(zip(names, row, strict=True))
+    raise TypeError(f"give a Task or its row from to_dict(), not {type(row).__name__}")
+
+
+def board_columns(row: Mapping[str, Any]) -> dict[str, Any]:
+    """The cells that say which board a row is about. CSV writes a gap as an empty text."""
+    names = _EXPORTED if "deal" in row and "replay" in row else COLUMNS
+    cells = {name: plain(row[name]) for name in names if name in row}
+    cells = {name: cell for name, cell in cells.items() if cell not in (None, "")}
+    # The sort games' boards look alike, so a data set's would be graded by the rules of another.
+    if "game" not in cells and "split" in cells and "board" in cells:
+        raise _native.ParlorError("this row has lost its `game`; keep the columns of Task.to_dict()")
+    return cells
+
+
 def start_of_row(row: Mapping[str, Any]) -> _native.LazyTask:
-    return _native.LazyTask(to_json({name: row[name] for name in COLUMNS if name in row}))
+    return _native.LazyTask(_ENCODER.encode(board_columns(row)))
 
 
 def check_seed(seed: int) -> int:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, SupportsIndex, overload
 
 from . import _native
-from ._rows import check_seed, check_whole, start_of_row, to_json
+from ._rows import check_seed, check_whole, row_of, start_of_row, to_json
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,11 +49,7 @@ _NAMES = [column.name for column in fields(Task)]
 
 
 def start_of(task: Task | Mapping[str, Any]) -> _native.LazyTask:
-    if isinstance(task, Task):
-        return task._start
-    if not hasattr(task, "keys"):
-        raise TypeError(f"give a Task or its row from to_dict(), not {type(task).__name__}")
-    return start_of_row(task)
+    return task._start if isinstance(task, Task) else start_of_row(row_of(task))
 
 
 def boards_of(game: str, options: Mapping[str, Any]) -> _native.Boards:

@@ -5,7 +5,7 @@ import string
 from typing import Any, TypeAlias
 
 from . import _native
-from ._rows import COLUMNS, check_seed, plain, start_of_row
+from ._rows import board_columns, check_seed, plain, row_of, start_of_row
 from ._tasks import Task, boards_of
 
 try:
@@ -44,6 +44,8 @@ class Env(gymnasium.Env[str, str]):
             raise _native.ParlorError("give the `seed` to reset(), which deals the board")
         if observation not in ("board", "prompt"):
             raise _native.ParlorError(f'`observation` must be "board" or "prompt", not {observation!r}')
+        if not isinstance(dense, bool):
+            raise TypeError(f"`dense` must be True or False, not {dense!r}")
         self._boards, self._split = boards_of(game, {"split": split, **options}), split
         self._is_dense, self._shows_prompt = dense, observation == "prompt"
         self._begun: _native.Episode | None = None
@@ -65,18 +67,17 @@ class Env(gymnasium.Env[str, str]):
 
         `options` may be a task to play, or its row. Otherwise they choose the boards, as those of `make` do.
         """
+        seed = None if seed is None else check_seed(seed)
         super().reset(seed=seed)
-        given = options.to_dict() if isinstance(options, Task) else {} if options is None else dict(options)
+        given = options.to_dict() if isinstance(options, Task) else {} if options is None else row_of(options)
         given = plain(given)
         if (game := given.pop("game", self._game)) != self._game:
             raise _native.ParlorError(f"this environment plays {self._game}; make one of {game}")
         if "board" in given or "seed" in given:
-            episode = self._begin(
-                {"game": game, **{name: given.get(name) for name in given.keys() & COLUMNS}}
-            )
+            episode = self._begin(board_columns({"game": game, **given}))
         else:
             boards = boards_of(game, {"split": self._split, **given}) if given else self._boards
-            seed = int(self.np_random.integers(_SEEDS)) if seed is None else check_seed(seed)
+            seed = int(self.np_random.integers(_SEEDS)) if seed is None else seed
             episode = self._begin((boards, seed))
         _, _, par, actions_left = episode.standing()
         return episode.observation(), {"rules": episode.rules(), "par": par, "actions_left": actions_left}

@@ -68,6 +68,15 @@ def test_the_same_replies_give_the_scorecard_of_bench(suite, protocol, tmp_path)
     assert parlor("report", card["id"], "--out", tmp_path / "report.html").returncode == 0
 
 
+def test_a_row_of_an_export_plays_its_task_again():
+    prompts = []
+    card = pg.evaluate(lambda prompt: prompts.append(prompt) or "MOVES: give_up", "smoke", seed=1)
+    rows = map(json.loads, parlor("export", card["id"]).stdout.splitlines())
+    for row, prompt in zip(rows, prompts, strict=True):
+        assert pg.make(row["game"], observation="prompt").reset(options=row)[0] == prompt
+        assert pg.grade(row, "Let me think.").refused == 1
+
+
 def test_a_batch_is_the_open_tasks_in_order_and_each_prompt_is_an_episodes():
     rounds = []
 
@@ -115,7 +124,12 @@ def test_a_failure_reaches_the_caller_and_scores_nothing(policy, error, words, t
 
 @pytest.mark.parametrize(
     ("options", "advice"),
-    [({"suite": "chess"}, "choose horizon"), ({"tasks": 5}, "multiple of"), ({"protocol": "api"}, "turns")],
+    [
+        ({"suite": "chess"}, "choose horizon"),
+        ({"tasks": 5}, "multiple of"),
+        ({"protocol": "api"}, "turns"),
+        ({"tools": True}, "undeclared"),
+    ],
 )
 def test_a_mistake_is_refused_before_the_policy_is_called(options, advice):
     with pytest.raises(pg.ParlorError, match=advice):

@@ -1,4 +1,5 @@
 import copy
+import csv
 import io
 import json
 import multiprocessing
@@ -54,6 +55,11 @@ def test_a_data_set_is_a_lazy_seeded_sequence():
         (lambda: pg.dataset("color-sort", 3)[3], IndexError, "larger `size`"),
         (lambda: pg.grade("a prompt", "1-2"), TypeError, "give a Task"),
         (lambda: pg.grade({"level": 1}, ["1-4"]), TypeError, "MOVES"),
+        (lambda: pg.grade({"level": 1}, [{"generated_text": "1-4"}]), TypeError, "has 'generated_text'"),
+        (lambda: pg.grade({"board": "ab ba -", "split": "train"}, ""), pg.ParlorError, "lost its `game`"),
+        (lambda: pg.grade({"game": "boole", "seed": np.float32(2**50 + 1)}, ""), pg.ParlorError, "32-bit"),
+        (lambda: pg.grade_batch(pd.DataFrame({"level": [1]}), [""]), TypeError, "not their columns"),
+        (lambda: pg.make("sp80", dense="false"), TypeError, "True or False"),
         (lambda: pg.grade({"prompt": "x"}, "1-4"), pg.ParlorError, "no `board`"),
         (lambda: pg.grade_batch([{"level": 1}], []), pg.ParlorError, "one for each"),
         (lambda: pg.grade_batch([{"level": 1}, {"level": 0}], ["", ""]), pg.ParlorError, "task 1: `level`"),
@@ -156,6 +162,18 @@ def test_a_thought_that_the_prompt_opens_holds_only_drafts():
     ]:
         assert pg.reward(replies, prompts=[prompt] * 2, **columns) == rewards, prompt
     assert pg.reward(replies, prompts=[asked] * 2, thinking=True, **columns) == [0, 1]
+    parsed = [[{"content": task.answer, "reasoning_content": thought}] for thought in ("", "Hmm.")]
+    assert pg.reward(parsed, thinking=True, **columns) == [0, 1]
+
+
+def test_a_row_may_be_a_named_tuple_a_record_or_a_line_of_csv():
+    tasks = [pg.dataset(game, seed=1)[0] for game in pg.GAMES]
+    frame = pd.DataFrame([task.to_dict() for task in tasks])
+    lines = csv.DictReader(io.StringIO(frame.to_csv()))
+    for rows in frame.itertuples(), frame.to_records(), lines:
+        for task, row in zip(tasks, rows, strict=True):
+            assert pg.grade(row, task.answer).reward == 1
+            assert pg.make(task.game).reset(options=row)[0] in task.prompt
 
 
 def test_the_curriculum_follows_a_model_that_changes():
