@@ -16,7 +16,8 @@ RUNGS, BATCH, TRAINED_LAYERS, LEARNING_RATE, REPLY_TOKENS = (2, 3, 4, 5), 4, 10,
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--steps", type=int, default=200, help=f"of {BATCH} turns each")
-parser.add_argument("--tasks", type=int, default=16, help="in each evaluation")
+parser.add_argument("--tasks", type=int, default=16, help="in each evaluation: a multiple of 4")
+parser.add_argument("--out", default="fine-tuned", help="the folder for the trained model")
 flags = parser.parse_args()
 
 random.seed(1)
@@ -36,7 +37,7 @@ def shared_length(*prompts: list[int]) -> int:
     return next((at for at, column in enumerate(zip(*prompts, strict=False)) if len(set(column)) > 1), 0)
 
 
-def evaluate(name: str) -> None:
+def take_horizon(name: str) -> None:
     cache, last_prompt = DynamicCache(), list[int]()
 
     def policy(text: str) -> str:
@@ -50,7 +51,7 @@ def evaluate(name: str) -> None:
         )
         return str(tokenizer.decode(written[0, len(prompt) :], skip_special_tokens=True))
 
-    card = pg.evaluate(policy, seed=1, tasks=flags.tasks, name=name)
+    card = pg.evaluate(policy, suite="horizon", seed=1, tasks=flags.tasks, protocol="turns", name=name)
     print(name, {key: card.get(key) for key in ("id", "horizon", "horizon_ci95", "horizon_bound")})
 
 
@@ -81,7 +82,7 @@ def loss_on(tasks: list[pg.Task]) -> torch.Tensor:
     return torch.nn.functional.cross_entropy(model.lm_head(torch.cat(before_replies)), wanted)
 
 
-evaluate("before")
+take_horizon("before")
 model.requires_grad_(False)
 model.model.layers[-TRAINED_LAYERS:].requires_grad_(True)
 optimizer = torch.optim.AdamW(model.parameters(), LEARNING_RATE, fused=True)
@@ -95,4 +96,6 @@ for step in range(flags.steps):
     schedule.step()
     optimizer.zero_grad()
     print(f"step {step + 1}: loss {loss.item():.3f}", flush=True)
-evaluate(f"step-{flags.steps}")
+model.save_pretrained(flags.out)
+tokenizer.save_pretrained(flags.out)
+take_horizon(f"step-{flags.steps}")

@@ -23,7 +23,7 @@ pub enum CompareError {
     Damaged(String),
     #[error("runs {} and {} are of different suites, {} and {}", runs[0], runs[1], suites[0], suites[1])]
     Suites { runs: [String; 2], suites: [String; 2] },
-    #[error("runs {} and {} have different settings, {} and {}", runs[0], runs[1], json!(settings[0]), json!(settings[1]))]
+    #[error("runs {} and {} have different settings, {} and {}; play both with the same", runs[0], runs[1], json!(settings[0]), json!(settings[1]))]
     Settings { runs: [String; 2], settings: Box<[Settings; 2]> },
     #[error("{} and {} have no board in common; run both with the same --seed", players[0], players[1])]
     Boards { players: [String; 2] },
