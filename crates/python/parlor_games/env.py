@@ -44,10 +44,10 @@ class Env(gymnasium.Env[str, str]):
             raise _native.ParlorError("give the `seed` to reset(), which deals the board")
         if observation not in ("board", "prompt"):
             raise _native.ParlorError(f'`observation` must be "board" or "prompt", not {observation!r}')
-        if not isinstance(dense, bool):
+        if dense not in (True, False):
             raise TypeError(f"`dense` must be True or False, not {dense!r}")
         self._boards, self._split = boards_of(game, {"split": split, **options}), split
-        self._is_dense, self._shows_prompt = dense, observation == "prompt"
+        self._is_dense, self._shows_prompt = bool(dense), observation == "prompt"
         self._begun: _native.Episode | None = None
         # With these a pickle plays its episode again.
         self._origin: _Origin | None = None
