@@ -162,13 +162,21 @@ impl Task {
             if let (Some(merit), Some(weighed)) = (&mut self.merit, weighed) {
                 *merit += if weighed.rates_best(&applied.event.text) { 1 } else { -1 };
             }
-            if let Some(Outlook::Win(line)) = self.outlook.take() {
-                self.winning_line = Some(line);
-            }
-            self.winning_line.take_if(|line| line.is_empty() || line.remove(0) != applied.event.text);
+            self.follow_winning_line(&applied.event.text);
             self.end_if_due();
         }
         Ok(applied)
+    }
+
+    /// Forgets the last position's outlook, but for the rest of its win if `mv` began that.
+    fn follow_winning_line(&mut self, mv: &str) {
+        if let Some(Outlook::Win(line)) = self.outlook.take() {
+            self.winning_line = Some(line);
+        }
+        match &mut self.winning_line {
+            Some(line) if line.first().is_some_and(|first| first == mv) => drop(line.remove(0)),
+            other => *other = None,
+        }
     }
 
     /// Charges an action for a refused move. [`Self::apply`] does so itself; this is for replaying a log.
