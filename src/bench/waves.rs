@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use dashmap::DashMap;
-use parlor_games::{Outcome, Place, Rung, WAVE};
+use parlor_games::{Outcome, Place, Rung, Staircase, WAVE};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::plan::{PlannedRun, write};
-use super::run_task::staircase;
+use super::run_task::{RunTask, staircase};
 use super::runs::Runs;
 use crate::error::{Error, Result};
 use crate::sessions::SessionRef;
@@ -49,8 +49,9 @@ impl Runs {
 
     /// If another process stores the wave first, the run goes on with that one's sessions.
     async fn deal_wave(&self, mut run: PlannedRun) -> Result<()> {
-        let scale = run.suite.scale().ok_or_else(|| Error::internal("only an adaptive run has waves"))?;
-        let (source, places) = (run.source()?, staircase(scale, &self.results(&run).await?).next_wave());
+        let so_far = staircase_so_far(&run, &self.later_results(&run).await?);
+        let so_far = so_far.ok_or_else(|| Error::internal("only an adaptive run has waves"))?;
+        let (source, places) = (run.source()?, so_far.next_wave());
         let boards = tokio::select! {
             biased;
             boards = self.boards.of_wave(&source, &places, run.run.ranked) => boards?,
@@ -98,8 +99,11 @@ impl Runs {
         let later = self.later_results(run).await?;
         let pending = later.iter().filter(|result| result.outcome == Outcome::Pending);
         let pending: Vec<Rung> = pending.filter_map(|result| result.rung).collect();
-        let scale = run.suite.scale().filter(|_| pending.len() < WAVE);
-        let results = || run.ended.iter().map(AsRef::as_ref).chain(&later);
-        Ok(scale.map_or_else(Vec::new, |scale| staircase(scale, results()).likely_next(&pending)))
+        let so_far = staircase_so_far(run, &later).filter(|_| pending.len() < WAVE);
+        Ok(so_far.map_or_else(Vec::new, |so_far| so_far.likely_next(&pending)))
     }
+}
+
+fn staircase_so_far(run: &PlannedRun, later: &[RunTask]) -> Option<Staircase<'static>> {
+    Some(staircase(run.suite.scale()?, run.ended.iter().map(AsRef::as_ref).chain(later)))
 }
